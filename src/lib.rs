@@ -1,0 +1,5 @@
+//! Hopple: a small Prolog interpreter with a native constraint solver.
+
+#![forbid(unsafe_code)]
+
+mod number;
