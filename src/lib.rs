@@ -2,4 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod atom;
+mod error;
 mod number;
+mod term;

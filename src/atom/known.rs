@@ -1,0 +1,56 @@
+//! Atoms that Rust code names. They are interned first, in this order, so each is a constant.
+
+use super::Atom;
+
+macro_rules! known_atoms {
+    ($($name:ident = $text:literal,)*) => {
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Position { $($name),* }
+        $(pub const $name: Atom = Atom(Position::$name as u32);)*
+        pub(super) const TEXTS: &[&str] = &[$($text),*];
+    };
+}
+
+known_atoms! {
+    // The empty list comes first. It is kept out of the lookup table, so `'[]'` is another atom.
+    NIL = "[]",
+    CONS = "[|]",
+    CURLY = "{}",
+    EMPTY = "",
+    // Control
+    TRUE = "true",
+    FALSE = "false",
+    FAIL = "fail",
+    COMMA = ",",
+    SEMICOLON = ";",
+    BAR = "|",
+    ARROW = "->",
+    SOFT_ARROW = "*->",
+    NOT_PROVABLE = "\\+",
+    CUT = "!",
+    NECK = ":-",
+    QUERY = "?-",
+    GRAMMAR_ARROW = "-->",
+    MATCH_ARROW = "=>",
+    COLON = ":",
+    CALL = "call",
+    // Comparison
+    UNIFY = "=",
+    LESS = "<",
+    GREATER = ">",
+    // Arithmetic
+    PLUS = "+",
+    MINUS = "-",
+    STAR = "*",
+    SLASH = "/",
+    DOUBLE_SLASH = "//",
+    CARET = "^",
+    // Modules
+    USER = "user",
+    SYSTEM = "system",
+    // Data
+    DOLLAR_VAR = "$VAR",
+    END_OF_FILE = "end_of_file",
+    ERROR = "error",
+    ATT = "att",
+}

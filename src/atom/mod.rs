@@ -1,0 +1,222 @@
+//! The table of interned constants: atoms, strings, and numbers too large for a cell.
+//!
+//! Invariant: equal constants have one id, so atomic terms are compared by their cells alone.
+//! An id stays valid until a sweep finds it neither marked nor pinned.
+
+pub mod known;
+mod text;
+
+use std::hash::BuildHasher;
+use std::rc::Rc;
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+
+pub use text::Text;
+
+use crate::number::BigInt;
+
+/// An interned name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Atom(pub u32);
+
+impl Default for Atom {
+    /// The default module.
+    fn default() -> Self {
+        known::USER
+    }
+}
+
+#[derive(Debug)]
+pub enum Constant {
+    Free,
+    Atom(Text),
+    String(Text),
+    Int(i64),
+    Big(Rc<BigInt>),
+    Float(f64),
+}
+
+impl Constant {
+    fn bytes(&self) -> usize {
+        const OVERHEAD: usize = size_of::<Entry>() + 32;
+        match self {
+            Self::Atom(text) | Self::String(text) => OVERHEAD + text.len(),
+            Self::Big(big) => OVERHEAD + size_of_val(big.as_sign_words().1),
+            _ => OVERHEAD,
+        }
+    }
+}
+
+struct Entry {
+    constant: Constant,
+    hash: u32,
+    pinned: bool,
+}
+
+pub struct Atoms {
+    entries: Vec<Entry>,
+    lookup: HashTable<u32>,
+    free: Vec<u32>,
+    /// The one-character ASCII atoms made so far; `NIL` marks those not yet made.
+    ascii: [Atom; 128],
+    nothing: Text,
+    bytes: usize,
+}
+
+/// The lookup table reads both ends of a hash, and entries keep only 32 bits.
+fn spread(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
+impl Atoms {
+    pub fn new() -> Self {
+        let nil = Entry { constant: Constant::Atom(Text::new(known::TEXTS[0])), hash: 0, pinned: true };
+        let mut atoms = Self {
+            entries: Vec::with_capacity(2048),
+            lookup: HashTable::with_capacity(1700),
+            free: Vec::new(),
+            ascii: [known::NIL; 128],
+            nothing: Text::new(""),
+            bytes: 0,
+        };
+        atoms.entries.push(nil);
+        for text in &known::TEXTS[1..] {
+            atoms.permanent(text);
+        }
+        assert_eq!(atoms.entries.len(), known::TEXTS.len(), "a known atom is listed twice");
+        atoms
+    }
+
+    pub fn intern(&mut self, text: &str) -> Atom {
+        let same = |constant: &Constant| matches!(constant, Constant::Atom(known) if known.as_str() == text);
+        Atom(self.find_or_add(FxBuildHasher.hash_one(text), same, || Constant::Atom(Text::new(text))))
+    }
+
+    /// Interns an atom that is never collected.
+    pub fn permanent(&mut self, text: &str) -> Atom {
+        let atom = self.intern(text);
+        self.pin(atom);
+        atom
+    }
+
+    /// The atom with this text, if it exists.
+    pub fn find(&self, text: &str) -> Option<Atom> {
+        let same = |&id: &u32| matches!(self.get(id), Constant::Atom(known) if known.as_str() == text);
+        self.lookup.find(spread(FxBuildHasher.hash_one(text) as u32), same).map(|&id| Atom(id))
+    }
+
+    /// The one-character atom.
+    pub fn char(&mut self, char: char) -> Atom {
+        match self.ascii.get(char as usize) {
+            Some(&known::NIL) => {
+                self.ascii[char as usize] = self.permanent(char.encode_utf8(&mut [0; 4]));
+                self.ascii[char as usize]
+            }
+            Some(&atom) => atom,
+            None => self.intern(char.encode_utf8(&mut [0; 4])),
+        }
+    }
+
+    /// Keeps an atom for the life of the machine.
+    pub fn pin(&mut self, atom: Atom) {
+        self.entries[atom.0 as usize].pinned = true;
+    }
+
+    pub fn text(&self, atom: Atom) -> &Text {
+        match self.get(atom.0) {
+            Constant::Atom(text) | Constant::String(text) => text,
+            _ => &self.nothing,
+        }
+    }
+
+    pub fn name(&self, atom: Atom) -> &str {
+        self.text(atom)
+    }
+
+    pub fn get(&self, id: u32) -> &Constant {
+        &self.entries[id as usize].constant
+    }
+
+    pub fn intern_string(&mut self, text: &str) -> u32 {
+        let same = |constant: &Constant| matches!(constant, Constant::String(known) if known.as_str() == text);
+        self.find_or_add(!FxBuildHasher.hash_one(text), same, || Constant::String(Text::new(text)))
+    }
+
+    pub fn intern_int(&mut self, value: i64) -> u32 {
+        let same = |constant: &Constant| matches!(constant, Constant::Int(known) if *known == value);
+        self.find_or_add(FxBuildHasher.hash_one(value), same, || Constant::Int(value))
+    }
+
+    pub fn intern_big(&mut self, value: BigInt) -> u32 {
+        let value = Rc::new(value);
+        let same = |constant: &Constant| matches!(constant, Constant::Big(known) if *known == value);
+        self.find_or_add(FxBuildHasher.hash_one(value.as_sign_words().1), same, || Constant::Big(value.clone()))
+    }
+
+    pub fn intern_float(&mut self, value: f64) -> u32 {
+        let bits = value.to_bits();
+        let same = |constant: &Constant| matches!(constant, Constant::Float(known) if known.to_bits() == bits);
+        self.find_or_add(FxBuildHasher.hash_one(bits ^ bits >> 32), same, || Constant::Float(value))
+    }
+
+    fn find_or_add(&mut self, hash: u64, same: impl Fn(&Constant) -> bool, make: impl FnOnce() -> Constant) -> u32 {
+        let hash = hash as u32;
+        let entries = &mut self.entries;
+        if let Some(&id) = self.lookup.find(spread(hash), |&id| same(&entries[id as usize].constant)) {
+            return id;
+        }
+        let entry = Entry { constant: make(), hash, pinned: false };
+        self.bytes += entry.constant.bytes();
+        let id = if let Some(id) = self.free.pop() {
+            entries[id as usize] = entry;
+            id
+        } else {
+            entries.push(entry);
+            entries.len() as u32 - 1
+        };
+        self.lookup.insert_unique(spread(hash), id, |&id| spread(entries[id as usize].hash));
+        id
+    }
+
+    /// Every atom now in the table.
+    pub fn all(&self) -> impl Iterator<Item = Atom> {
+        (0..)
+            .zip(&self.entries)
+            .filter(|(_, entry)| matches!(entry.constant, Constant::Atom(_)))
+            .map(|(id, _)| Atom(id))
+    }
+
+    /// Memory held by the constants.
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    pub fn begin_marking(&self) -> Marks {
+        Marks(self.entries.iter().map(|entry| entry.pinned).collect())
+    }
+
+    /// Frees every constant that was not marked.
+    pub fn sweep(&mut self, marks: &Marks) {
+        self.lookup.retain(|&mut id| marks.0[id as usize]);
+        for (id, entry) in self.entries.iter_mut().enumerate().rev() {
+            if !marks.0[id] && !matches!(entry.constant, Constant::Free) {
+                self.bytes -= entry.constant.bytes();
+                entry.constant = Constant::Free;
+                self.free.push(id as u32);
+            }
+        }
+    }
+}
+
+/// The constants found in use during one collection.
+pub struct Marks(Vec<bool>);
+
+impl Marks {
+    /// Ids out of range are ignored, because frames are scanned whole and hold stale words.
+    pub fn keep(&mut self, id: u32) {
+        if let Some(mark) = self.0.get_mut(id as usize) {
+            *mark = true;
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! The standard order of terms, and equality up to the names of variables.
+
+use std::cmp::Ordering;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::cell::{Cell, tag};
+use super::heap::Heap;
+use super::view::View;
+use super::walk::PairVisits;
+use crate::atom::Atom;
+use crate::number::BigInt;
+
+impl Heap {
+    /// Variables come first, by age, then numbers, strings, atoms, and compounds by arity, name and arguments.
+    #[inline(always)]
+    pub fn compare(&self, left: Cell, right: Cell) -> Ordering {
+        let (left, right) = (self.deref(left), self.deref(right));
+        if left.tag() == tag::INT && right.tag() == tag::INT {
+            return (left.0 as i64).cmp(&(right.0 as i64));
+        }
+        self.compare_in_full(left, right)
+    }
+
+    #[inline(never)]
+    fn compare_in_full(&self, left: Cell, right: Cell) -> Ordering {
+        self.first_difference::<true>(left, right, |left, right| self.compare_principals(left, right))
+    }
+
+    /// Whether the terms are the same, as by `==/2`.
+    #[inline(always)]
+    pub fn equal(&self, left: Cell, right: Cell) -> bool {
+        let (left, right) = (self.deref(left), self.deref(right));
+        left == right || (left.is_compound() && right.is_compound() && self.equal_compounds(left, right))
+    }
+
+    #[inline(never)]
+    fn equal_compounds(&self, left: Cell, right: Cell) -> bool {
+        self.first_difference::<true>(left, right, |_, _| Ordering::Less).is_eq()
+    }
+
+    /// Whether the terms are the same but for a renaming of variables, as by `=@=/2`.
+    pub fn is_variant(&self, left: Cell, right: Cell) -> bool {
+        let (mut forward, mut backward) = (FxHashMap::default(), FxHashMap::default());
+        let mut attributes = vec![(left, right)];
+        while let Some((left, right)) = attributes.pop() {
+            let order = self.first_difference::<false>(left, right, |left, right| {
+                let alike = left.is_var() && left.tag() == right.tag();
+                if alike && left.is_attributed() && !forward.contains_key(&left) {
+                    attributes.push((self.attributes(left), self.attributes(right)));
+                }
+                let renamed = alike
+                    && *forward.entry(left).or_insert(right) == right
+                    && *backward.entry(right).or_insert(left) == left;
+                if renamed { Ordering::Equal } else { Ordering::Less }
+            });
+            if order.is_ne() {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Walks two terms in step. Where their principal functors differ, `order` decides.
+    /// Unless `SKIP_SHARED`, it is also asked about a variable that stands in both terms.
+    #[inline(always)]
+    fn first_difference<const SKIP_SHARED: bool>(
+        &self,
+        mut left: Cell,
+        mut right: Cell,
+        mut order: impl FnMut(Cell, Cell) -> Ordering,
+    ) -> Ordering {
+        let mut visits = PairVisits::new(self);
+        let mut pending: SmallVec<[(u32, u32, u32); 8]> = SmallVec::new();
+        let (mut a, mut b, mut count) = (0, 0, 0);
+        loop {
+            (left, right) = (self.deref(left), self.deref(right));
+            if left != right || !(SKIP_SHARED || left.is_atomic()) {
+                let lists = left.tag() == tag::LIST && right.tag() == tag::LIST;
+                let structs = left.tag() == tag::STRUCT && right.tag() == tag::STRUCT;
+                if lists || (structs && self.at(left.index()) == self.at(right.index())) {
+                    if visits.enter(left, right) {
+                        if count > 0 {
+                            pending.push((a as u32, b as u32, count as u32));
+                        }
+                        (a, b) = (left.index() + usize::from(structs), right.index() + usize::from(structs));
+                        count = if lists { 2 } else { self.at(left.index()).arity() };
+                    }
+                } else {
+                    let order = order(left, right);
+                    if order.is_ne() {
+                        return order;
+                    }
+                }
+            }
+            if count == 0 {
+                let Some(rest) = pending.pop() else { return Ordering::Equal };
+                (a, b, count) = (rest.0 as usize, rest.1 as usize, rest.2 as usize);
+            }
+            (left, right) = (self.at(a), self.at(b));
+            (a, b, count) = (a + 1, b + 1, count - 1);
+        }
+    }
+
+    /// Orders two dereferenced terms whose principal functors differ.
+    #[inline(always)]
+    fn compare_principals(&self, left: Cell, right: Cell) -> Ordering {
+        if left.tag() == tag::INT && right.tag() == tag::INT {
+            (left.0 as i64).cmp(&(right.0 as i64))
+        } else if let (Some(left), Some(right)) = (left.as_atom(), right.as_atom()) {
+            self.compare_names(left, right)
+        } else {
+            self.compare_mixed(left, right)
+        }
+    }
+
+    /// The empty list is a reserved symbol, which comes before every ordinary atom.
+    fn compare_names(&self, left: Atom, right: Atom) -> Ordering {
+        let ordinary = |atom| Cell::atom(atom) != Cell::NIL;
+        ordinary(left).cmp(&ordinary(right)).then_with(|| self.atoms.name(left).cmp(self.atoms.name(right)))
+    }
+
+    fn compare_mixed(&self, left: Cell, right: Cell) -> Ordering {
+        let rank = |view: View| match view {
+            View::Var => 0,
+            View::Int(_) | View::Big(_) | View::Float(_) => 1,
+            View::String(_) => 2,
+            View::Handle(..) => 3,
+            View::Atom(_) => 4,
+            View::Compound(_) => 5,
+        };
+        match (self.view(left), self.view(right)) {
+            (View::Var, View::Var) => left.index().cmp(&right.index()),
+            (View::String(a), View::String(b)) => a.as_str().cmp(b.as_str()),
+            (View::Handle(..), View::Handle(..)) => left.as_handle().cmp(&right.as_handle()),
+            (View::Compound(a), View::Compound(b)) => {
+                a.arity.cmp(&b.arity).then_with(|| self.compare_names(a.name, b.name))
+            }
+            (View::Float(a), View::Float(b)) => b.is_nan().cmp(&a.is_nan()).then(a.total_cmp(&b)),
+            (View::Int(a), View::Int(b)) => a.cmp(&b),
+            (a, b) if rank(a) != rank(b) => rank(a).cmp(&rank(b)),
+            (View::Float(a), b) => compare_float_to_integer(a, b),
+            (a, View::Float(b)) => compare_float_to_integer(b, a).reverse(),
+            (a, b) => to_big(a).cmp(&to_big(b)),
+        }
+    }
+}
+
+fn to_big(integer: View) -> BigInt {
+    match integer {
+        View::Int(value) => value.into(),
+        View::Big(value) => value.clone(),
+        _ => BigInt::ZERO,
+    }
+}
+
+/// A float comes before an integer of the same value, and NaN before every number.
+fn compare_float_to_integer(float: f64, integer: View) -> Ordering {
+    let above = match integer {
+        View::Int(value) if value.unsigned_abs() < 1 << 53 => float > value as f64,
+        _ => BigInt::try_from(float.ceil()).map_or(float > 0.0, |ceiling| ceiling > to_big(integer)),
+    };
+    if above { Ordering::Greater } else { Ordering::Less }
+}

@@ -1,0 +1,141 @@
+//! Copying terms off the heap and back.
+//!
+//! A copy is a flat block of cells whose pointers count from the start of the block, so loading it is one pass.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::cell::{Cell, kind, tag};
+use super::heap::Heap;
+use crate::atom::Marks;
+
+/// A copy that has grown by this many cells starts again, keeping track of shared and cyclic parts.
+const PLAIN_COPY_CELLS: usize = 1 << 21;
+
+/// What a copy does with attributed variables.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Attributes {
+    Drop,
+    /// Keeps the `att/3` chains. Solver variables are never copied.
+    Keep,
+}
+
+/// What a copy met on its way.
+#[derive(Clone, Copy, Default)]
+pub struct Copied {
+    pub variables: bool,
+    pub constrained: bool,
+    /// The term is large, shared or cyclic, and the copy keeps its sharing.
+    pub shared: bool,
+}
+
+/// A term outside the heap. Its first cell is the root.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Stored {
+    pub cells: Box<[Cell]>,
+}
+
+impl Stored {
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.cells) + 32
+    }
+
+    pub fn mark_atoms(&self, marks: &mut Marks) {
+        self.cells.iter().for_each(|cell| cell.mark(marks));
+    }
+}
+
+impl Heap {
+    /// Copies a term off the heap, without attributes.
+    pub fn store(&mut self, term: Cell) -> Stored {
+        let mut cells = vec![term];
+        self.export(&mut cells, 0, Attributes::Drop);
+        Stored { cells: cells.into() }
+    }
+
+    /// A new copy of a stored term.
+    pub fn load(&mut self, stored: &Stored) -> Cell {
+        self.import(&stored.cells)
+    }
+
+    /// Copies a block onto the heap and returns its first cell.
+    #[inline]
+    pub fn import(&mut self, block: &[Cell]) -> Cell {
+        let base = self.top();
+        if !block[0].is_atomic() {
+            self.extend(block.iter().map(|cell| cell.shifted(base)));
+        }
+        block[0].shifted(base)
+    }
+
+    /// Replaces the heap term in `block[root]` by a copy, whose cells are appended to the block.
+    #[inline]
+    pub fn export(&mut self, block: &mut Vec<Cell>, root: usize, attributes: Attributes) -> Copied {
+        let (term, start) = (self.deref(block[root]), block.len());
+        block[root] = term;
+        if term.is_atomic() {
+            return Copied::default();
+        }
+        let limit = start + self.top().min(PLAIN_COPY_CELLS) + 8;
+        self.export_within::<false>(block, root, attributes, limit).unwrap_or_else(|| {
+            block.truncate(start);
+            block[root] = term;
+            self.export_within::<true>(block, root, attributes, usize::MAX).unwrap_or_default()
+        })
+    }
+
+    /// A breadth-first copy: the block itself is the queue of cells still to be translated.
+    fn export_within<const SHARE: bool>(
+        &mut self,
+        block: &mut Vec<Cell>,
+        root: usize,
+        attributes: Attributes,
+        limit: usize,
+    ) -> Option<Copied> {
+        let mut copied = Copied { shared: SHARE, ..Copied::default() };
+        let mut copies: FxHashMap<Cell, Cell> = FxHashMap::default();
+        let mut marked: SmallVec<[Cell; 8]> = SmallVec::new();
+        let (mut position, mut next) = (root, block.len());
+        while position < block.len() && block.len() <= limit {
+            let cell = self.deref(block[position]);
+            block[position] = if cell.kind() == kind::MARK {
+                Cell::reference(cell.id() as usize)
+            } else if cell.is_atomic() {
+                cell
+            } else if cell.is_var() {
+                let mut home = position;
+                if cell.is_attributed() && attributes == Attributes::Keep {
+                    copied.constrained |= self.constraint(cell).is_some();
+                    if self.attributes(cell) != Cell::NIL {
+                        home = block.len();
+                        block.extend([Cell::constant(kind::SOLVER_VAR, 0), self.attributes(cell), Cell::NIL]);
+                    }
+                }
+                marked.push(cell);
+                self.set(cell.index(), Cell::constant(kind::MARK, home as u32));
+                Cell::reference(home)
+            } else if SHARE && let Some(&copy) = copies.get(&cell) {
+                copy
+            } else {
+                let copy = Cell::pointer(cell.tag(), block.len());
+                let size = if cell.is_cons() { 2 } else { self.at(cell.index()).arity() + 1 };
+                block.extend_from_slice(self.slice(cell.index(), size));
+                if SHARE {
+                    copies.insert(cell, copy);
+                }
+                copy
+            };
+            // The placeholder kept the scan from taking a new attributed variable for a heap pointer.
+            if cell.kind() == kind::SOLVER_VAR {
+                block[position] = Cell::pointer(tag::ATTRIBUTED, position);
+            }
+            position = next;
+            next += 1;
+        }
+        copied.variables = !marked.is_empty();
+        for var in marked {
+            self.set(var.index(), var);
+        }
+        (block.len() <= limit).then_some(copied)
+    }
+}

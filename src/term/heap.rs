@@ -1,0 +1,257 @@
+//! The heap and its trail: where cells live, and how changes to them are undone.
+
+use super::cell::{Cell, tag};
+use crate::atom::{Atoms, Marks};
+
+/// A place that was overwritten, and what it held.
+#[derive(Clone, Copy)]
+pub(super) struct Change {
+    pub place: usize,
+    pub old: Cell,
+}
+
+/// Places from here up are global variables, not heap cells.
+pub(super) const GLOBALS: usize = 1 << 48;
+/// The place of an entry that says to which level the solver must be undone.
+pub(super) const SOLVER: usize = usize::MAX;
+
+pub struct Heap {
+    pub atoms: Atoms,
+    pub(super) cells: Vec<Cell>,
+    pub(super) trail: Vec<Change>,
+    /// Cells below this index outlive the newest choicepoint, so changes to them are trailed.
+    pub(super) boundary: usize,
+    /// Backtracking never frees cells below this index: they hold non-backtrackable data.
+    pub(super) floor: usize,
+    /// Attributed variables bound, and goals scheduled, since the engine last looked.
+    pub woken: Vec<Cell>,
+    pub(super) globals: Vec<Cell>,
+    /// The solver level that backtracking has returned to, until the solver is told.
+    pub solver_undo: Option<usize>,
+    /// The length of the trail just after its newest solver entry, or 0 if that is not known.
+    pub(super) solver_entry: usize,
+    /// Reused by unification: two argument positions and how many arguments are left.
+    pub(super) pending: Vec<(usize, usize, usize)>,
+}
+
+/// A state of the heap to return to within one builtin.
+#[must_use]
+pub struct Snapshot {
+    top: usize,
+    trail: usize,
+    boundary: usize,
+    woken: usize,
+}
+
+impl Heap {
+    pub fn new() -> Self {
+        Self {
+            atoms: Atoms::new(),
+            cells: Vec::with_capacity(1 << 14),
+            trail: Vec::new(),
+            boundary: 0,
+            floor: 0,
+            woken: Vec::new(),
+            globals: Vec::new(),
+            solver_undo: None,
+            solver_entry: 0,
+            pending: Vec::new(),
+        }
+    }
+
+    /// The number of cells in use, which is the index of the next one.
+    #[inline(always)]
+    pub fn top(&self) -> usize {
+        self.cells.len()
+    }
+
+    #[inline(always)]
+    pub fn trail_top(&self) -> usize {
+        self.trail.len()
+    }
+
+    /// Memory in use by cells and trail.
+    #[inline(always)]
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.cells[..]) + size_of_val(&self.trail[..])
+    }
+
+    /// The cell at `index`, not dereferenced.
+    #[inline(always)]
+    pub fn at(&self, index: usize) -> Cell {
+        self.cells[index]
+    }
+
+    /// The `count` cells from `index`, not dereferenced.
+    #[inline(always)]
+    pub fn slice(&self, index: usize, count: usize) -> &[Cell] {
+        &self.cells[index..index + count]
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, cell: Cell) {
+        self.cells.push(cell);
+    }
+
+    #[inline(always)]
+    pub fn extend(&mut self, cells: impl Iterator<Item = Cell>) {
+        self.cells.extend(cells);
+    }
+
+    /// Overwrites a cell with no trailing: for filling in a term under construction.
+    #[inline(always)]
+    pub fn set(&mut self, index: usize, cell: Cell) {
+        self.cells[index] = cell;
+    }
+
+    /// Frees the cells from `top` up. Nothing may point at them.
+    #[inline(always)]
+    pub fn truncate(&mut self, top: usize) {
+        self.cells.truncate(top.max(self.floor));
+    }
+
+    /// Follows bindings to a value or an unbound variable.
+    #[inline(always)]
+    pub fn deref(&self, mut cell: Cell) -> Cell {
+        while cell.is_var() {
+            let next = self.cells[cell.index()];
+            if next == cell {
+                break;
+            }
+            cell = next;
+        }
+        cell
+    }
+
+    /// Overwrites a cell so that backtracking restores it.
+    #[inline(always)]
+    pub fn assign(&mut self, index: usize, value: Cell) {
+        let old = std::mem::replace(&mut self.cells[index], value);
+        if index < self.boundary {
+            self.trail.push(Change { place: index, old });
+        }
+    }
+
+    /// Binds a dereferenced unbound variable, waking its attributes if it has any.
+    #[inline(always)]
+    pub fn bind(&mut self, var: Cell, value: Cell) {
+        self.cells[var.index()] = value;
+        if var.index() < self.boundary {
+            self.trail.push(Change { place: var.index(), old: var });
+        }
+        if var.tag() == tag::ATTRIBUTED {
+            self.wake(var);
+        }
+    }
+
+    #[cold]
+    fn wake(&mut self, var: Cell) {
+        self.woken.push(var);
+    }
+
+    /// Says how large the heap was at the newest choicepoint.
+    #[inline(always)]
+    pub fn set_boundary(&mut self, top: usize) {
+        self.boundary = top.max(self.floor);
+    }
+
+    /// Makes every cell now on the heap survive backtracking.
+    pub fn freeze(&mut self) {
+        self.floor = self.top();
+        self.boundary = self.floor;
+    }
+
+    /// Returns to an earlier state, given the heap's and the trail's size then.
+    #[inline(always)]
+    pub fn rewind(&mut self, top: usize, trail_top: usize) {
+        while self.trail.len() > trail_top {
+            let Some(change) = self.trail.pop() else { break };
+            match self.cells.get_mut(change.place) {
+                Some(cell) => *cell = change.old,
+                None => self.undo_outside(change),
+            }
+        }
+        self.truncate(top);
+    }
+
+    #[cold]
+    fn undo_outside(&mut self, change: Change) {
+        if change.place == SOLVER {
+            self.solver_undo = Some(change.old.index());
+            self.solver_entry = 0;
+        } else if let Some(slot) = change.place.checked_sub(GLOBALS) {
+            self.globals[slot] = change.old;
+        }
+    }
+
+    /// Whether a solver level was trailed since the trail had `trail_top` entries.
+    #[inline]
+    pub fn has_solver_level_since(&self, trail_top: usize) -> bool {
+        self.solver_entry > trail_top
+    }
+
+    /// Records that backtracking past this point must undo the solver to `level`.
+    pub fn trail_solver_level(&mut self, level: usize) {
+        self.trail.push(Change { place: SOLVER, old: Cell::small(level as i64) });
+        self.solver_entry = self.trail.len();
+    }
+
+    /// Starts a trial: every change from here is trailed, until `restore` or `commit`.
+    pub fn snapshot(&mut self) -> Snapshot {
+        let top = self.top();
+        let boundary = std::mem::replace(&mut self.boundary, top);
+        Snapshot { top, trail: self.trail.len(), boundary, woken: self.woken.len() }
+    }
+
+    /// Undoes everything since the snapshot.
+    pub fn restore(&mut self, snapshot: Snapshot) {
+        self.rewind(snapshot.top, snapshot.trail);
+        self.woken.truncate(snapshot.woken);
+        self.commit(snapshot);
+    }
+
+    /// Keeps everything since the snapshot.
+    pub fn commit(&mut self, snapshot: Snapshot) {
+        self.set_boundary(snapshot.boundary);
+    }
+
+    /// The variables bound since the snapshot, as they were before, oldest binding first.
+    pub fn bound_since(&self, snapshot: &Snapshot) -> impl Iterator<Item = Cell> {
+        self.trail[snapshot.trail..].iter().map(|change| change.old)
+    }
+
+    /// Makes a global variable and returns its slot.
+    pub fn new_global(&mut self, value: Cell) -> usize {
+        self.globals.push(value);
+        self.globals.len() - 1
+    }
+
+    pub fn global(&self, slot: usize) -> Cell {
+        self.globals[slot]
+    }
+
+    /// Sets a global variable for good. The value must be atomic or frozen.
+    pub fn set_global(&mut self, slot: usize, value: Cell) {
+        self.globals[slot] = value;
+    }
+
+    /// Sets a global variable until backtracking.
+    pub fn assign_global(&mut self, slot: usize, value: Cell) {
+        let old = std::mem::replace(&mut self.globals[slot], value);
+        self.trail.push(Change { place: GLOBALS + slot, old });
+    }
+
+    pub fn mark_atoms(&self, marks: &mut Marks) {
+        let old_values = self.trail.iter().map(|change| &change.old);
+        self.cells.iter().chain(old_values).chain(&self.globals).chain(&self.woken).for_each(|cell| cell.mark(marks));
+    }
+
+    /// Gives spare capacity back to the system, keeping room for `cells` cells.
+    pub fn shrink(&mut self, cells: usize) {
+        if self.cells.capacity() / 2 > cells.max(self.top()) {
+            self.cells.shrink_to(cells);
+        }
+        self.trail.shrink_to(self.trail.len().max(cells / 4) * 2);
+        self.pending.shrink_to(1024);
+    }
+}

@@ -1,0 +1,23 @@
+//! Terms: cells, the heap that holds them, the trail that undoes changes, and the walks over them.
+//!
+//! Invariant: nothing here recurses over a term, and every walk ends on cyclic and heavily shared terms.
+//! Knows nothing of clauses or control.
+
+mod attributes;
+mod build;
+mod cell;
+mod compare;
+mod copy;
+mod heap;
+mod slide;
+mod unify;
+mod view;
+mod walk;
+
+pub use build::IntoTerm;
+pub use cell::{Cell, HandleKind, tag};
+pub use copy::{Attributes, Copied, Stored};
+pub use heap::{Heap, Snapshot};
+pub use slide::{Forwarding, Marker};
+pub use view::{Compound, View};
+pub use walk::Visits;

@@ -1,0 +1,119 @@
+//! Unification and its one-sided and checked forms.
+
+use super::cell::{Cell, tag};
+use super::heap::Heap;
+use super::walk::PairVisits;
+
+impl Heap {
+    /// Unifies two terms. After a failure some bindings may remain, for backtracking to undo.
+    #[inline(always)]
+    pub fn unify(&mut self, left: Cell, right: Cell) -> bool {
+        let (left, right) = (self.deref(left), self.deref(right));
+        self.unify_shallow(left, right).unwrap_or_else(|| self.unify_compounds(left, right))
+    }
+
+    /// Settles every case but two distinct compounds of one tag.
+    #[inline(always)]
+    fn unify_shallow(&mut self, left: Cell, right: Cell) -> Option<bool> {
+        if left == right {
+            return Some(true);
+        }
+        let (var, value) = if left.is_var() {
+            // The younger variable is bound to the older, and a plain one to an attributed one.
+            let swap = right.is_var() && (left.tag(), right.index()) > (right.tag(), left.index());
+            if swap { (right, left) } else { (left, right) }
+        } else if right.is_var() {
+            (right, left)
+        } else {
+            return (left.is_atomic() || left.tag() != right.tag()).then_some(false);
+        };
+        self.bind(var, value);
+        Some(true)
+    }
+
+    #[inline(never)]
+    fn unify_compounds(&mut self, mut left: Cell, mut right: Cell) -> bool {
+        let mut visits = PairVisits::new(self);
+        self.pending.clear();
+        loop {
+            let (mut a, mut b, mut count) = (left.index(), right.index(), 2);
+            if left.tag() == tag::STRUCT {
+                let functor = self.at(a);
+                if functor != self.at(b) {
+                    return false;
+                }
+                (a, b, count) = (a + 1, b + 1, functor.arity());
+            }
+            loop {
+                if count == 0 {
+                    let Some(rest) = self.pending.pop() else { return true };
+                    (a, b, count) = rest;
+                }
+                (left, right) = (self.deref(self.at(a)), self.deref(self.at(b)));
+                (a, b, count) = (a + 1, b + 1, count - 1);
+                match self.unify_shallow(left, right) {
+                    Some(true) => {}
+                    Some(false) => return false,
+                    None if visits.enter(left, right) => break,
+                    None => {}
+                }
+            }
+            if count > 0 {
+                self.pending.push((a, b, count));
+            }
+        }
+    }
+
+    /// Unifies two terms, or leaves no trace if they do not unify.
+    pub fn unify_or_undo(&mut self, left: Cell, right: Cell) -> bool {
+        let snapshot = self.snapshot();
+        let unified = self.unify(left, right);
+        if unified {
+            self.commit(snapshot)
+        } else {
+            self.restore(snapshot)
+        }
+        unified
+    }
+
+    /// Whether two terms unify, leaving both as they are. `None` if that depends on an attributed variable.
+    pub fn can_unify(&mut self, left: Cell, right: Cell) -> Option<bool> {
+        let (snapshot, woken) = (self.snapshot(), self.woken.len());
+        let unified = self.unify(left, right);
+        let decided = !unified || self.woken.len() == woken;
+        self.restore(snapshot);
+        decided.then_some(unified)
+    }
+
+    /// Unifies two terms unless that makes a variable contain itself.
+    pub fn unify_with_occurs_check(&mut self, left: Cell, right: Cell) -> bool {
+        let snapshot = self.snapshot();
+        let unified = self.unify(left, right) && !(self.is_cyclic(left) && self.binding_loops(&snapshot));
+        self.commit(snapshot);
+        unified
+    }
+
+    /// Whether a variable bound since the snapshot now occurs in its own value.
+    fn binding_loops(&mut self, snapshot: &super::Snapshot) -> bool {
+        let bound: Vec<Cell> = self.bound_since(snapshot).collect();
+        bound.into_iter().any(|var| {
+            let value = self.at(var.index());
+            self.set(var.index(), var);
+            let occurs = value.is_compound() && self.any_variable(value, |found| found == var);
+            self.set(var.index(), value);
+            occurs
+        })
+    }
+
+    /// Whether `general` can be made equal to `specific` by binding only its own variables. Binds nothing.
+    pub fn subsumes(&mut self, general: Cell, specific: Cell) -> bool {
+        let variables = self.variables(specific);
+        let snapshot = self.snapshot();
+        let subsumes = self.unify(general, specific) && {
+            let after = self.new_list(variables.iter().copied());
+            variables.iter().all(|&var| self.deref(var).is_var()) && self.variables(after).len() == variables.len()
+        };
+        self.restore(snapshot);
+        subsumes
+    }
+}
