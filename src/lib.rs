@@ -5,4 +5,6 @@
 mod atom;
 mod error;
 mod number;
+mod os;
+mod stream;
 mod term;

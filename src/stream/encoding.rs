@@ -1,0 +1,99 @@
+//! Characters to bytes and back.
+//!
+//! Decoding never fails: a byte that is not UTF-8 is read as Latin-1, which is what such a file nearly always is.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Encoding {
+    Utf8,
+    Octet,
+    Ascii,
+    Latin1,
+    Utf16Be,
+    Utf16Le,
+}
+
+/// Each encoding's own name comes before its other names.
+const NAMES: &[(&str, Encoding)] = &[
+    ("utf8", Encoding::Utf8),
+    ("octet", Encoding::Octet),
+    ("ascii", Encoding::Ascii),
+    ("iso_latin_1", Encoding::Latin1),
+    ("utf16be", Encoding::Utf16Be),
+    ("utf16le", Encoding::Utf16Le),
+    ("unicode_be", Encoding::Utf16Be),
+    ("unicode_le", Encoding::Utf16Le),
+    ("text", Encoding::Utf8),
+    ("default", Encoding::Utf8),
+    ("wchar_t", Encoding::Utf8),
+    ("UTF-8", Encoding::Utf8),
+    ("utf-8", Encoding::Utf8),
+    ("ISO-8859-1", Encoding::Latin1),
+    ("UTF-16BE", Encoding::Utf16Be),
+    ("UTF-16LE", Encoding::Utf16Le),
+];
+
+impl Encoding {
+    pub fn named(name: &str) -> Option<Self> {
+        NAMES.iter().find(|entry| entry.0 == name).map(|entry| entry.1)
+    }
+
+    pub fn name(self) -> &'static str {
+        NAMES.iter().find(|entry| entry.1 == self).map_or("", |entry| entry.0)
+    }
+
+    /// The encoding that a byte order mark at the start of `bytes` announces.
+    pub fn announced_by(bytes: &[u8]) -> Option<Self> {
+        [Self::Utf8, Self::Utf16Be, Self::Utf16Le].into_iter().find(|encoding| bytes.starts_with(encoding.mark()))
+    }
+
+    /// The byte order mark, empty for an encoding that has none.
+    pub fn mark(self) -> &'static [u8] {
+        match self {
+            Self::Utf8 => b"\xef\xbb\xbf",
+            Self::Utf16Be => b"\xfe\xff",
+            Self::Utf16Le => b"\xff\xfe",
+            Self::Octet | Self::Ascii | Self::Latin1 => b"",
+        }
+    }
+
+    pub fn is_utf16(self) -> bool {
+        matches!(self, Self::Utf16Be | Self::Utf16Le)
+    }
+
+    /// Appends the bytes of `c`. Returns false if the encoding has none for it.
+    pub fn encode(self, c: char, bytes: &mut Vec<u8>) -> bool {
+        match self {
+            Self::Utf8 => bytes.extend_from_slice(c.encode_utf8(&mut [0; 4]).as_bytes()),
+            Self::Utf16Be => bytes.extend(c.encode_utf16(&mut [0; 2]).iter().flat_map(|unit| unit.to_be_bytes())),
+            Self::Utf16Le => bytes.extend(c.encode_utf16(&mut [0; 2]).iter().flat_map(|unit| unit.to_le_bytes())),
+            Self::Ascii if !c.is_ascii() => return false,
+            Self::Octet | Self::Ascii | Self::Latin1 => match u8::try_from(c) {
+                Ok(byte) => bytes.push(byte),
+                Err(_) => return false,
+            },
+        }
+        true
+    }
+
+    /// The first character of `bytes` and its length. `None` if there is none yet: when `is_all`, only if it is empty.
+    pub fn decode(self, bytes: &[u8], is_all: bool) -> Option<(char, usize)> {
+        let latin1 = Some((char::from(*bytes.first()?), 1));
+        let window = &bytes[..bytes.len().min(4)];
+        match self {
+            Self::Octet | Self::Ascii | Self::Latin1 => latin1,
+            Self::Utf8 => match window.utf8_chunks().next()?.valid().chars().next() {
+                Some(c) => Some((c, c.len_utf8())),
+                None if !is_all && str::from_utf8(window).is_err_and(|error| error.error_len().is_none()) => None,
+                None => latin1,
+            },
+            Self::Utf16Be | Self::Utf16Le => {
+                let unit = if self == Self::Utf16Be { u16::from_be_bytes } else { u16::from_le_bytes };
+                match char::decode_utf16(window.as_chunks().0.iter().map(|&pair| unit(pair))).next() {
+                    Some(Ok(c)) => Some((c, 2 * c.len_utf16())),
+                    _ if !is_all && window.len() < 4 => None,
+                    _ => Some((char::REPLACEMENT_CHARACTER, window.len().min(2))),
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,388 @@
+//! Buffered input from a file, a command, standard input or memory.
+//!
+//! The buffer holds raw bytes, decoded as they are read, so that the encoding can change and offsets are exact.
+//! Every read can be called again after [`Fault::Paused`] and loses nothing.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::process::Child;
+use std::time::Duration;
+
+use super::console::Console;
+use super::{Encoding, Fault, Newline, Position, Settings};
+use crate::os;
+
+/// Bytes asked of the system at a time. Larger than the buffer of `Stdin`, which therefore stays empty.
+const BLOCK: usize = 16 * 1024;
+
+/// A long read pauses after this many characters.
+const STINT: usize = 1 << 16;
+
+/// A read that is waiting for standard input pauses this often.
+const PATIENCE: Duration = Duration::from_millis(50);
+
+pub enum Source {
+    Stdin,
+    File(File),
+    Command(Child),
+    /// The buffer holds everything.
+    Memory,
+}
+
+/// What a read does once the end has been read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum EofAction {
+    Error,
+    EofCode,
+    /// Try again: a terminal may have more.
+    Reset,
+}
+
+pub struct Input {
+    pub settings: Settings,
+    pub position: Position,
+    pub eof_action: EofAction,
+    /// Whether the first read looks for a byte order mark.
+    pub expects_mark: bool,
+    source: Source,
+    buffer: Vec<u8>,
+    /// Where the unread part of the buffer starts.
+    next: usize,
+    /// The source has nothing beyond the buffer.
+    is_drained: bool,
+    is_past_end: bool,
+    /// Whether a lone CR ends a line. Settled at the first one.
+    cr_ends_lines: Option<bool>,
+}
+
+/// Text that has been looked at but not yet read.
+#[derive(Default)]
+pub struct Lookahead {
+    pub text: String,
+    /// The stream has nothing after `text`.
+    pub is_all: bool,
+    bytes: usize,
+    /// The length of `text` when it was last handed over.
+    seen: usize,
+}
+
+impl Input {
+    pub fn new(source: Source, settings: Settings) -> Self {
+        Self {
+            settings,
+            position: Position::default(),
+            eof_action: EofAction::EofCode,
+            expects_mark: false,
+            is_drained: matches!(source, Source::Memory),
+            source,
+            buffer: Vec::new(),
+            next: 0,
+            is_past_end: false,
+            cr_ends_lines: None,
+        }
+    }
+
+    /// A stream that reads exactly the characters of `text`.
+    pub fn of_text(text: String) -> Self {
+        let mut input = Self::new(Source::Memory, Settings { newline: Newline::Posix, ..Settings::default() });
+        input.buffer = text.into_bytes();
+        input
+    }
+
+    /// Moves to a byte of the source, and returns its offset.
+    pub fn seek(&mut self, target: SeekFrom) -> Result<u64, Fault> {
+        let target = match target {
+            SeekFrom::Current(step) => {
+                SeekFrom::Start(self.position.bytes.checked_add_signed(step).ok_or(Fault::CannotSeek)?)
+            }
+            other => other,
+        };
+        let offset = match &mut self.source {
+            Source::File(file) => {
+                let offset = file.seek(target).map_err(Fault::Read)?;
+                (self.next, self.is_drained) = (0, false);
+                self.buffer.clear();
+                offset
+            }
+            Source::Memory => {
+                let offset = io::Cursor::new(&self.buffer).seek(target).map_err(Fault::Read)?;
+                self.next = usize::try_from(offset).unwrap_or(usize::MAX).min(self.buffer.len());
+                self.next as u64
+            }
+            Source::Stdin | Source::Command(_) => return Err(Fault::CannotSeek),
+        };
+        self.is_past_end = false;
+        self.position = Position { bytes: offset, chars: offset, ..self.position };
+        Ok(offset)
+    }
+
+    pub fn can_seek(&self) -> bool {
+        matches!(self.source, Source::File(_) | Source::Memory)
+    }
+
+    pub fn is_in_memory(&self) -> bool {
+        matches!(self.source, Source::Memory)
+    }
+
+    pub fn is_past_end(&self) -> bool {
+        self.is_past_end
+    }
+
+    /// The memory that counts against the program's limit. It does not change while the stream is open.
+    pub(super) fn bytes(&self) -> usize {
+        if self.is_in_memory() { self.buffer.capacity() } else { BLOCK }
+    }
+}
+
+impl Drop for Input {
+    fn drop(&mut self) {
+        if let Source::Command(child) = &mut self.source {
+            // Without a reader, a command that is still writing ends.
+            drop(child.stdout.take());
+            let _ = child.wait();
+        }
+    }
+}
+
+/// An input stream, lent for reading.
+pub struct Reader<'a> {
+    pub input: &'a mut Input,
+    /// For standard input: what must be flushed before waiting.
+    pub(super) console: Option<&'a mut Console>,
+}
+
+impl Reader<'_> {
+    #[inline]
+    pub fn get_char(&mut self) -> Result<Option<char>, Fault> {
+        match self.char_at(0)? {
+            Some((c, length)) => {
+                self.advance(c, length);
+                Ok(Some(c))
+            }
+            None => self.pass_end().map(|()| None),
+        }
+    }
+
+    pub fn peek_char(&mut self) -> Result<Option<char>, Fault> {
+        self.refuse_past_end()?;
+        Ok(self.char_at(0)?.map(|(c, _)| c))
+    }
+
+    pub fn get_byte(&mut self) -> Result<Option<u8>, Fault> {
+        let byte = self.peek_byte()?;
+        match byte {
+            Some(byte) => self.advance(char::from(byte), 1),
+            None => self.pass_end()?,
+        }
+        Ok(byte)
+    }
+
+    pub fn peek_byte(&mut self) -> Result<Option<u8>, Fault> {
+        self.refuse_past_end()?;
+        while self.unread().is_empty() && self.fill()? {}
+        Ok(self.unread().first().copied())
+    }
+
+    pub fn is_at_end(&mut self) -> Result<bool, Fault> {
+        Ok(self.char_at(0)?.is_none())
+    }
+
+    /// Whether a read would return without asking the system for more.
+    pub fn has_pending(&self) -> bool {
+        !self.unread().is_empty()
+    }
+
+    /// Reads into `text` up to a character for which `is_last` holds, and returns that one, or `None` at the end.
+    pub fn read_until(
+        &mut self,
+        text: &mut String,
+        mut is_last: impl FnMut(char) -> bool,
+    ) -> Result<Option<char>, Fault> {
+        for _ in 0..STINT {
+            match self.get_char()? {
+                Some(c) if !is_last(c) => text.push(c),
+                last => return Ok(last),
+            }
+        }
+        Err(Fault::Paused)
+    }
+
+    /// Reads into `text` what is buffered, but at most `limit` characters, and at least one unless at the end.
+    pub fn read_pending(&mut self, text: &mut String, limit: usize) -> Result<(), Fault> {
+        text.extend(self.get_char()?);
+        for _ in 1..limit {
+            if !self.has_pending() {
+                break;
+            }
+            match self.get_char() {
+                Err(Fault::Paused) => break,
+                other => text.extend(other?),
+            }
+        }
+        Ok(())
+    }
+
+    /// Looks at one more character.
+    pub fn look_at_char(&mut self, ahead: &mut Lookahead) -> Result<Option<char>, Fault> {
+        let found = self.char_at(ahead.bytes)?;
+        match found {
+            Some((c, length)) => {
+                ahead.text.push(c);
+                ahead.bytes += length;
+            }
+            None => ahead.is_all = true,
+        }
+        Ok(found.map(|(c, _)| c))
+    }
+
+    /// Looks further, to the end of the stream or to just after the layout that follows a full stop.
+    ///
+    /// If that was not the end of the term, call again. The text then doubles, if that needs no waiting, so that
+    /// parsing it again each time stays linear.
+    pub fn look_for_full_stop(&mut self, ahead: &mut Lookahead) -> Result<(), Fault> {
+        for _ in 0..STINT {
+            let follows_stop = ahead.text.ends_with('.');
+            let is_enough = match self.look_at_char(ahead)? {
+                None => true,
+                Some(c) if c.is_whitespace() || c == '%' => {
+                    let may_wait = !self.input.can_seek() && self.unread().len() <= ahead.bytes;
+                    let has_doubled = ahead.text.len() >= 2 * ahead.seen;
+                    (follows_stop && has_doubled) || (c == '\n' && may_wait && ahead.text[ahead.seen..].contains('.'))
+                }
+                Some(_) => false,
+            };
+            if is_enough {
+                ahead.seen = ahead.text.len();
+                return Ok(());
+            }
+        }
+        Err(Fault::Paused)
+    }
+
+    /// Reads `text`, which is the start of what has been looked at.
+    pub fn consume(&mut self, text: &str) -> Result<(), Fault> {
+        text.chars().try_for_each(|_| self.get_char().map(drop))
+    }
+
+    /// Notes that the end has been read.
+    pub fn pass_end(&mut self) -> Result<(), Fault> {
+        self.refuse_past_end()?;
+        match self.input.eof_action {
+            EofAction::Reset => self.input.is_drained = self.input.is_in_memory(),
+            EofAction::Error | EofAction::EofCode => self.input.is_past_end = true,
+        }
+        Ok(())
+    }
+
+    fn refuse_past_end(&self) -> Result<(), Fault> {
+        if self.input.is_past_end && self.input.eof_action == EofAction::Error { Err(Fault::PastEnd) } else { Ok(()) }
+    }
+
+    #[inline]
+    fn unread(&self) -> &[u8] {
+        &self.input.buffer[self.input.next..]
+    }
+
+    #[inline]
+    fn advance(&mut self, c: char, length: usize) {
+        self.input.next += length;
+        self.input.position.bytes += length as u64;
+        self.input.position.pass(c);
+        if let Some(console) = &mut self.console {
+            console.note_input(c);
+        }
+    }
+
+    /// The character that starts `offset` bytes ahead, and its length.
+    #[inline]
+    fn char_at(&mut self, offset: usize) -> Result<Option<(char, usize)>, Fault> {
+        let input = &self.input;
+        match input.buffer.get(input.next + offset) {
+            Some(&byte)
+                if byte.is_ascii() && byte != b'\r' && !input.settings.encoding.is_utf16() && !input.expects_mark =>
+            {
+                Ok(Some((char::from(byte), 1)))
+            }
+            _ => self.unusual_char_at(offset),
+        }
+    }
+
+    fn unusual_char_at(&mut self, offset: usize) -> Result<Option<(char, usize)>, Fault> {
+        self.skip_byte_order_mark()?;
+        let found = self.decode(offset)?;
+        let Some(('\r', length)) = found else { return Ok(found) };
+        if self.input.settings.newline == Newline::Posix {
+            return Ok(found);
+        }
+        if let Some(('\n', more)) = self.decode(offset + length)? {
+            self.input.cr_ends_lines.get_or_insert(false);
+            return Ok(Some(('\n', length + more)));
+        }
+        // Among lines that end in LF, a CR is data.
+        let Input { cr_ends_lines, position, buffer, .. } = &mut *self.input;
+        let ends_line = *cr_ends_lines.get_or_insert_with(|| position.line == 1 && !buffer.contains(&b'\n'));
+        Ok(Some((if ends_line { '\n' } else { '\r' }, length)))
+    }
+
+    fn decode(&mut self, offset: usize) -> Result<Option<(char, usize)>, Fault> {
+        loop {
+            let bytes = self.unread().get(offset..).unwrap_or_default();
+            let found = self.input.settings.encoding.decode(bytes, self.input.is_drained);
+            if found.is_some() || self.input.is_drained {
+                return Ok(found);
+            }
+            self.fill()?;
+        }
+    }
+
+    /// If a mark is expected and is there, steps over it and takes up its encoding.
+    pub fn skip_byte_order_mark(&mut self) -> Result<(), Fault> {
+        if !self.input.expects_mark {
+            return Ok(());
+        }
+        while matches!(self.unread(), [] | [0xef | 0xfe | 0xff] | [0xef, 0xbb]) && self.fill()? {}
+        self.input.expects_mark = false;
+        if let Some(encoding) = Encoding::announced_by(self.unread()) {
+            self.input.settings.encoding = encoding;
+            self.input.settings.has_mark = true;
+            self.input.next += encoding.mark().len();
+            self.input.position.bytes += encoding.mark().len() as u64;
+        }
+        Ok(())
+    }
+
+    /// Adds to the buffer from the source. Returns whether there was anything to add.
+    fn fill(&mut self) -> Result<bool, Fault> {
+        let input = &mut *self.input;
+        if input.is_drained {
+            return Ok(false);
+        }
+        if let Some(console) = &mut self.console {
+            console.prepare_for_input()?;
+        }
+        if matches!(input.source, Source::Stdin) && !os::input_is_ready(PATIENCE) {
+            return Err(Fault::Paused);
+        }
+        input.buffer.drain(..input.next);
+        input.next = 0;
+        let kept = input.buffer.len();
+        input.buffer.resize(kept + BLOCK, 0);
+        let room = &mut input.buffer[kept..];
+        let outcome = match &mut input.source {
+            Source::Stdin => io::stdin().read(room),
+            Source::File(file) => file.read(room),
+            Source::Command(child) => child.stdout.as_mut().map_or(Ok(0), |pipe| pipe.read(room)),
+            Source::Memory => Ok(0),
+        };
+        input.buffer.truncate(kept + outcome.as_ref().copied().unwrap_or(0));
+        let count = outcome.map_err(|error| match error.kind() {
+            io::ErrorKind::Interrupted | io::ErrorKind::WouldBlock => Fault::Paused,
+            _ => Fault::Read(error),
+        })?;
+        if let Some(console) = &mut self.console {
+            console.note_typed(&input.buffer[kept..]);
+        }
+        input.is_drained = count == 0;
+        Ok(count > 0)
+    }
+}

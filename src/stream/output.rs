@@ -1,0 +1,218 @@
+//! Buffered output to a file, a command, a standard stream or memory.
+
+use std::fs::File;
+use std::io::{self, Seek, SeekFrom, Write};
+use std::mem;
+use std::process::Child;
+
+use super::{Encoding, Fault, Position, Settings};
+
+/// A buffer that has grown to this many bytes is written out.
+const BLOCK: usize = 32 * 1024;
+
+pub enum Sink {
+    Stdout,
+    Stderr,
+    File(File),
+    Command(Child),
+    /// The buffer keeps everything, until it is taken.
+    Memory,
+    Null,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Buffering {
+    Full,
+    Line,
+    None,
+}
+
+/// What to write for a character that the encoding lacks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Substitute {
+    Refuse,
+    PrologEscape,
+    UnicodeEscape,
+    XmlEntity,
+}
+
+pub struct Output {
+    pub settings: Settings,
+    pub position: Position,
+    pub buffering: Buffering,
+    pub substitute: Substitute,
+    pub(super) sink: Sink,
+    /// Why the last failed write failed.
+    pub(super) lost: Option<io::ErrorKind>,
+    buffer: Vec<u8>,
+    ends_line: bool,
+}
+
+impl Output {
+    pub fn new(sink: Sink, settings: Settings) -> Self {
+        Self {
+            settings,
+            position: Position::default(),
+            buffering: Buffering::Full,
+            substitute: Substitute::Refuse,
+            sink,
+            lost: None,
+            buffer: Vec::new(),
+            ends_line: true,
+        }
+    }
+
+    /// Adds text to the buffer. The caller writes the buffer out when it [is due](Self::is_due).
+    #[inline]
+    pub(super) fn push(&mut self, text: &str) -> Result<(), Fault> {
+        let before = self.buffer.len();
+        let mut outcome = Ok(());
+        if self.settings.encoding == Encoding::Utf8 && self.settings.newline != super::Newline::Dos {
+            self.buffer.extend_from_slice(text.as_bytes());
+            self.position.pass_text(text);
+        } else {
+            outcome = text.chars().try_for_each(|c| self.encode(c));
+        }
+        self.position.bytes += (self.buffer.len() - before) as u64;
+        if let Some(&last) = text.as_bytes().last() {
+            self.ends_line = last == b'\n';
+        }
+        outcome
+    }
+
+    fn encode(&mut self, c: char) -> Result<(), Fault> {
+        let encoding = self.settings.encoding;
+        if c == '\n' && self.settings.newline == super::Newline::Dos {
+            encoding.encode('\r', &mut self.buffer);
+        }
+        if encoding.encode(c, &mut self.buffer) {
+            self.position.pass(c);
+            return Ok(());
+        }
+        let code = u32::from(c);
+        let escape = match self.substitute {
+            Substitute::Refuse => return Err(Fault::Unrepresentable(c)),
+            Substitute::PrologEscape => format!("\\x{code:X}\\"),
+            Substitute::UnicodeEscape if code > 0xffff => format!("\\U{code:08X}"),
+            Substitute::UnicodeEscape => format!("\\u{code:04X}"),
+            Substitute::XmlEntity => format!("&#{code};"),
+        };
+        self.buffer.extend_from_slice(escape.as_bytes());
+        self.position.pass_text(&escape);
+        Ok(())
+    }
+
+    pub(super) fn push_byte(&mut self, byte: u8) {
+        self.buffer.push(byte);
+        self.position.pass(char::from(byte));
+        self.position.bytes += 1;
+        self.ends_line = byte == b'\n';
+    }
+
+    pub fn push_byte_order_mark(&mut self) {
+        let mark = self.settings.encoding.mark();
+        self.buffer.extend_from_slice(mark);
+        self.position.bytes += mark.len() as u64;
+        self.settings.has_mark = !mark.is_empty();
+    }
+
+    /// Whether the buffer should be written out, now that `added` is in it.
+    #[inline]
+    pub(super) fn is_due(&self, added: &str) -> bool {
+        match self.buffering {
+            Buffering::Full => self.buffer.len() >= BLOCK,
+            Buffering::Line => self.buffer.len() >= BLOCK || added.contains('\n'),
+            Buffering::None => true,
+        }
+    }
+
+    /// Writes the buffer out. What cannot be written is dropped, so that a full disk does not fill memory too.
+    pub(super) fn flush(&mut self) -> Result<(), Fault> {
+        fn send(mut sink: impl Write, bytes: &[u8]) -> io::Result<()> {
+            sink.write_all(bytes)?;
+            sink.flush()
+        }
+        if self.buffer.is_empty() {
+            return Ok(());
+        }
+        let outcome = match &mut self.sink {
+            Sink::Memory => return Ok(()),
+            Sink::Null => Ok(()),
+            Sink::Stdout => send(io::stdout().lock(), &self.buffer),
+            Sink::Stderr => send(io::stderr().lock(), &self.buffer),
+            Sink::File(file) => send(file, &self.buffer),
+            Sink::Command(child) => child.stdin.as_mut().map_or(Ok(()), |pipe| send(pipe, &self.buffer)),
+        };
+        self.buffer.clear();
+        self.buffer.shrink_to(2 * BLOCK);
+        outcome.map_err(|error| {
+            self.lost = Some(error.kind());
+            let is_standard = matches!(self.sink, Sink::Stdout | Sink::Stderr);
+            if is_standard && error.kind() == io::ErrorKind::BrokenPipe {
+                Fault::Abandoned
+            } else {
+                Fault::Write(error)
+            }
+        })
+    }
+
+    /// Moves to a byte of the file, and returns its offset.
+    pub fn seek(&mut self, target: SeekFrom) -> Result<u64, Fault> {
+        self.flush()?;
+        let offset = self.file()?.seek(target).map_err(Fault::Write)?;
+        self.position = Position { bytes: offset, chars: offset, ..self.position };
+        Ok(offset)
+    }
+
+    /// Makes the current position the end of the file.
+    pub fn truncate(&mut self) -> Result<(), Fault> {
+        let length = self.seek(SeekFrom::Current(0))?;
+        self.file()?.set_len(length).map_err(Fault::Write)
+    }
+
+    fn file(&mut self) -> Result<&mut File, Fault> {
+        match &mut self.sink {
+            Sink::File(file) => Ok(file),
+            _ => Err(Fault::CannotSeek),
+        }
+    }
+
+    pub fn can_seek(&self) -> bool {
+        matches!(self.sink, Sink::File(_))
+    }
+
+    /// Whether the last character written was a newline, or there was none.
+    pub(super) fn ends_line(&self) -> bool {
+        self.ends_line
+    }
+
+    /// Notes that something else, such as the echo of typed input, has ended the line.
+    pub(super) fn assume_new_line(&mut self) {
+        self.ends_line = true;
+        self.position.column = 0;
+    }
+
+    pub(super) fn has_unwritten(&self) -> bool {
+        !self.buffer.is_empty()
+    }
+
+    /// The memory that counts against the program's limit.
+    pub(super) fn bytes(&self) -> usize {
+        if matches!(self.sink, Sink::Memory) { self.buffer.capacity() } else { 0 }
+    }
+
+    /// Takes what has been written to memory.
+    pub(super) fn take(&mut self) -> Vec<u8> {
+        mem::take(&mut self.buffer)
+    }
+}
+
+impl Drop for Output {
+    fn drop(&mut self) {
+        // Closing and halting flush first and report; this is the last resort for a machine that is just dropped.
+        let _ = self.flush();
+        if let Sink::Command(child) = &mut self.sink {
+            let _ = child.wait();
+        }
+    }
+}
