@@ -1,6 +1,11 @@
-//! What can go wrong on a stream.
+//! What can go wrong on a stream, and the Prolog error for each.
 
 use std::io;
+
+use crate::error::{Datum, Error};
+
+/// What a shell reports for a program that a closed pipe has ended.
+const BROKEN_PIPE_STATUS: i32 = 141;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Fault {
@@ -28,6 +33,34 @@ pub enum Fault {
     Read(io::Error),
     #[error("{}", cause(.0))]
     Write(io::Error),
+}
+
+impl Fault {
+    /// The Prolog error for this fault on `stream`.
+    #[cold]
+    pub fn on(self, stream: impl Into<Datum>) -> Error {
+        let (stream, message) = (stream.into(), self.to_string());
+        match self {
+            Self::Abandoned => return Error::halt(BROKEN_PIPE_STATUS),
+            Self::Closed => Error::existence("stream", stream),
+            Self::NotInput => Error::permission("input", "stream", stream),
+            Self::NotOutput => Error::permission("output", "stream", stream),
+            Self::PastEnd => Error::permission("input", "past_end_of_stream", stream),
+            Self::CannotSeek => Error::permission("reposition", "stream", stream),
+            Self::Sandboxed => Error::permission("access", "sandboxed", stream),
+            Self::Paused | Self::Read(_) => Error::compound("io_error", ["read".into(), stream]),
+            Self::Unrepresentable(_) | Self::Write(_) => Error::compound("io_error", ["write".into(), stream]),
+        }
+        .with_message(message)
+    }
+}
+
+/// For callers that use the standard streams.
+impl From<Fault> for Error {
+    fn from(fault: Fault) -> Self {
+        let stream = if matches!(fault, Fault::Read(_)) { "user_input" } else { "user_output" };
+        fault.on(stream)
+    }
 }
 
 /// The system's words for an error, without Rust's "(os error 2)".
