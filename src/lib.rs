@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod arith;
 mod atom;
 mod error;
 mod number;
