@@ -4,8 +4,11 @@
 
 mod arith;
 mod atom;
+mod diagnostics;
 mod error;
 mod number;
 mod os;
+mod source;
 mod stream;
+mod syntax;
 mod term;

@@ -1,0 +1,151 @@
+//! Reading one term: what can be asked for, what comes back, and where reading goes on after an error.
+
+use rustc_hash::FxHashMap;
+
+use super::lexer::{Lexer, TokenKind};
+use super::parser::{Fault, Parser};
+use super::{Ops, SyntaxError, SyntaxErrorKind};
+use crate::atom::{Atom, known};
+use crate::source::Span;
+use crate::term::{Cell, Heap};
+
+/// What quoted text is read as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quotes {
+    Codes,
+    Chars,
+    Atom,
+    String,
+}
+
+impl Quotes {
+    pub fn from_name(name: &str) -> Option<Self> {
+        match name {
+            "codes" => Some(Self::Codes),
+            "chars" => Some(Self::Chars),
+            "atom" => Some(Self::Atom),
+            "string" => Some(Self::String),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct ReadOptions {
+    /// Whose operators apply.
+    pub module: Atom,
+    pub double_quotes: Quotes,
+    pub back_quotes: Quotes,
+    /// Whether to record where each subterm is.
+    pub positions: bool,
+    /// Whether the end of the text may stand for the full stop.
+    pub full_stop_optional: bool,
+}
+
+impl Default for ReadOptions {
+    fn default() -> Self {
+        Self {
+            module: known::USER,
+            double_quotes: Quotes::String,
+            back_quotes: Quotes::Codes,
+            positions: false,
+            full_stop_optional: false,
+        }
+    }
+}
+
+/// A named variable. `_` is not one.
+#[derive(Clone, Copy, Debug)]
+pub struct Variable {
+    /// Its first occurrence.
+    pub name: Span,
+    pub cell: Cell,
+    pub occurrences: u32,
+}
+
+/// Where a term is in the text.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Place {
+    /// The term, without any round brackets around it.
+    pub span: Span,
+    /// Its name or operator, or else its first token.
+    pub name: Span,
+    /// The term with those brackets.
+    pub bracketed: Span,
+}
+
+/// The places of a term and its subterms. It is valid until the heap moves.
+#[derive(Debug, Default)]
+pub struct Positions {
+    pub root: Place,
+    /// Keyed by the heap address of the argument cell that holds the subterm.
+    pub(super) arguments: FxHashMap<usize, Place>,
+}
+
+impl Positions {
+    /// The place of the subterm held by the argument cell at `address`.
+    pub fn at(&self, address: usize) -> Option<Place> {
+        self.arguments.get(&address).copied()
+    }
+}
+
+#[derive(Debug)]
+pub struct Read {
+    pub term: Cell,
+    /// In the order in which they first occur.
+    pub variables: Vec<Variable>,
+    /// The term without its full stop.
+    pub span: Span,
+    /// The offset just after the full stop.
+    pub next: usize,
+    /// Holds only the root unless `ReadOptions::positions` was set.
+    pub positions: Positions,
+}
+
+/// Reads the term that starts at `offset` onto the heap. Gives `None` if only layout and comments are left.
+pub fn read_term(
+    heap: &mut Heap,
+    ops: &Ops,
+    text: &str,
+    offset: usize,
+    options: &ReadOptions,
+) -> Result<Option<Read>, SyntaxError> {
+    Parser::new(heap, ops, text, offset, options).read().map_err(|fault| skip_clause(text, offset, fault))
+}
+
+#[cold]
+fn skip_clause(text: &str, offset: usize, Fault { kind, span }: Fault) -> SyntaxError {
+    let start = Lexer::new(text, offset).token().span.start as usize;
+    let mut lexer = Lexer::new(text, offset);
+    let mut error = SyntaxError { kind, span, start, resume: text.len() };
+    while let Some(token) = lexer.next() {
+        let written = token.span.of(text);
+        let runaway = match token.kind {
+            TokenKind::FullStop => return SyntaxError { resume: lexer.offset(), ..error },
+            // With escaped quotes further on, starting again could search the rest of the text once for each of them.
+            TokenKind::Invalid(SyntaxErrorKind::UnclosedQuote(quote)) => {
+                !text[token.span.end as usize..].contains(quote)
+            }
+            // Text that runs over a line's end and straight into an error has most likely lost its closing quote.
+            TokenKind::QuotedName(_) | TokenKind::DoubleQuoted(_) | TokenKind::BackQuoted(_) => {
+                written.contains('\n')
+                    && lexer.clone().token().span == span
+                    && kind != SyntaxErrorKind::EndOfText
+                    && !matches!(kind, SyntaxErrorKind::UnclosedBracket { .. })
+            }
+            _ => false,
+        };
+        if let (true, Some(quote)) = (runaway, written.chars().next()) {
+            let opening = token.span.start as usize;
+            if token.span.start <= span.start {
+                (error.kind, error.span) = (SyntaxErrorKind::UnclosedQuote(quote), Span::new(opening, opening + 1));
+            }
+            let line = text[opening..].lines().next().unwrap_or_default();
+            if line.trim_end().ends_with('.') {
+                return SyntaxError { resume: opening + line.len(), ..error };
+            }
+            lexer = Lexer::new(text, opening + line.len());
+        }
+    }
+    error
+}

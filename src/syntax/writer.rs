@@ -1,0 +1,403 @@
+//! Turns a term into tokens, with just the brackets and spaces that make it read back as itself.
+//!
+//! Invariant: nothing recurses. What is still to be written waits on `tasks`, last thing first.
+
+use std::fmt::{Display, Write};
+
+use smallvec::SmallVec;
+
+use super::chars::{is_alphanumeric, is_symbol, is_variable_name, needs_quotes};
+use super::escapes::write_quoted;
+use super::numbers::format_float;
+use super::ops::{ARGUMENT_PRIORITY, MAX_PRIORITY, Op, Ops, Roles};
+use super::write::{ListStyle, WriteOptions};
+use crate::atom::{Atom, known};
+use crate::term::{Cell, Compound, Heap, View};
+
+/// The highest priority of the right operand of `=`.
+const EQUATED_PRIORITY: u16 = 699;
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Stop {
+    Cyclic,
+    TooLong,
+}
+
+/// Where a term stands.
+#[derive(Clone, Copy)]
+struct Slot {
+    priority: u16,
+    depth: usize,
+    is_operand: bool,
+}
+
+impl Slot {
+    fn argument(depth: usize) -> Self {
+        Self { priority: ARGUMENT_PRIORITY, depth, is_operand: false }
+    }
+
+    fn operand(self, priority: u16) -> Self {
+        Self { priority, depth: self.depth + 1, is_operand: true }
+    }
+}
+
+enum Task {
+    Term(Cell, Slot),
+    /// The arguments of a compound from the one at `next`, which is not the first.
+    Arguments {
+        compound: Compound,
+        next: usize,
+        depth: usize,
+    },
+    /// What follows an element of a list.
+    Tail {
+        tail: Cell,
+        depth: usize,
+    },
+    Infix(Atom),
+    Postfix(Atom),
+    Close(char),
+}
+
+/// What the next token must be kept apart from.
+#[derive(Clone, Copy, PartialEq)]
+enum Before {
+    Nothing,
+    Token,
+    PrefixOperator,
+    /// `-` as a prefix operator, which would turn a number negative.
+    Minus,
+}
+
+pub(super) struct Writer<'a> {
+    heap: &'a Heap,
+    ops: &'a Ops,
+    options: &'a WriteOptions,
+    out: &'a mut String,
+    limit: usize,
+    before: Before,
+    tasks: SmallVec<[Task; 8]>,
+    /// The ancestors at depths 1, 2, 4, 8...: a path that never ends comes back to one of them (Brent's method).
+    ancestors: SmallVec<[Cell; 8]>,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(heap: &'a Heap, ops: &'a Ops, options: &'a WriteOptions, out: &'a mut String) -> Self {
+        let limit = out.len().saturating_add(options.max_bytes);
+        let before = if options.partial { Before::Token } else { Before::Nothing };
+        Self { heap, ops, options, out, limit, before, tasks: SmallVec::new(), ancestors: SmallVec::new() }
+    }
+
+    pub fn write(mut self, term: Cell) -> Result<(), Stop> {
+        self.root(term, Slot { priority: self.options.priority, depth: 1, is_operand: self.options.operand })?;
+        self.finish()
+    }
+
+    /// Writes `@(Term, [Name = Head, ...])`.
+    pub fn write_with_substitutions(mut self, term: Cell, heads: &[Cell]) -> Result<(), Stop> {
+        self.token("@(");
+        self.term(term, Slot::argument(1))?;
+        self.run()?;
+        self.comma();
+        self.punctuation('[');
+        for (index, &head) in heads.iter().enumerate() {
+            if index > 0 {
+                self.comma();
+            }
+            if self.options.ignore_ops {
+                self.token("=(");
+                self.term(head, Slot::argument(1))?;
+                self.comma();
+                self.tasks.push(Task::Close(')'));
+            } else {
+                self.term(head, Slot::argument(1))?;
+                self.token("=");
+            }
+            self.root(head, Slot { priority: EQUATED_PRIORITY, depth: 1, is_operand: true })?;
+        }
+        self.token("])");
+        self.finish()
+    }
+
+    /// Writes a term in full even if it is a compound that has a name.
+    fn root(&mut self, term: Cell, slot: Slot) -> Result<(), Stop> {
+        match self.heap.view(term) {
+            View::Compound(compound) => self.compound(self.heap.deref(term), compound, slot)?,
+            _ => self.term(term, slot)?,
+        }
+        self.run()
+    }
+
+    fn finish(&mut self) -> Result<(), Stop> {
+        if self.options.full_stop {
+            self.token(".");
+        }
+        if self.out.len() > self.limit { Err(Stop::TooLong) } else { Ok(()) }
+    }
+
+    fn run(&mut self) -> Result<(), Stop> {
+        while let Some(task) = self.tasks.pop() {
+            if self.out.len() > self.limit {
+                return Err(Stop::TooLong);
+            }
+            match task {
+                Task::Term(cell, slot) => self.term(cell, slot)?,
+                Task::Arguments { compound, next, depth } => {
+                    self.comma();
+                    self.arguments(compound, next, depth);
+                }
+                Task::Tail { tail, depth } => self.tail(tail, depth)?,
+                Task::Infix(name) => self.infix(name),
+                Task::Postfix(name) => _ = self.atom(name),
+                Task::Close(bracket) => self.punctuation(bracket),
+            }
+        }
+        Ok(())
+    }
+
+    fn term(&mut self, cell: Cell, slot: Slot) -> Result<(), Stop> {
+        let cell = self.heap.deref(cell);
+        if self.is_too_deep(slot.depth) {
+            self.token("...");
+            return Ok(());
+        }
+        if let Some(name) = self.options.variable_names.get(&cell) {
+            self.token(name);
+            return Ok(());
+        }
+        match self.heap.view(cell) {
+            View::Var => self.display('_', format_args!("_{}", cell.index())),
+            View::Atom(atom) if slot.is_operand && self.roles(atom).is_operator() => {
+                self.open('(');
+                self.atom(atom);
+                self.punctuation(')');
+            }
+            View::Atom(atom) => _ = self.atom(atom),
+            View::Int(n) => self.display(if n < 0 { '-' } else { '0' }, n),
+            View::Big(n) => _ = self.token(&n.to_string()),
+            View::Float(x) => _ = self.token(&format_float(x)),
+            View::String(text) if self.options.quoted => _ = self.quoted(text, '"'),
+            View::String(text) => _ = self.token(text),
+            View::Handle(kind, id) => self.display('<', format_args!("<{}>({id:#x})", kind.name())),
+            View::Compound(compound) => self.compound(cell, compound, slot)?,
+        }
+        Ok(())
+    }
+
+    fn is_too_deep(&self, depth: usize) -> bool {
+        self.options.max_depth != 0 && depth > self.options.max_depth
+    }
+
+    fn check_for_cycle(&mut self, compound: Cell, depth: usize) -> Result<(), Stop> {
+        let level = depth.ilog2() as usize;
+        if depth.is_power_of_two() {
+            self.ancestors.truncate(level);
+            self.ancestors.push(compound);
+        } else if self.options.max_depth == 0 && self.ancestors.get(level) == Some(&compound) {
+            return Err(Stop::Cyclic);
+        }
+        Ok(())
+    }
+
+    fn roles(&self, name: Atom) -> Roles {
+        if self.options.ignore_ops { Roles::default() } else { self.ops.roles(self.options.module, name) }
+    }
+
+    fn compound(&mut self, cell: Cell, compound: Compound, slot: Slot) -> Result<(), Stop> {
+        self.check_for_cycle(cell, slot.depth)?;
+        let (name, depth, options) = (compound.name, slot.depth + 1, self.options);
+        match (name, compound.arity, self.roles(name)) {
+            (known::CONS, 2, _) if options.lists == ListStyle::Brackets => {
+                self.open('[');
+                self.element(compound, depth);
+            }
+            (known::CONS, 2, _) if options.lists == ListStyle::Dots => {
+                self.token(".(");
+                self.arguments(compound, 0, depth);
+            }
+            (known::CURLY, 1, _) if options.brace_terms || !options.ignore_ops => {
+                self.open('{');
+                self.tasks.push(Task::Close('}'));
+                self.tasks.push(Task::Term(
+                    self.heap.arg(compound, 0),
+                    Slot { priority: MAX_PRIORITY, ..Slot::argument(depth) },
+                ));
+            }
+            (known::DOLLAR_VAR, 1, _) if options.numbervars && self.numbered_variable(self.heap.arg(compound, 0)) => {}
+            (_, 1, _) if options.portrayed == Some(name) && self.portrayed(self.heap.arg(compound, 0)) => {}
+            (_, 2, Roles { infix: Some(op), .. }) => {
+                self.bracket_if_loose(op, slot);
+                self.tasks.push(Task::Term(self.heap.arg(compound, 1), slot.operand(op.right())));
+                self.tasks.push(Task::Infix(name));
+                self.tasks.push(Task::Term(self.heap.arg(compound, 0), slot.operand(op.left())));
+            }
+            (_, 1, Roles { prefix: Some(op), .. }) => {
+                self.bracket_if_loose(op, slot);
+                self.atom(name);
+                self.before = if name == known::MINUS { Before::Minus } else { Before::PrefixOperator };
+                self.tasks.push(Task::Term(self.heap.arg(compound, 0), slot.operand(op.right())));
+            }
+            (_, 1, Roles { postfix: Some(op), .. }) => {
+                self.bracket_if_loose(op, slot);
+                self.tasks.push(Task::Postfix(name));
+                self.tasks.push(Task::Term(self.heap.arg(compound, 0), slot.operand(op.left())));
+            }
+            _ => {
+                self.atom(name);
+                self.punctuation('(');
+                self.arguments(compound, 0, depth);
+            }
+        }
+        Ok(())
+    }
+
+    fn bracket_if_loose(&mut self, op: Op, slot: Slot) {
+        if op.priority > slot.priority {
+            self.open('(');
+            self.tasks.push(Task::Close(')'));
+        }
+    }
+
+    fn arguments(&mut self, compound: Compound, index: usize, depth: usize) {
+        let next = index + 1;
+        self.tasks.push(if next < compound.arity {
+            Task::Arguments { compound, next, depth }
+        } else {
+            Task::Close(')')
+        });
+        if index < compound.arity {
+            self.tasks.push(Task::Term(self.heap.arg(compound, index), Slot::argument(depth)));
+        }
+    }
+
+    /// Each element counts as one level deeper than the one before, so `max_depth` also shortens lists.
+    fn element(&mut self, pair: Compound, depth: usize) {
+        self.tasks.push(Task::Tail { tail: self.heap.arg(pair, 1), depth });
+        self.tasks.push(Task::Term(self.heap.arg(pair, 0), Slot::argument(depth)));
+    }
+
+    fn tail(&mut self, tail: Cell, depth: usize) -> Result<(), Stop> {
+        let tail = self.heap.deref(tail);
+        match self.heap.view(tail) {
+            View::Atom(known::NIL) => self.punctuation(']'),
+            _ if self.is_too_deep(depth + 1) => {
+                self.out.push_str("|...");
+                self.punctuation(']');
+            }
+            View::Compound(pair)
+                if (pair.name, pair.arity) == (known::CONS, 2) && !self.options.variable_names.contains_key(&tail) =>
+            {
+                self.check_for_cycle(tail, depth)?;
+                self.comma();
+                self.element(pair, depth + 1);
+            }
+            _ => {
+                self.punctuation('|');
+                self.tasks.push(Task::Close(']'));
+                self.tasks.push(Task::Term(tail, Slot::argument(depth)));
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes the argument of `'$VAR'/1` as a variable, if it stands for one.
+    fn numbered_variable(&mut self, argument: Cell) -> bool {
+        let letter = |n: i64| char::from(b'A' + (n % 26) as u8);
+        match self.heap.view(argument) {
+            View::Int(n @ ..0) => self.display('S', format_args!("S_{}", n.unsigned_abs())),
+            View::Int(n @ 0..26) => self.display('A', letter(n)),
+            View::Int(n) => self.display('A', format_args!("{}{}", letter(n), n / 26)),
+            View::Atom(name) if is_variable_name(self.heap.atoms.name(name)) => {
+                self.token(self.heap.atoms.name(name));
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    fn portrayed(&mut self, argument: Cell) -> bool {
+        let View::String(text) = self.heap.view(argument) else { return false };
+        self.token(text);
+        true
+    }
+
+    /// An operator that needs a space before it gets one after it too.
+    fn infix(&mut self, name: Atom) {
+        match name {
+            known::COMMA => self.comma(),
+            known::BAR => self.separator('|'),
+            _ => {
+                if self.atom(name) {
+                    self.punctuation(' ');
+                }
+            }
+        }
+    }
+
+    fn comma(&mut self) {
+        self.separator(',');
+    }
+
+    fn separator(&mut self, mark: char) {
+        self.punctuation(mark);
+        if self.options.spacing {
+            self.out.push(' ');
+        }
+    }
+
+    fn open(&mut self, bracket: char) {
+        self.separate(bracket);
+        self.punctuation(bracket);
+    }
+
+    fn punctuation(&mut self, mark: char) {
+        self.out.push(mark);
+        self.before = Before::Nothing;
+    }
+
+    /// This and the next two say whether they put a space first.
+    fn atom(&mut self, atom: Atom) -> bool {
+        let text = self.heap.atoms.name(atom);
+        if self.options.quoted && atom != known::NIL && needs_quotes(text) {
+            self.quoted(text, '\'')
+        } else {
+            self.token(text)
+        }
+    }
+
+    fn quoted(&mut self, text: &str, quote: char) -> bool {
+        let spaced = self.separate(quote);
+        write_quoted(text, quote, self.options.escapes, self.out);
+        spaced
+    }
+
+    fn token(&mut self, text: &str) -> bool {
+        let spaced = text.chars().next().is_some_and(|first| self.separate(first));
+        self.out.push_str(text);
+        spaced
+    }
+
+    /// Writes a token that starts with a character of the same class as `first`.
+    fn display(&mut self, first: char, token: impl Display) {
+        self.separate(first);
+        // Writing to a `String` cannot fail.
+        let _ = write!(self.out, "{token}");
+    }
+
+    /// Adds a space if a token that starts with `next` would otherwise run into the one before.
+    fn separate(&mut self, next: char) -> bool {
+        let before = std::mem::replace(&mut self.before, Before::Token);
+        let needed = match (before, next, self.out.chars().next_back()) {
+            (Before::Nothing, ..) | (.., None) => false,
+            (Before::PrefixOperator | Before::Minus, '(' | '{', _) | (Before::Minus, '0'..='9', _) => true,
+            (_, '\'', Some('\'' | '0'..='9')) | (_, '"', Some('"')) => self.options.quoted,
+            (.., Some(last)) => {
+                (is_alphanumeric(last) && is_alphanumeric(next)) || (is_symbol(last) && is_symbol(next))
+            }
+        };
+        if needed {
+            self.out.push(' ');
+        }
+        needed
+    }
+}
