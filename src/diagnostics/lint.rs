@@ -82,7 +82,7 @@ impl Clause<'_> {
         };
         let mut warning = named[1..].iter().fold(self.warning(first.name, message), |w, v| w.label(v.name, ""));
         let name = excerpt(self.name(first));
-        if let Some((variable, other)) = named.iter().find_map(|v| Some((self.name(v), self.lookalike(v)?))) {
+        if let Some((variable, other)) = named.iter().rev().find_map(|v| Some((self.name(v), self.lookalike(v)?))) {
             warning = warning.help(format!("should `{variable}` be `{other}`?"));
         } else if let Some(word) = named.iter().map(|v| excerpt(self.name(v))).find(|name| is_word(name)) {
             let atom = word.to_lowercase();

@@ -30,15 +30,7 @@ impl Diagnostic {
         let helps = self.helps.iter().map(|help| Level::HELP.message(help));
         let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
         let text = renderer.term_width(2 * LONG_LINE).render(&[group.elements(notes.chain(helps))]);
-        // The renderer parts the source from the notes with an empty row of the gutter.
-        let mut rows: Vec<&str> = text.lines().collect();
-        let first_note = rows.iter().position(|row| strip_style(row).trim_start().starts_with("= "));
-        if let Some(gap) = first_note.and_then(|row| row.checked_sub(1))
-            && strip_style(rows[gap]).trim() == "|"
-        {
-            rows.remove(gap);
-        }
-        rows.join("\n") + "\n"
+        tidy(&text)
     }
 
     fn show_source<'a>(&'a self, group: Group<'a>, source: &'a Source, span: Span) -> Group<'a> {
@@ -80,6 +72,15 @@ fn locate(source: &Source, span: Span) -> (Range<usize>, Range<usize>) {
     let line = source.line_span(source.line(start as u32)).range();
     let end = source.text.ceil_char_boundary(span.end as usize).min(line.end).max(start);
     (start..end, line)
+}
+
+/// Drops the rows that say nothing: the gap between the source and the notes, and the header of a cut line.
+fn tidy(text: &str) -> String {
+    let rows: Vec<(&str, String)> = text.lines().map(|row| (row.trim_end(), strip_style(row))).collect();
+    let is_note = |index: usize| rows.get(index).is_some_and(|(_, plain)| plain.trim_start().starts_with("= "));
+    let is_empty = |index: usize, plain: &str| plain == ":::" || (plain == "|" && is_note(index + 1));
+    let kept = rows.iter().enumerate().filter(|(index, (_, plain))| !is_empty(*index, plain.trim()));
+    kept.flat_map(|(_, (row, _))| [row, "\n"]).collect()
 }
 
 fn strip_style(row: &str) -> String {

@@ -24,6 +24,9 @@ pub fn syntax_error(sources: &Sources, source: SourceId, error: &SyntaxError) ->
             .help("the elements go before the `|` and the rest after it: `[A, B|Rest]`"),
         Kind::EndOfText => match scene.open.last() {
             Some(&open) => scene.unclosed_bracket(open),
+            None if *scene.kind(-1) == TokenKind::Comma => {
+                scene.error(scene.span(-1), "this clause ends in `,`, not in a full stop")
+            }
             None => scene.missing_full_stop(),
         },
         Kind::UnclosedQuote(quote) => said("this quote is never closed").help(format!("end the text with `{quote}`")),
@@ -31,7 +34,7 @@ pub fn syntax_error(sources: &Sources, source: SourceId, error: &SyntaxError) ->
         Kind::UnknownEscape(c) => said(&format!("unknown escape `\\{c}`")).help("for a backslash, write `\\\\`"),
         Kind::BadCharacterCode => said("this escape names no character")
             .help("write a character code as `\\xE9\\` or `\\u00E9`, and a backslash as `\\\\`"),
-        Kind::BadNumber => said(&format!("`{}` is not a whole number or character code", scene.written(0)))
+        Kind::BadNumber => said(&format!("`{}` is not a complete number", scene.written(0)))
             .help("write digits after `0x`, `0o` and `0b`, and one character after `0'`"),
         Kind::FloatOverflow => said("this number is too large for a float").note("the largest is about 1.8e308"),
         Kind::BadCharacter(c) => {

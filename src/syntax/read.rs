@@ -119,33 +119,55 @@ fn skip_clause(text: &str, offset: usize, Fault { kind, span }: Fault) -> Syntax
     let mut lexer = Lexer::new(text, offset);
     let mut error = SyntaxError { kind, span, start, resume: text.len() };
     while let Some(token) = lexer.next() {
-        let written = token.span.of(text);
-        let runaway = match token.kind {
+        let (written, opening) = (token.span.of(text), token.span.start as usize);
+        let first_line = || text[opening..].lines().next().unwrap_or_default();
+        let ends_clause = || first_line().trim_end().ends_with('.');
+        let is_runaway = match token.kind {
             TokenKind::FullStop => return SyntaxError { resume: lexer.offset(), ..error },
             // With escaped quotes further on, starting again could search the rest of the text once for each of them.
-            TokenKind::Invalid(SyntaxErrorKind::UnclosedQuote(quote)) => {
-                !text[token.span.end as usize..].contains(quote)
-            }
+            TokenKind::Invalid(SyntaxErrorKind::UnclosedQuote(quote)) => !text[opening + 1..].contains(quote),
             // Text that runs over a line's end and straight into an error has most likely lost its closing quote.
-            TokenKind::QuotedName(_) | TokenKind::DoubleQuoted(_) | TokenKind::BackQuoted(_) => {
-                written.contains('\n')
-                    && lexer.clone().token().span == span
-                    && kind != SyntaxErrorKind::EndOfText
-                    && !matches!(kind, SyntaxErrorKind::UnclosedBracket { .. })
+            TokenKind::QuotedName(_) | TokenKind::DoubleQuoted(_) | TokenKind::BackQuoted(_)
+                if written.contains('\n') =>
+            {
+                let touches_error = token.span.end == span.start && kind == SyntaxErrorKind::OperatorExpected;
+                let precedes_error = lexer.clone().token().span == span;
+                touches_error || ((precedes_error || token.span.start > span.start) && ends_clause())
             }
             _ => false,
         };
-        if let (true, Some(quote)) = (runaway, written.chars().next()) {
-            let opening = token.span.start as usize;
+        if let (true, Some(quote)) = (is_runaway, written.chars().next()) {
             if token.span.start <= span.start {
                 (error.kind, error.span) = (SyntaxErrorKind::UnclosedQuote(quote), Span::new(opening, opening + 1));
             }
-            let line = text[opening..].lines().next().unwrap_or_default();
-            if line.trim_end().ends_with('.') {
-                return SyntaxError { resume: opening + line.len(), ..error };
+            if ends_clause() {
+                return SyntaxError { resume: opening + first_line().len(), ..error };
             }
-            lexer = Lexer::new(text, opening + line.len());
+            lexer = Lexer::new(text, opening + first_line().len());
         }
     }
     error
+}
+
+/// The name and arity of the predicate that a skipped clause seems to be for.
+pub fn skipped_predicate(text: &str, error: &SyntaxError) -> Option<(String, usize)> {
+    let mut tokens = Lexer::new(text.get(..error.resume)?, error.start).map(|token| token.kind).peekable();
+    let name = match tokens.next()? {
+        TokenKind::Name(":-" | "?-") => return None,
+        TokenKind::Name(name) => name.to_owned(),
+        TokenKind::QuotedName(name) => name.into_owned(),
+        _ => return None,
+    };
+    let mut depth = usize::from(tokens.next_if_eq(&TokenKind::Open(b'(')).is_some());
+    let mut arity = depth;
+    while depth > 0 {
+        match tokens.next_if(|token| !matches!(token, TokenKind::Name(":-" | "-->"))) {
+            Some(TokenKind::Open(_)) => depth += 1,
+            Some(TokenKind::Close(_)) => depth -= 1,
+            Some(TokenKind::Comma) if depth == 1 => arity += 1,
+            Some(_) => {}
+            None => break,
+        }
+    }
+    Some((name, if tokens.next() == Some(TokenKind::Name("-->")) { arity + 2 } else { arity }))
 }
