@@ -222,7 +222,7 @@ permutation(List, Permutation) :-
     ->  same_length(List, Permutation)
     ;   var(Tail1), ( var(Tail2) ; Tail2 == [] )
     ->  same_length(Permutation, List)
-    ;   must_be(list_or_partial_list, List),
+    ;   must_be(list, List),
         type_error(list, Permutation)
     ),
     (   arrange(List, Permutation)
