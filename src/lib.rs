@@ -12,3 +12,4 @@ mod source;
 mod stream;
 mod syntax;
 mod term;
+mod text;

@@ -32,7 +32,8 @@ fn compare_with_float(integer: &Number, float: f64) -> Option<Ordering> {
     }
 }
 
-pub(super) fn add(context: &mut Context, x: &Number, y: &Number) -> Result<Number> {
+#[inline]
+pub fn add(context: &mut Context, x: &Number, y: &Number) -> Result<Number> {
     match (x, y) {
         (Int(x), Int(y)) => Ok(integers::wide(i128::from(*x) + i128::from(*y))),
         (Float(_), _) | (_, Float(_)) => context.floats.sum(context.floats.operand(x)?, context.floats.operand(y)?),
@@ -40,7 +41,8 @@ pub(super) fn add(context: &mut Context, x: &Number, y: &Number) -> Result<Numbe
     }
 }
 
-pub(super) fn subtract(context: &mut Context, x: &Number, y: &Number) -> Result<Number> {
+#[inline]
+pub fn subtract(context: &mut Context, x: &Number, y: &Number) -> Result<Number> {
     match (x, y) {
         (Int(x), Int(y)) => Ok(integers::wide(i128::from(*x) - i128::from(*y))),
         (Float(_), _) | (_, Float(_)) => context.floats.sum(context.floats.operand(x)?, -context.floats.operand(y)?),

@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::number::Number;
 pub use floats::{FloatFlags, Rounding};
 use functions::{Body, FUNCTIONS};
-pub use mixed::compare;
+pub use mixed::{add, compare, subtract};
 pub use random::Random;
 
 /// An evaluable function, such as `max/2`.
