@@ -49,24 +49,22 @@ mapsubterms_var(Goal, Term1, Term2) :-
     ).
 
 %!  foldsubterms(:Step, +Term, +Start, -End) is det.
-%   Like foldl/4 over the outermost bound subterms of Term that Step accepts.
+%   Like foldl/4 over the outermost subterms of Term that Step accepts.
 foldsubterms(Step, Term, Start, End) :-
-    (   var(Term)
-    ->  End = Start
-    ;   call(Step, Term, Start, End)
+    (   call(Step, Term, Start, End)
     ->  true
     ;   arguments(Term, Arguments),
         foldl(foldsubterms(Step), Arguments, Start, End)
     ).
 
 %!  foldsubterms(:Step, +Term1, ?Term2, +Start, -End) is det.
-%   Both mapsubterms/3 and foldsubterms/4, with call(Step, Old, New, Before, After).
+%   Both mapsubterms_var/3 and foldsubterms/4, with call(Step, Old, New, Before, After).
 foldsubterms(Step, Term1, Term2, Start, End) :-
-    (   var(Term1)
+    (   call(Step, Term1, Term2, Start, End)
+    ->  true
+    ;   var(Term1)
     ->  Term2 = Term1,
         End = Start
-    ;   call(Step, Term1, Term2, Start, End)
-    ->  true
     ;   same_functor(Term1, Term2),
         arguments(Term1, Arguments1),
         arguments(Term2, Arguments2),

@@ -21,12 +21,15 @@ varnumbers(Term, Start, Copy) :-
     foldsubterms(numbered_variable(Start), Term, Result, t, _),
     Copy = Result.
 
-numbered_variable(Start, '$VAR'(Number), Variable, Known0, Known) :-
+numbered_variable(Start, Term, Variable, Known0, Known) :-
+    Term = '$VAR'(Number),
     integer(Number),
     Number >= Start,
-    named_variable('$VAR'(Number), Variable, Known0, Known).
+    named_variable(Term, Variable, Known0, Known).
 
-named_variable('$VAR'(Name), Variable, Known0, Known) :-
+named_variable(Term, Variable, Known0, Known) :-
+    nonvar(Term),
+    Term = '$VAR'(Name),
     (   get_assoc(Name, Known0, Variable)
     ->  Known = Known0
     ;   put_assoc(Name, Known0, Variable, Known)

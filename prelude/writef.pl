@@ -45,11 +45,11 @@ directive([Term|Later], Later) --> [p], { print(Term) }.
 directive([Term|Later], Later) --> [t], { print(Term) }.
 directive([Term|Later], Later) --> [q], { writeq(Term) }.
 directive([Codes|Later], Later) --> [s], { is_list(Codes), format('~s', [Codes]) }.
-directive([Code|Later], Later) --> [n], { format('~c', [Code]) }.
+directive([Code|Later], Later) --> [n], { put(Code) }.
 directive([Term, Times|Later], Later) --> [r], { forall(between(1, Times, _), write(Term)) }.
 directive(Arguments, Arguments) --> [f], { flush_output }.
 directive([Term|Later], Later) -->
-    decimal(Width),
+    decimal(9, Width),
     [Letter],
     { downcase_atom(Letter, Side),
       (   is_of_type(codes, Term)
@@ -67,8 +67,8 @@ directive([Term|Later], Later) -->
 padding(l, Spare, 0, After) :- After is max(Spare, 1).
 padding(r, Spare, Before, 0) :- Before is max(Spare, 1).
 padding(c, Spare, Before, After) :-
-    Before is max(Spare // 2, 1),
-    After is max(Spare - Before, 1).
+    After is max(Spare // 2, 1),
+    Before is max(Spare - After, 1).
 
 escape('\n') --> [n].
 escape('\n') --> [l].
@@ -76,13 +76,15 @@ escape('\n') --> [r].
 escape('\t') --> [t].
 escape('%') --> ['%'].
 escape(\) --> [\].
-escape(Char) --> decimal(Code), { Code < 256, char_code(Char, Code) }.
+escape(Char) --> decimal(3, Code), { char_code(Char, Code) }.
 
-decimal(Number) --> digit_chars([Digit|Digits]), { number_chars(Number, [Digit|Digits]) }.
+decimal(Most, Number) -->
+    digit_chars(Most, [Digit|Digits]),
+    { number_chars(Number, [Digit|Digits]) }.
 
-digit_chars(Digits) -->
-    (   [Digit], { Digit @>= '0', Digit @=< '9' }
-    ->  { Digits = [Digit|More] },
-        digit_chars(More)
+digit_chars(Most, Digits) -->
+    (   [Digit], { Most > 0, Digit @>= '0', Digit @=< '9' }
+    ->  { Digits = [Digit|More], Fewer is Most - 1 },
+        digit_chars(Fewer, More)
     ;   { Digits = [] }
     ).
