@@ -6,6 +6,7 @@ mod arith;
 mod atom;
 mod diagnostics;
 mod error;
+mod fd;
 mod number;
 mod os;
 mod source;

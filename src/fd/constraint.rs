@@ -1,0 +1,159 @@
+//! The kinds of constraint, and what the solver asks of each.
+
+use super::agenda::{Cost, Events, Exclusion, flag};
+use super::int::Int;
+use super::propagators::{
+    Cardinality, Clause, Cumulative, Differs, Distinct, Element, Equals, Function, Linear, Member, Table,
+};
+use super::scalar::Bound;
+use super::solver::Solver;
+use super::store::Store;
+use super::{Outcome, Var};
+
+/// What a propagator says of itself after a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// It holds for all the values that are left.
+    Entailed,
+    /// Running it again would remove nothing.
+    Stable,
+    /// It must run again if it changed a domain.
+    Again,
+}
+
+pub trait Propagator {
+    /// Names each variable, with the changes that should wake the propagator.
+    fn watches(&self, watch: impl FnMut(Var, Events));
+
+    /// Replaces each variable.
+    fn rename(&mut self, rename: impl FnMut(Var) -> Var);
+
+    /// Removes values that are in no solution.
+    fn propagate<N: Bound>(&mut self, store: &mut Store) -> Outcome<Status>;
+
+    /// Its queue, or none if it works by exclusions alone.
+    fn cost(&self) -> Option<Cost>;
+
+    /// It may run on machine integers once every value has a magnitude below this.
+    fn machine_limit(&self) -> i64 {
+        1 << 30
+    }
+
+    /// The number of variables and values that it holds.
+    fn size(&self) -> usize {
+        3
+    }
+}
+
+macro_rules! constraints {
+    ($($kind:ident($propagator:ty),)*) => {
+        #[derive(Clone, Debug)]
+        pub enum Constraint {
+            $($kind($propagator),)*
+        }
+
+        impl Constraint {
+            #[inline]
+            pub(super) fn watches(&self, watch: impl FnMut(Var, Events)) {
+                match self { $(Self::$kind(it) => it.watches(watch),)* }
+            }
+
+            pub(super) fn rename(&mut self, rename: impl FnMut(Var) -> Var) {
+                match self { $(Self::$kind(it) => it.rename(rename),)* }
+            }
+
+            #[inline]
+            pub(super) fn propagate<N: Bound>(&mut self, store: &mut Store) -> Outcome<Status> {
+                match self { $(Self::$kind(it) => it.propagate::<N>(store),)* }
+            }
+
+            #[inline]
+            pub(super) fn cost(&self) -> Option<Cost> {
+                match self { $(Self::$kind(it) => it.cost(),)* }
+            }
+
+            fn machine_limit(&self) -> i64 {
+                match self { $(Self::$kind(it) => it.machine_limit(),)* }
+            }
+
+            #[inline]
+            pub(super) fn work(&self) -> usize {
+                match self { $(Self::$kind(it) => it.size(),)* }
+            }
+        }
+    };
+}
+
+constraints! {
+    Differs(Differs),
+    Linear(Linear),
+    Equals(Equals),
+    Member(Member),
+    Clause(Clause),
+    Function(Function),
+    Distinct(Distinct),
+    Element(Element),
+    Table(Table),
+    Cardinality(Cardinality),
+    Cumulative(Cumulative),
+}
+
+impl Constraint {
+    /// Runs a propagator that is not yet known to fit machine integers.
+    #[inline(never)]
+    pub(super) fn propagate_any_size(&mut self, id: u32, store: &mut Store) -> Outcome<Status> {
+        let (limit, mut fits) = (self.machine_limit(), true);
+        self.watches(|var, _| fits &= store.domain(var).is_within(limit));
+        if !fits {
+            return self.propagate::<Int>(store);
+        }
+        store.agenda.set(id, flag::SMALL);
+        self.propagate::<i64>(store)
+    }
+
+    /// Names what fixing each variable rules out.
+    pub(super) fn exclusions(&self, constraint: u32, mut add: impl FnMut(Var, Exclusion)) {
+        match self {
+            &Self::Differs(Differs { x, y, offset }) => {
+                add(y, Exclusion::Offset { constraint, other: x, offset });
+                add(x, Exclusion::Offset { constraint, other: y, offset: -offset });
+            }
+            Self::Distinct(distinct) => {
+                (0..)
+                    .zip(&distinct.vars)
+                    .for_each(|(position, &var)| add(var, Exclusion::Group { constraint, position }));
+            }
+            _ => {}
+        }
+    }
+
+    /// Finds the entailments that propagation does not stop to notice.
+    pub(super) fn is_entailed(&self, store: &Store) -> bool {
+        match self {
+            Self::Differs(differs) => differs.is_entailed(store),
+            Self::Linear(linear) => linear.is_entailed(store),
+            Self::Distinct(distinct) => distinct.is_entailed(store),
+            _ => false,
+        }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of::<Self>() + 32 * self.work()
+    }
+}
+
+impl Solver {
+    /// Posts a constraint whose variables were renamed, so that some may now be the same or fixed.
+    pub(super) fn repost(&mut self, constraint: Constraint) -> Outcome {
+        match constraint {
+            Constraint::Differs(differs) => self.post_linear(differs.sum(), super::Relation::NotZero, None),
+            Constraint::Linear(linear) => self.post_linear(linear.sum(), linear.relation, linear.truth),
+            Constraint::Function(Function { operation, x, y, result }) => self.post_function(operation, x, y, result),
+            Constraint::Distinct(distinct) => self.post_distinct(distinct.vars, distinct.strength),
+            other => {
+                self.add(other);
+                Ok(())
+            }
+        }
+    }
+}

@@ -1,0 +1,237 @@
+//! Builds arithmetic from the leaves up, and posts a propagator only when a value is needed.
+
+use super::condition::{Comparison, Condition};
+use super::propagators::{Operation, Relation};
+use super::{Int, Outcome, Scalar, Solver, Stop, Sum, Var};
+
+/// A sum longer than this gets a variable before it is scaled, so that deep nesting costs linear time.
+const LONG_SUM: usize = 200;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Plus,
+    Minus,
+    ShiftLeft,
+    ShiftRight,
+    Other(Operation),
+}
+
+#[derive(Clone, Debug)]
+pub enum Expression {
+    Sum(Sum),
+    /// An operation that is not posted yet, because its user may have a variable for the result.
+    Pending(Operation, Box<[Sum; 2]>),
+}
+
+impl<T: Into<Sum>> From<T> for Expression {
+    fn from(value: T) -> Self {
+        Self::Sum(value.into())
+    }
+}
+
+impl Solver {
+    /// Applies an operator; one of a single operand ignores `right`. Without `guards` an operation must have a value.
+    /// With them it need not: the condition that it has one is added to them, and the result is arbitrary otherwise.
+    pub fn apply(
+        &mut self,
+        operator: Operator,
+        left: Expression,
+        right: Expression,
+        guards: Option<&mut Vec<Condition>>,
+    ) -> Outcome<Expression> {
+        let (mut left, mut right) = (self.sum_of(left)?, self.sum_of(right)?);
+        let operation = match operator {
+            Operator::Plus => return Ok(left.plus(right).into()),
+            Operator::Minus => return Ok(left.plus(self.scale(right, &Int::Small(-1))?).into()),
+            Operator::ShiftLeft => return self.shift(left, right),
+            Operator::ShiftRight => return self.shift(left, right.negated()),
+            Operator::Other(operation) => operation,
+        };
+        if let Some(guards) = guards {
+            (left, right) = self.make_total(operation, left, right, guards)?;
+        }
+        Ok(match (operation, left.as_constant(), right.as_constant()) {
+            (_, Some(x), Some(y)) => operation.evaluate(x, y)?.into(),
+            (Operation::Times, Some(factor), _) => self.scale(right, factor)?.into(),
+            (Operation::Times, _, Some(factor)) => self.scale(left, factor)?.into(),
+            _ => Expression::Pending(operation, Box::new([left, right])),
+        })
+    }
+
+    fn scale(&mut self, sum: Sum, factor: &Int) -> Outcome<Sum> {
+        let sum = if sum.terms.len() > LONG_SUM { self.var_of(sum.into())?.into() } else { sum };
+        Ok(sum.scaled(factor))
+    }
+
+    fn total(&mut self, operation: Operation, left: Expression, right: Expression) -> Outcome<Expression> {
+        self.apply(Operator::Other(operation), left, right, None)
+    }
+
+    /// Multiplies by a power of two, or divides by one if `places` is negative.
+    fn shift(&mut self, value: Sum, places: Sum) -> Outcome<Expression> {
+        if let (Some(value), Some(places)) = (value.as_constant(), places.as_constant())
+            && (value.sign() == 0 || places.negated() > Int::Small(value.bits() as i64))
+        {
+            return Ok(Int::Small(value.sign().min(0)).into());
+        }
+        let (places, (min, max)) = match places.as_constant() {
+            Some(constant) => (places.clone(), (constant.clone(), constant.clone())),
+            None => self.bounded(places)?,
+        };
+        let mut result = Expression::from(value);
+        for (operation, places, is_possible, is_certain) in [
+            (Operation::Times, places.clone(), max.sign() > 0, min.sign() >= 0),
+            (Operation::Div, places.negated(), min.sign() < 0, max.sign() <= 0),
+        ] {
+            if is_possible {
+                let places = if is_certain {
+                    places.into()
+                } else {
+                    self.total(Operation::Max, places.into(), Int::ZERO.into())?
+                };
+                let factor = self.total(Operation::Power, Int::Small(2).into(), places)?;
+                result = self.total(operation, result, factor)?;
+            }
+        }
+        Ok(result)
+    }
+
+    /// A sum with at most one variable that equals `sum`, and its bounds.
+    fn bounded(&mut self, sum: Sum) -> Outcome<(Sum, (Int, Int))> {
+        if let [(Int::Small(-1), var)] = sum.terms[..] {
+            let (min, max) = self.bounds(var);
+            let bounds = (sum.constant.minus(&max), sum.constant.minus(&min));
+            return Ok((sum, bounds));
+        }
+        let var = self.var_of(sum.into())?;
+        Ok((var.into(), self.bounds(var)))
+    }
+
+    /// Operands for which the operation always has a value, and which are the given ones wherever it has one for those.
+    fn make_total(
+        &mut self,
+        operation: Operation,
+        left: Sum,
+        right: Sum,
+        guards: &mut Vec<Condition>,
+    ) -> Outcome<(Sum, Sum)> {
+        let compare =
+            |sum: &Sum, comparison: Comparison, value: i64| comparison.of(sum.clone(), Int::Small(value).into());
+        match operation {
+            Operation::Quotient | Operation::Div | Operation::Rem | Operation::Mod => {
+                let is_defined = self.guard(compare(&right, Comparison::NotEqual, 0), guards)?;
+                Ok((left, right.minus(is_defined).offset(&Int::ONE)))
+            }
+            Operation::Power => {
+                let mut condition = compare(&right, Comparison::GreaterOrEqual, 0);
+                for unit in [1, -1] {
+                    condition = self.or(condition, compare(&left, Comparison::Equal, unit))?;
+                }
+                let is_defined = self.guard(condition, guards)?;
+                let exponent = self.total(Operation::Times, right.into(), is_defined.into())?;
+                Ok((left, self.sum_of(exponent)?))
+            }
+            Operation::Msb | Operation::Lsb | Operation::Popcount => {
+                let least = i64::from(operation != Operation::Popcount);
+                guards.push(compare(&left, Comparison::GreaterOrEqual, least));
+                let operand = self.total(Operation::Max, left.into(), Int::Small(least).into())?;
+                Ok((self.sum_of(operand)?, right))
+            }
+            _ => Ok((left, right)),
+        }
+    }
+
+    /// Adds a condition to the guards, and gives its truth value.
+    fn guard(&mut self, condition: Condition, guards: &mut Vec<Condition>) -> Outcome<Sum> {
+        let condition = self.settle(condition)?;
+        let value = match &condition {
+            Condition::Literal(literal) => literal.sum(),
+            known => Int::Small(matches!(known, Condition::Known(true)).into()).into(),
+        };
+        guards.push(condition);
+        Ok(value)
+    }
+
+    #[inline]
+    pub fn sum_of(&mut self, expression: Expression) -> Outcome<Sum> {
+        match expression {
+            Expression::Sum(sum) => Ok(sum),
+            pending => self.var_of(pending).map(Sum::from),
+        }
+    }
+
+    /// A variable that equals the expression.
+    pub fn var_of(&mut self, expression: Expression) -> Outcome<Var> {
+        if let Expression::Sum(sum) = &expression {
+            if let Some(var) = sum.as_var() {
+                return Ok(var);
+            }
+            if let Some(value) = sum.as_constant() {
+                return self.constant(value);
+            }
+        }
+        let var = self.new_var(None);
+        self.define(var, expression).map(|()| var)
+    }
+
+    fn define(&mut self, result: Var, expression: Expression) -> Outcome {
+        match expression {
+            Expression::Sum(sum) => self.post_linear(sum.minus(result.into()), Relation::Zero, None),
+            Expression::Pending(operation, operands) => {
+                let [left, right] = *operands;
+                let is_unary =
+                    matches!(operation, Operation::Abs | Operation::Msb | Operation::Lsb | Operation::Popcount);
+                let is_twice = is_unary || left == right;
+                let x = self.var_of(left.into())?;
+                let y = if is_twice { x } else { self.var_of(right.into())? };
+                self.post_function(operation, x, y, result)
+            }
+        }
+    }
+
+    /// Posts a comparison that must hold. If it only says that two variables are equal, gives them instead, so that
+    /// the caller can `merge` them.
+    pub fn enforce(
+        &mut self,
+        comparison: Comparison,
+        left: Expression,
+        right: Expression,
+    ) -> Outcome<Option<(Var, Var)>> {
+        use Expression::{Pending, Sum};
+        match (comparison, left, right) {
+            (Comparison::Equal, pending @ Pending(..), other) | (Comparison::Equal, other, pending @ Pending(..)) => {
+                let result = self.var_of(other)?;
+                self.define(result, pending)?;
+            }
+            (Comparison::NotEqual, Pending(Operation::Abs, operands), Sum(distance))
+            | (Comparison::NotEqual, Sum(distance), Pending(Operation::Abs, operands))
+                if distance.terms.is_empty() =>
+            {
+                let [operand, _] = *operands;
+                if distance.constant.sign() > 0 {
+                    self.post_linear(operand.clone().offset(&distance.constant), Relation::NotZero, None)?;
+                }
+                if distance.constant.sign() >= 0 {
+                    self.post_linear(operand.minus(distance), Relation::NotZero, None)?;
+                }
+            }
+            (_, left, right) => {
+                let condition = comparison.of(self.sum_of(left)?, self.sum_of(right)?);
+                return self.require(condition);
+            }
+        }
+        Ok(None)
+    }
+
+    /// The condition that a comparison holds and that every operation in it has a value.
+    pub fn compare(
+        &mut self,
+        comparison: Comparison,
+        left: Expression,
+        right: Expression,
+        guards: Vec<Condition>,
+    ) -> Outcome<Condition> {
+        let condition = comparison.of(self.sum_of(left)?, self.sum_of(right)?);
+        guards.into_iter().try_fold(condition, |condition, guard| -> Result<_, Stop> { self.and(condition, guard) })
+    }
+}

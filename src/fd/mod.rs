@@ -1,0 +1,65 @@
+//! The finite-domain constraint solver: variables, domains, propagators, search and an undo log.
+//!
+//! Invariant: no solution is ever lost or invented, whatever the size of the integers. A propagator may prune less
+//! than it could, but once all its variables are fixed it decides exactly.
+//! Knows nothing of Prolog terms: `builtins::clpfd` translates.
+
+mod agenda;
+mod collect;
+mod condition;
+mod constraint;
+mod cycles;
+mod domain;
+mod expression;
+mod int;
+mod narrow;
+mod propagators;
+mod scalar;
+mod search;
+mod set;
+mod solver;
+#[cfg(test)]
+mod soundness;
+mod store;
+mod sum;
+
+pub use condition::{Comparison, Condition};
+pub use constraint::Constraint;
+pub use expression::{Expression, Operator};
+pub use int::Int;
+pub use propagators::{Function, Linear, Literal, Operation, Relation, Strength, Task};
+pub use scalar::Scalar;
+pub use search::{Branching, Order, Progress, Search, Selection, Strategy};
+pub use set::Set;
+pub use solver::Solver;
+pub use sum::Sum;
+
+/// A variable of the solver.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Var(pub u32);
+
+impl Var {
+    #[inline]
+    fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Why the solver did not finish a piece of work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    /// The constraints have no solution. The solver must be taken back to an earlier level.
+    Failed,
+    /// A value has too many digits to compute. The solver must be taken back to an earlier level.
+    TooBig,
+    /// Propagation or search has run for a while. Calling it again goes on from where it was.
+    Paused,
+}
+
+pub type Outcome<T = ()> = Result<T, Stop>;
+
+/// Fails unless `condition` holds.
+#[inline]
+fn ensure(condition: bool) -> Outcome {
+    if condition { Ok(()) } else { Err(Stop::Failed) }
+}

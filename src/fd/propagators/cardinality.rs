@@ -1,0 +1,188 @@
+//! How often each of some values occurs among variables that may take no other value.
+
+use super::graph::Graph;
+use crate::fd::agenda::{Cost, Events};
+use crate::fd::constraint::{Constraint, Propagator, Status};
+use crate::fd::domain::HUGE;
+use crate::fd::scalar::Bound;
+use crate::fd::store::Store;
+use crate::fd::{Int, Outcome, Set, Solver, Stop, Var};
+
+#[derive(Clone, Debug)]
+pub struct Cardinality {
+    pub vars: Box<[Var]>,
+    /// Each value, in order and once, with the variable that counts it.
+    pub counts: Box<[(Int, Var)]>,
+    /// Whether it also removes the values that no assignment within the counts' bounds uses.
+    pub is_thorough: bool,
+}
+
+impl Solver {
+    pub fn post_cardinality(&mut self, vars: Vec<Var>, mut counts: Vec<(Int, Var)>, is_thorough: bool) -> Outcome {
+        counts.sort_unstable();
+        let values: Set = counts.iter().map(|(value, _)| (value.clone(), value.clone())).collect();
+        vars.iter().try_for_each(|&var| self.store.intersect(var, &values))?;
+        let possible = Set::range(Int::Small(0), Int::Small(vars.len() as i64));
+        counts.iter().try_for_each(|&(_, count)| self.store.intersect(count, &possible))?;
+        self.add(Constraint::Cardinality(Cardinality { vars: vars.into(), counts: counts.into(), is_thorough }));
+        Ok(())
+    }
+}
+
+/// An assignment of the open variables to values, each of which has a least and a greatest load.
+struct Flow<'a> {
+    /// From each open variable to the numbers of its values.
+    options: &'a Graph,
+    chosen: Vec<usize>,
+    /// By value: the variables that have it.
+    holders: Vec<Vec<usize>>,
+}
+
+impl Flow<'_> {
+    /// Takes one variable from one of `sources` and shifts others along a chain, so that a value for which `has_room`
+    /// holds gains one. Fails if there is no such chain.
+    fn shift(&mut self, sources: Vec<usize>, has_room: impl Fn(usize, usize) -> bool) -> Outcome {
+        // By value: the variable that would move to it.
+        let mut arrivals: Vec<Option<Option<usize>>> = vec![None; self.holders.len()];
+        sources.iter().for_each(|&value| arrivals[value] = Some(None));
+        let (mut queue, mut next) = (sources, 0);
+        let mut value = loop {
+            let value = *queue.get(next).ok_or(Stop::Failed)?;
+            next += 1;
+            if has_room(value, self.holders[value].len()) {
+                break value;
+            }
+            for &var in &self.holders[value] {
+                for &option in self.options.edges(var) {
+                    if arrivals[option as usize].is_none() {
+                        arrivals[option as usize] = Some(Some(var));
+                        queue.push(option as usize);
+                    }
+                }
+            }
+        };
+        while let Some(Some(var)) = arrivals[value] {
+            self.holders[value].push(var);
+            value = std::mem::replace(&mut self.chosen[var], value);
+            self.holders[value].retain(|&holder| holder != var);
+        }
+        Ok(())
+    }
+}
+
+impl Cardinality {
+    fn number(&self, value: &Int) -> u32 {
+        self.counts.partition_point(|(key, _)| key < value) as u32
+    }
+
+    /// Removes the values that no assignment uses in which each value is taken by a number of open variables within
+    /// its `quotas`.
+    fn prune_by_flow(&self, store: &mut Store, open: &[Var], options: &Graph, quotas: &[(usize, usize)]) -> Outcome {
+        let mut flow = Flow { options, chosen: Vec::new(), holders: vec![Vec::new(); quotas.len()] };
+        for var in 0..open.len() {
+            let need = |value: usize| {
+                let load = flow.holders[value].len();
+                (load >= quotas[value].0, load >= quotas[value].1)
+            };
+            let value = options.edges(var).iter().map(|&value| value as usize).min_by_key(|&value| need(value));
+            let value = value.ok_or(Stop::Failed)?;
+            flow.chosen.push(value);
+            flow.holders[value].push(var);
+            if flow.holders[value].len() > quotas[value].1 {
+                flow.shift(vec![value], |value, load| load < quotas[value].1)?;
+            }
+        }
+        for short in 0..quotas.len() {
+            while flow.holders[short].len() < quotas[short].0 {
+                let spare = (0..quotas.len()).filter(|&value| flow.holders[value].len() > quotas[value].0).collect();
+                flow.shift(spare, |value, _| value == short)?;
+            }
+        }
+
+        // A variable can move from one value to another if the two lie on a cycle. The last node joins the values
+        // that have room to those that have a variable to spare.
+        let mut moves = Graph::default();
+        for (holders, quota) in flow.holders.iter().zip(quotas) {
+            holders.iter().flat_map(|&var| options.edges(var)).for_each(|&option| moves.add_edge(option));
+            if holders.len() < quota.1 {
+                moves.add_edge(quotas.len() as u32);
+            }
+            moves.end_node();
+        }
+        let spare = (0..quotas.len()).filter(|&value| flow.holders[value].len() > quotas[value].0);
+        spare.for_each(|value| moves.add_edge(value as u32));
+        moves.end_node();
+        let components = moves.components();
+        for (at, &var) in open.iter().enumerate() {
+            let mut lost =
+                options.edges(at).iter().filter(|&&value| components[value as usize] != components[flow.chosen[at]]);
+            lost.try_for_each(|&value| self.counts[value as usize].0.remove(store, var))?;
+        }
+        Ok(())
+    }
+}
+
+impl Propagator for Cardinality {
+    fn watches(&self, mut watch: impl FnMut(Var, Events)) {
+        self.vars.iter().for_each(|&var| watch(var, Events::ANY));
+        self.counts.iter().for_each(|&(_, count)| watch(count, Events::BOUNDS));
+    }
+
+    fn rename(&mut self, mut rename: impl FnMut(Var) -> Var) {
+        let counts = self.counts.iter_mut().map(|(_, count)| count);
+        self.vars.iter_mut().chain(counts).for_each(|var| *var = rename(*var));
+    }
+
+    #[inline(never)]
+    fn propagate<N: Bound>(&mut self, store: &mut Store) -> Outcome<Status> {
+        let (mut open, mut options, changes) = (Vec::new(), Graph::default(), store.changes);
+        // By value: the number of variables that have it, and of those that still may.
+        let mut tallies = vec![(0, 0); self.counts.len()];
+        for &var in &self.vars {
+            if let Some(value) = store.value(var) {
+                tallies[self.number(&value) as usize].0 += 1;
+                continue;
+            }
+            if store.domain(var).is_within(HUGE) {
+                store.for_each_member(var, |value| options.add_edge(self.number(&value.into())));
+            } else {
+                store.values(var).members().for_each(|value| options.add_edge(self.number(&value)));
+            }
+            options.end_node();
+            options.edges(open.len()).iter().for_each(|&value| tallies[value as usize].1 += 1);
+            open.push(var);
+        }
+        let total = self.vars.len() as i64;
+        let least: i64 = self.counts.iter().map(|&(_, count)| store.domain(count).min).sum();
+        let most: i64 = self.counts.iter().map(|&(_, count)| store.domain(count).max).sum();
+        let before: Vec<(i64, i64)> = self.counts.iter().map(|&(_, count)| i64::bounds(store, count)).collect();
+        let mut quotas = Vec::with_capacity(tallies.len());
+        for (((value, count), (have, may)), (min, max)) in self.counts.iter().zip(tallies).zip(before) {
+            store.raise(*count, have.max(total - (most - max)))?;
+            store.lower(*count, (have + may).min(total - (least - min)))?;
+            let (min, max) = i64::bounds(store, *count);
+            quotas.push(((min - have) as usize, (max - have) as usize));
+            if may > 0 && (max == have || min == have + may) {
+                let number = self.number(value);
+                for (_, &var) in open.iter().enumerate().filter(|(at, _)| options.edges(*at).contains(&number)) {
+                    if max == have { value.remove(store, var)? } else { store.fix(var, value)? }
+                }
+            }
+        }
+        if open.is_empty() {
+            return Ok(Status::Entailed);
+        }
+        if self.is_thorough && store.changes == changes {
+            self.prune_by_flow(store, &open, &options, &quotas)?;
+        }
+        Ok(Status::Again)
+    }
+
+    fn cost(&self) -> Option<Cost> {
+        Some(Cost::Global)
+    }
+
+    fn size(&self) -> usize {
+        self.vars.len() + self.counts.len()
+    }
+}

@@ -1,0 +1,148 @@
+//! Variables that must differ: in pairs, in groups, and as the successors in a circuit.
+//!
+//! The solver removes a fixed variable's value from the others directly. Only stronger pruning goes through a queue.
+
+use super::{circuit, matching};
+use crate::fd::agenda::{Cost, Events};
+use crate::fd::constraint::{Constraint, Propagator, Status};
+use crate::fd::narrow::Image;
+use crate::fd::scalar::Bound;
+use crate::fd::store::Store;
+use crate::fd::{Int, Outcome, Set, Solver, Sum, Var};
+
+/// `x` is not `y + offset`.
+#[derive(Clone, Debug)]
+pub struct Differs {
+    pub x: Var,
+    pub y: Var,
+    pub offset: i32,
+}
+
+impl Differs {
+    /// The constraint that `sum` is not zero, if it has this form.
+    pub(super) fn of(sum: &Sum) -> Option<Self> {
+        let Int::Small(constant @ -0x7fff_ffff..=0x7fff_ffff) = sum.constant else { return None };
+        match sum.terms[..] {
+            [(Int::Small(1), x), (Int::Small(-1), y)] => Some(Self { x, y, offset: -constant as i32 }),
+            [(Int::Small(-1), x), (Int::Small(1), y)] => Some(Self { x, y, offset: constant as i32 }),
+            _ => None,
+        }
+    }
+
+    pub fn sum(&self) -> Sum {
+        Sum::from(self.x).minus(Sum::from(self.y).offset(&Int::Small(self.offset.into())))
+    }
+
+    pub(in crate::fd) fn is_entailed(&self, store: &Store) -> bool {
+        !store.overlaps(self.x, &Image { offset: Int::Small(self.offset.into()), ..Image::of(self.y) })
+    }
+}
+
+impl Propagator for Differs {
+    fn watches(&self, mut watch: impl FnMut(Var, Events)) {
+        watch(self.x, Events::NONE);
+        watch(self.y, Events::NONE);
+    }
+
+    fn rename(&mut self, mut rename: impl FnMut(Var) -> Var) {
+        (self.x, self.y) = (rename(self.x), rename(self.y));
+    }
+
+    fn propagate<N: Bound>(&mut self, _: &mut Store) -> Outcome<Status> {
+        Ok(Status::Stable)
+    }
+
+    fn cost(&self) -> Option<Cost> {
+        None
+    }
+
+    fn size(&self) -> usize {
+        1
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Strength {
+    /// Removes a value once it is taken.
+    Values,
+    /// Removes every value that is in no solution.
+    Domains,
+    /// As `Domains`, and the variables, as successors of the nodes from 1 on, form one cycle.
+    Circuit,
+}
+
+#[derive(Clone, Debug)]
+pub struct Distinct {
+    pub vars: Vec<Var>,
+    pub strength: Strength,
+    /// The value that each variable was last matched with. Only a hint, so backtracking leaves it alone.
+    matched: Box<[i64]>,
+}
+
+impl Solver {
+    pub fn post_distinct(&mut self, vars: Vec<Var>, strength: Strength) -> Outcome {
+        if strength == Strength::Circuit {
+            let nodes = Set::range(Int::Small(1), Int::Small(vars.len() as i64));
+            for (node, &var) in (1..).zip(&vars) {
+                self.store.intersect(var, &nodes)?;
+                if vars.len() > 1 {
+                    self.store.punch(var, node)?;
+                }
+            }
+        }
+        let matched = vec![0; if strength == Strength::Values { 0 } else { vars.len() }].into();
+        let distinct = Distinct { vars, strength, matched };
+        let mut taken: Vec<Int> = distinct.vars.iter().filter_map(|&var| self.store.value(var)).collect();
+        if !taken.is_empty() {
+            taken.sort_unstable();
+            crate::fd::ensure(taken.windows(2).all(|pair| pair[0] != pair[1]))?;
+            let free = taken.into_iter().map(|value| (value.clone(), value)).collect::<Set>().complement();
+            let open: Vec<Var> = distinct.vars.iter().copied().filter(|&var| !self.store.is_fixed(var)).collect();
+            open.into_iter().try_for_each(|var| self.store.intersect(var, &free))?;
+        }
+        self.add(Constraint::Distinct(distinct));
+        Ok(())
+    }
+}
+
+impl Distinct {
+    /// Removes the value of the variable at `position` from the others.
+    #[inline]
+    pub(in crate::fd) fn exclude<N: Bound>(&self, store: &mut Store, position: usize, value: &N) -> Outcome {
+        self.vars[..position].iter().try_for_each(|&var| value.remove(store, var))?;
+        self.vars[position + 1..].iter().try_for_each(|&var| value.remove(store, var))
+    }
+
+    pub(in crate::fd) fn is_entailed(&self, store: &Store) -> bool {
+        self.strength != Strength::Circuit && self.vars.iter().filter(|&&var| !store.is_fixed(var)).nth(1).is_none()
+    }
+}
+
+impl Propagator for Distinct {
+    fn watches(&self, mut watch: impl FnMut(Var, Events)) {
+        self.vars.iter().for_each(|&var| watch(var, Events::ANY));
+    }
+
+    fn rename(&mut self, mut rename: impl FnMut(Var) -> Var) {
+        self.vars.iter_mut().for_each(|var| *var = rename(*var));
+    }
+
+    #[inline(never)]
+    fn propagate<N: Bound>(&mut self, store: &mut Store) -> Outcome<Status> {
+        let status = matching::prune(store, &self.vars, &mut self.matched)?;
+        if self.strength != Strength::Circuit {
+            return Ok(status);
+        }
+        circuit::check(store, &self.vars)?;
+        // A variable that stands at two positions loses values that the matching gave to one of them.
+        Ok(Status::Again)
+    }
+
+    fn cost(&self) -> Option<Cost> {
+        (self.strength != Strength::Values).then_some(Cost::Global)
+    }
+
+    fn size(&self) -> usize {
+        self.vars.len()
+    }
+}

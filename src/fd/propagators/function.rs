@@ -1,0 +1,238 @@
+//! A non-linear operation and its result. This file has the exact values, products, and the piecewise linear ones.
+
+use dashu_int::ops::UnsignedAbs;
+
+use super::range::Range;
+use super::{division, power};
+use crate::fd::agenda::{Cost, Events};
+use crate::fd::constraint::{Constraint, Propagator, Status};
+use crate::fd::domain::HUGE;
+use crate::fd::narrow::Image;
+use crate::fd::scalar::{Bound, Scalar};
+use crate::fd::store::Store;
+use crate::fd::{Int, Outcome, Set, Solver, Stop, Var};
+
+/// No value with more binary digits than this is computed.
+const VALUE_BITS: usize = 1 << 28;
+/// Bounds with more binary digits than this are not worth computing with.
+pub const BOUND_BITS: usize = 1 << 16;
+
+/// An operation of one operand ignores its second.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Operation {
+    Times,
+    /// Division that rounds towards zero.
+    Quotient,
+    /// Division that rounds down.
+    Div,
+    Rem,
+    Mod,
+    Power,
+    Min,
+    Max,
+    Abs,
+    And,
+    Or,
+    Xor,
+    Msb,
+    Lsb,
+    Popcount,
+}
+
+impl Operation {
+    /// Fails where the operation has no value.
+    pub fn evaluate(self, x: &Int, y: &Int) -> Outcome<Int> {
+        let bitwise = |small: fn(i64, i64) -> i64, big: fn(_, _) -> crate::number::BigInt| match (x, y) {
+            (Int::Small(x), Int::Small(y)) => Int::Small(small(*x, *y)),
+            _ => big(x.big(), y.big()).into(),
+        };
+        Ok(match self {
+            Self::Times if x.bits() + y.bits() > VALUE_BITS => return Err(Stop::TooBig),
+            Self::Times => x.times(y),
+            Self::Quotient | Self::Div | Self::Rem | Self::Mod if y.sign() == 0 => return Err(Stop::Failed),
+            Self::Quotient => x.quotient(y),
+            Self::Div => x.div_down(y),
+            Self::Rem => x.remainder(y),
+            Self::Mod => x.modulo(y),
+            Self::Power if y.sign() < 0 && x.magnitude() != Int::ONE => return Err(Stop::Failed),
+            Self::Power => {
+                let size = x.magnitude().power(&y.magnitude(), VALUE_BITS).ok_or(Stop::TooBig)?;
+                if x.sign() < 0 && y.remainder(&Int::Small(2)).sign() != 0 { size.negated() } else { size }
+            }
+            Self::Min => x.min(y).clone(),
+            Self::Max => x.max(y).clone(),
+            Self::Abs => x.magnitude(),
+            Self::And => bitwise(|x, y| x & y, |x, y| x & y),
+            Self::Or => bitwise(|x, y| x | y, |x, y| x | y),
+            Self::Xor => bitwise(|x, y| x ^ y, |x, y| x ^ y),
+            Self::Msb | Self::Lsb if x.sign() <= 0 => return Err(Stop::Failed),
+            Self::Popcount if x.sign() < 0 => return Err(Stop::Failed),
+            Self::Msb => Int::Small(x.bits() as i64 - 1),
+            Self::Lsb => Int::Small(x.big().trailing_zeros().unwrap_or(0) as i64),
+            Self::Popcount => Int::Small(x.big().unsigned_abs().count_ones() as i64),
+        })
+    }
+}
+
+/// `result` is `operation` of `x` and `y`. An operation of one operand has it as both.
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub operation: Operation,
+    pub x: Var,
+    pub y: Var,
+    pub result: Var,
+}
+
+impl Solver {
+    pub(in crate::fd) fn post_function(
+        &mut self,
+        mut operation: Operation,
+        x: Var,
+        mut y: Var,
+        result: Var,
+    ) -> Outcome {
+        if operation == Operation::Times && x == y {
+            (operation, y) = (Operation::Power, self.constant(&Int::Small(2))?);
+        }
+        self.add(Constraint::Function(Function { operation, x, y, result }));
+        Ok(())
+    }
+}
+
+impl Function {
+    fn narrow<N: Bound>(&self, store: &mut Store) -> Outcome {
+        let Self { operation, x, y, result } = *self;
+        match operation {
+            Operation::Times => product::<N>(store, x, y, result),
+            Operation::Quotient | Operation::Div => division::quotient::<N>(store, self),
+            Operation::Rem | Operation::Mod => division::remainder::<N>(store, self),
+            Operation::Power => power::power::<N>(store, self),
+            Operation::Min => extreme::<N>(store, self, -1),
+            Operation::Max => extreme::<N>(store, self, 1),
+            Operation::Abs => magnitude::<N>(store, x, result),
+            Operation::And | Operation::Or | Operation::Xor => bitwise(store, self),
+            Operation::Msb | Operation::Lsb | Operation::Popcount => {
+                store.raise(x, i64::from(operation != Operation::Popcount))?;
+                let max = store.max(x);
+                let high = if max.is_infinite() { max } else { Int::Small(max.bits() as i64) };
+                Range { low: Int::ZERO, high }.confine(store, result)
+            }
+        }
+    }
+
+    fn has_giant_bound(&self, store: &Store) -> bool {
+        [self.x, self.y, self.result].into_iter().any(|var| {
+            !store.domain(var).is_within(HUGE) && store.min(var).bits().max(store.max(var).bits()) > BOUND_BITS
+        })
+    }
+}
+
+fn product<N: Bound>(store: &mut Store, x: Var, y: Var, result: Var) -> Outcome {
+    Range::<N>::of(store, x).corners(&Range::of(store, y), N::times, N::times).confine(store, result)?;
+    let may_be_zero = store.holds(result, 0);
+    for (factor, other) in [(x, y), (y, x)] {
+        if !may_be_zero {
+            store.punch(other, 0)?;
+        } else if store.holds(other, 0) {
+            continue;
+        }
+        let product = Range::<N>::of(store, result);
+        let quotients = |sign, divisors| product.signed(sign).corners(&divisors, N::div_up, N::div_down);
+        Range::<N>::of(store, other).by_sign(quotients)?.confine(store, factor)?;
+    }
+    Ok(())
+}
+
+/// The maximum if `sign` is positive, or else the minimum.
+fn extreme<N: Bound>(store: &mut Store, function: &Function, sign: i64) -> Outcome {
+    let range = |store: &Store, var| Range::<N>::of(store, var).signed(sign);
+    let (x, y) = (range(store, function.x), range(store, function.y));
+    let reach = Range { low: x.low.clone().max(y.low.clone()), high: x.high.clone().max(y.high.clone()) };
+    reach.signed(sign).confine(store, function.result)?;
+    let result = range(store, function.result);
+    for (var, own, other) in [(function.x, &x, &y), (function.y, &y, &x)] {
+        let low = if other.high < result.low { &result.low } else { &own.low };
+        Range { low: low.clone(), high: result.high.clone() }.signed(sign).confine(store, var)?;
+    }
+    Ok(())
+}
+
+/// Domain consistent.
+fn magnitude<N: Bound>(store: &mut Store, x: Var, result: Var) -> Outcome {
+    Range::<N>::of(store, x).magnitudes().confine(store, result)?;
+    Range::<N>::of(store, result).confine_magnitude(store, x)?;
+    for (target, source) in [(result, x), (x, result)] {
+        if !store.domain(source).may_have_holes() {
+            continue;
+        }
+        if store.domain(target).is_dense() && store.domain(source).is_within(HUGE) {
+            store.retain(target, |store, from| {
+                store.window(source, from) | store.window(source, -from - 63).reverse_bits()
+            })?;
+        } else {
+            let values = store.values(source);
+            store.intersect(target, &values.negated().union(values))?;
+        }
+    }
+    Ok(())
+}
+
+fn bitwise(store: &mut Store, function: &Function) -> Outcome {
+    let Function { operation, x, y, result } = *function;
+    if operation == Operation::Xor
+        && let Some(total) = store.value(result)
+    {
+        for (known, other) in [(x, y), (y, x)] {
+            if let Some(value) = store.value(known) {
+                store.fix(other, &operation.evaluate(&total, &value)?)?;
+            }
+        }
+    }
+    if x == y {
+        return if operation == Operation::Xor { store.assign(result, 0) } else { store.follow(result, &Image::of(x)) };
+    }
+    let naturals = [x, y].map(|var| (store.min(var).sign() >= 0).then(|| store.max(var)));
+    let high = match (operation, naturals) {
+        (Operation::And, naturals) => naturals.into_iter().flatten().min(),
+        (_, [Some(a), Some(b)]) => Some(a.plus(&b)),
+        _ => None,
+    };
+    high.map_or(Ok(()), |high| store.intersect(result, &Set::range(Int::ZERO, high)))
+}
+
+impl Propagator for Function {
+    fn watches(&self, mut watch: impl FnMut(Var, Events)) {
+        let events =
+            if matches!(self.operation, Operation::Abs | Operation::Times) { Events::ANY } else { Events::BOUNDS };
+        watch(self.x, events);
+        if self.y != self.x {
+            watch(self.y, events);
+        }
+        watch(self.result, events);
+    }
+
+    fn rename(&mut self, rename: impl FnMut(Var) -> Var) {
+        [self.x, self.y, self.result] = [self.x, self.y, self.result].map(rename);
+    }
+
+    #[inline(never)]
+    fn propagate<N: Bound>(&mut self, store: &mut Store) -> Outcome<Status> {
+        // A power is bounded first, so that one far too large for its result fails without being computed.
+        let is_open = !(store.is_fixed(self.x) && store.is_fixed(self.y));
+        if (is_open || self.operation == Operation::Power) && !self.has_giant_bound(store) {
+            self.narrow::<N>(store)?;
+        }
+        match (store.value(self.x), store.value(self.y)) {
+            (Some(x), Some(y)) => store.fix(self.result, &self.operation.evaluate(&x, &y)?)?,
+            (Some(Int::Small(0)), _) | (_, Some(Int::Small(0))) if self.operation == Operation::Times => {
+                store.assign(self.result, 0)?;
+            }
+            _ => return Ok(Status::Again),
+        }
+        Ok(Status::Entailed)
+    }
+
+    fn cost(&self) -> Option<Cost> {
+        Some(Cost::Linear)
+    }
+}

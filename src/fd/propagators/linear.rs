@@ -1,0 +1,368 @@
+//! A weighted sum compared with zero, outright or as a truth value. Bounds consistent.
+
+use super::boolean::{Equals, Literal};
+use super::distinct::Differs;
+use crate::fd::agenda::{Cost, Events};
+use crate::fd::constraint::{Constraint, Propagator, Status};
+use crate::fd::domain::HUGE;
+use crate::fd::narrow::Image;
+use crate::fd::scalar::{Bound, Scalar};
+use crate::fd::store::Store;
+use crate::fd::{Int, Outcome, Solver, Sum, Var, ensure};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Relation {
+    Zero,
+    NotZero,
+    AtMostZero,
+}
+
+impl Relation {
+    pub fn holds(self, sign: i64) -> bool {
+        match self {
+            Self::Zero => sign == 0,
+            Self::NotZero => sign != 0,
+            Self::AtMostZero => sign <= 0,
+        }
+    }
+
+    /// The sum and relation that hold exactly when this one does not hold of `sum`.
+    pub fn opposite(self, sum: Sum) -> (Sum, Self) {
+        match self {
+            Self::Zero => (sum, Self::NotZero),
+            Self::NotZero => (sum, Self::Zero),
+            Self::AtMostZero => (sum.negated().offset(&Int::ONE), self),
+        }
+    }
+}
+
+/// Invariant: no variable occurs twice among the terms, and `NotZero` has no truth value.
+#[derive(Clone, Debug)]
+pub struct Linear {
+    pub terms: Box<[(Int, Var)]>,
+    pub constant: Int,
+    pub relation: Relation,
+    /// True exactly when the relation holds. With none, it must hold.
+    pub truth: Option<Literal>,
+    /// Whether it is `X + Y = Z` or `X ± Y = c`, which carry holes across once only two variables are left.
+    passes_holes: bool,
+}
+
+impl Solver {
+    pub(in crate::fd) fn post_linear(
+        &mut self,
+        mut sum: Sum,
+        mut relation: Relation,
+        mut truth: Option<Literal>,
+    ) -> Outcome {
+        if let Some(holds) = truth.and_then(|truth| truth.value(&self.store)) {
+            truth = None;
+            if !holds {
+                (sum, relation) = relation.opposite(sum);
+            }
+        }
+        sum.simplify(&self.store);
+        let has_no_root = !sum.reduce() && relation != Relation::AtMostZero;
+        if has_no_root || sum.terms.is_empty() {
+            let holds = relation.holds(if has_no_root { 1 } else { sum.constant.sign() });
+            return truth.map_or(ensure(holds), |truth| truth.set(&mut self.store, holds));
+        }
+        if relation == Relation::NotZero && truth.is_some() {
+            (relation, truth) = (Relation::Zero, truth.map(Literal::negated));
+        }
+        let constraint = match (&sum.terms[..], relation, truth) {
+            ([(sign, var)], _, None) => {
+                let root = sum.constant.times(sign).negated();
+                return match relation {
+                    Relation::Zero => self.store.fix(*var, &root),
+                    Relation::NotZero => root.remove(&mut self.store, *var),
+                    Relation::AtMostZero if sign.sign() > 0 => root.lower(&mut self.store, *var),
+                    Relation::AtMostZero => root.raise(&mut self.store, *var),
+                };
+            }
+            ([(sign, var)], Relation::Zero, Some(truth)) if sum.constant.inline().is_some() => {
+                Constraint::Equals(Equals { var: *var, value: -i64::of(&sum.constant) * sign.sign(), truth })
+            }
+            (_, Relation::NotZero, _) if let Some(differs) = Differs::of(&sum) => Constraint::Differs(differs),
+            _ => Constraint::Linear(Linear::new(sum, relation, truth)),
+        };
+        self.add(constraint);
+        Ok(())
+    }
+}
+
+/// The least or the greatest value of a sum: its finite part, and the number of terms that are infinite.
+struct Extreme<N> {
+    finite: N,
+    infinite: usize,
+}
+
+impl<N: Scalar> Extreme<N> {
+    #[inline]
+    fn add(&mut self, term: &N) {
+        if term.is_infinite() {
+            self.infinite += 1;
+        } else {
+            self.finite = self.finite.plus(term);
+        }
+    }
+
+    /// The extreme of the other terms, if it is finite.
+    #[inline]
+    fn without(&self, term: &N) -> Option<N> {
+        match (self.infinite, term.is_infinite()) {
+            (0, _) => Some(self.finite.minus(term)),
+            (1, true) => Some(self.finite.clone()),
+            _ => None,
+        }
+    }
+
+    /// Its sign, given the sign that it has when infinite.
+    #[inline]
+    fn sign(&self, if_infinite: i64) -> i64 {
+        if self.infinite > 0 { if_infinite } else { self.finite.sign() }
+    }
+}
+
+/// What the domains allow of a sum.
+struct Reach<N> {
+    low: Extreme<N>,
+    high: Extreme<N>,
+    /// The most by which any one term can vary.
+    widest: N,
+}
+
+#[inline]
+fn term_bounds<N: Bound>(store: &Store, coefficient: &N, var: Var) -> (N, N) {
+    let (min, max) = N::bounds(store, var);
+    let (at_min, at_max) = (min.times(coefficient), max.times(coefficient));
+    if at_min <= at_max { (at_min, at_max) } else { (at_max, at_min) }
+}
+
+/// Enforces `coefficient * var =< limit`.
+#[inline]
+fn cap<N: Bound>(store: &mut Store, coefficient: &N, var: Var, limit: &N) -> Outcome {
+    let size = coefficient.magnitude();
+    let bound = if size == N::ONE { limit.clone() } else { limit.div_down(&size) };
+    if coefficient.sign() > 0 { bound.lower(store, var) } else { bound.negated().raise(store, var) }
+}
+
+impl Linear {
+    fn new(sum: Sum, relation: Relation, truth: Option<Literal>) -> Self {
+        let is_unit = sum.terms.iter().all(|term| matches!(term.0, Int::Small(1 | -1)));
+        let balance = || sum.terms.iter().map(|term| term.0.sign()).sum::<i64>().abs();
+        let passes_holes = relation == Relation::Zero
+            && is_unit
+            && (sum.terms.len() == 2 || (sum.terms.len() == 3 && sum.constant.sign() == 0 && balance() == 1));
+        Self { terms: sum.terms.into_boxed_slice(), constant: sum.constant, relation, truth, passes_holes }
+    }
+
+    pub fn sum(&self) -> Sum {
+        Sum { terms: self.terms.iter().cloned().collect(), constant: self.constant.clone() }
+    }
+
+    #[inline]
+    fn reach<N: Bound>(&self, store: &Store) -> Reach<N> {
+        let start = || Extreme { finite: N::of(&self.constant), infinite: 0 };
+        let mut reach = Reach { low: start(), high: start(), widest: N::ZERO };
+        for (coefficient, var) in &self.terms {
+            let (low, high) = term_bounds(store, &N::of(coefficient), *var);
+            reach.low.add(&low);
+            reach.high.add(&high);
+            reach.widest = reach.widest.max(high.minus(&low));
+        }
+        reach
+    }
+
+    /// Enforces `sign * sum + offset =< 0`, where `least` is the least value of the left side.
+    #[inline]
+    fn cap_terms<N: Bound>(&self, store: &mut Store, sign: i64, least: &Extreme<N>, widest: &N) -> Outcome {
+        ensure(least.sign(-1) <= 0)?;
+        if least.infinite > 1 || (least.infinite == 0 && least.finite.plus(widest).sign() <= 0) {
+            return Ok(());
+        }
+        for (coefficient, var) in &self.terms {
+            let coefficient = N::of(coefficient).times(&sign.into());
+            let (low, high) = term_bounds(store, &coefficient, *var);
+            if let Some(limit) = least.without(&low).map(|rest| rest.negated())
+                && limit < high
+            {
+                cap(store, &coefficient, *var, &limit)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn enforce_zero<N: Bound>(&self, store: &mut Store, reach: Reach<N>) -> Outcome<Status> {
+        let Reach { low, high, widest } = reach;
+        ensure(low.sign(-1) <= 0 && high.sign(1) >= 0)?;
+        if widest.sign() == 0 {
+            return Ok(Status::Entailed);
+        }
+        let is_slack = low.infinite + high.infinite == 0 && widest <= high.finite && widest <= low.finite.negated();
+        if !is_slack {
+            for (coefficient, var) in &self.terms {
+                let coefficient = N::of(coefficient);
+                let (least, most) = term_bounds(store, &coefficient, *var);
+                if let Some(limit) = low.without(&least).map(|rest| rest.negated())
+                    && limit < most
+                {
+                    cap(store, &coefficient, *var, &limit)?;
+                }
+                if let Some(limit) = high.without(&most)
+                    && limit < least.negated()
+                {
+                    cap(store, &coefficient.negated(), *var, &limit)?;
+                }
+            }
+        }
+        if self.passes_holes
+            && self.terms.iter().any(|term| store.domain(term.1).may_have_holes())
+            && let Some((x, image)) = self.as_image::<N>(store)
+        {
+            store.follow(x, &image)?;
+            let offset = if image.mirrored { image.offset } else { image.offset.negated() };
+            store.follow(image.var, &Image { var: x, mirrored: image.mirrored, offset })?;
+        }
+        Ok(Status::Again)
+    }
+
+    /// One variable as the image of another, if the coefficients are ±1 and just those two are not fixed.
+    #[inline]
+    fn as_image<N: Bound>(&self, store: &Store) -> Option<(Var, Image)> {
+        let (rest, [Some(x), Some(y)]) = self.open_terms::<N, 2>(store)? else { return None };
+        let offset = rest.times(&N::of(&x.0)).negated().exact();
+        Some((x.1, Image { var: y.1, mirrored: x.0.sign() == y.0.sign(), offset }))
+    }
+
+    /// The total of the fixed terms, and the others, unless there are more than `COUNT` of those.
+    #[inline]
+    fn open_terms<N: Bound, const COUNT: usize>(&self, store: &Store) -> Option<(N, [Option<&(Int, Var)>; COUNT])> {
+        let (mut total, mut open, mut count) = (N::of(&self.constant), [None; COUNT], 0);
+        for term in &self.terms {
+            let (min, max) = N::bounds(store, term.1);
+            if min == max {
+                total = total.plus(&min.times(&N::of(&term.0)));
+            } else {
+                *open.get_mut(count)? = Some(term);
+                count += 1;
+            }
+        }
+        Some((total, open))
+    }
+
+    fn enforce_not_zero<N: Bound>(&self, store: &mut Store) -> Outcome<Status> {
+        match self.open_terms::<N, 1>(store) {
+            None => return Ok(Status::Stable),
+            Some((total, [None])) => ensure(total.sign() != 0)?,
+            Some((total, [Some((coefficient, var))])) => {
+                if let Some(root) = root(&N::of(coefficient), &total) {
+                    root.remove(store, *var)?;
+                }
+            }
+        }
+        Ok(Status::Entailed)
+    }
+
+    /// Whether the sum is zero, if the domains tell.
+    fn is_zero<N: Bound>(&self, store: &Store) -> Option<bool> {
+        let reach = self.reach::<N>(store);
+        if reach.low.sign(-1) > 0 || reach.high.sign(1) < 0 {
+            return Some(false);
+        }
+        let is_possible = match self.open_terms::<N, 1>(store) {
+            Some((_, [None])) => return Some(true),
+            Some((total, [Some((coefficient, var))])) => {
+                root(&N::of(coefficient), &total).is_some_and(|root| root.is_in(store, *var))
+            }
+            None if self.passes_holes => self.as_image::<N>(store).is_none_or(|(x, image)| store.overlaps(x, &image)),
+            None => true,
+        };
+        (!is_possible).then_some(false)
+    }
+
+    pub(in crate::fd) fn is_entailed(&self, store: &Store) -> bool {
+        match (self.relation, self.truth.map_or(Some(true), |truth| truth.value(store))) {
+            (Relation::AtMostZero, Some(true)) => self.reach::<Int>(store).high.sign(1) <= 0,
+            (Relation::NotZero, _) | (Relation::Zero, Some(false)) => self.is_zero::<Int>(store) == Some(false),
+            _ => false,
+        }
+    }
+}
+
+/// The integer `x` for which `coefficient * x + rest` is zero.
+#[inline]
+fn root<N: Scalar>(coefficient: &N, rest: &N) -> Option<N> {
+    if coefficient.magnitude() == N::ONE {
+        return Some(rest.times(coefficient).negated());
+    }
+    (rest.remainder(coefficient).sign() == 0).then(|| rest.quotient(coefficient).negated())
+}
+
+impl Propagator for Linear {
+    fn watches(&self, mut watch: impl FnMut(Var, Events)) {
+        for (coefficient, var) in &self.terms {
+            let events = match (self.relation, self.truth) {
+                (Relation::NotZero, _) => Events::FIXED,
+                (Relation::AtMostZero, None) if coefficient.sign() > 0 => Events::MIN,
+                (Relation::AtMostZero, None) => Events::MAX,
+                (Relation::Zero, Some(_)) if self.passes_holes => Events::ANY,
+                _ => Events::BOUNDS,
+            };
+            watch(*var, events);
+        }
+        self.truth.into_iter().for_each(|truth| watch(truth.var, Events::FIXED));
+    }
+
+    fn rename(&mut self, mut rename: impl FnMut(Var) -> Var) {
+        let vars =
+            self.terms.iter_mut().map(|term| &mut term.1).chain(self.truth.iter_mut().map(|truth| &mut truth.var));
+        vars.for_each(|var| *var = rename(*var));
+    }
+
+    #[inline]
+    fn propagate<N: Bound>(&mut self, store: &mut Store) -> Outcome<Status> {
+        let holds = self.truth.map_or(Some(true), |truth| truth.value(store));
+        let verdict = match (self.relation, holds) {
+            (Relation::Zero, Some(true)) => return self.enforce_zero(store, self.reach::<N>(store)),
+            (Relation::Zero, Some(false)) | (Relation::NotZero, _) => return self.enforce_not_zero::<N>(store),
+            (Relation::Zero, None) => self.is_zero::<N>(store),
+            (Relation::AtMostZero, _) => {
+                let Reach { low, high, widest } = self.reach::<N>(store);
+                if high.sign(1) <= 0 || low.sign(-1) > 0 {
+                    Some(high.sign(1) <= 0)
+                } else {
+                    match holds {
+                        Some(true) => self.cap_terms(store, 1, &low, &widest)?,
+                        Some(false) => {
+                            let least = Extreme { finite: high.finite.negated().next(), infinite: high.infinite };
+                            self.cap_terms(store, -1, &least, &widest)?;
+                        }
+                        None => {}
+                    }
+                    None
+                }
+            }
+        };
+        let Some(verdict) = verdict else { return Ok(Status::Stable) };
+        self.truth.map_or(ensure(verdict), |truth| truth.set(store, verdict))?;
+        Ok(Status::Entailed)
+    }
+
+    fn cost(&self) -> Option<Cost> {
+        Some(if self.terms.len() <= 3 { Cost::Constant } else { Cost::Linear })
+    }
+
+    fn machine_limit(&self) -> i64 {
+        let weight = self.terms.iter().fold(Int::ZERO, |weight, term| weight.plus(&term.0.magnitude()));
+        match (weight.inline(), self.constant.inline()) {
+            (Some(weight), Some(_)) => HUGE / weight,
+            _ => 0,
+        }
+    }
+
+    fn size(&self) -> usize {
+        self.terms.len()
+    }
+}

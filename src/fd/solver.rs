@@ -1,0 +1,318 @@
+//! The solver itself: its variables and constraints, its levels, and propagation to a fixpoint.
+
+use std::cell::RefCell;
+use std::rc::Weak;
+
+use super::agenda::{Events, Exclusion, Watch, flag};
+use super::collect::Marks;
+use super::constraint::{Constraint, Status};
+use super::domain::{Domain, HUGE};
+use super::int::Int;
+use super::narrow::Image;
+use super::scalar::Bound;
+use super::search::SearchState;
+use super::set::Set;
+use super::store::{Level, Store};
+use super::{Outcome, Stop, Var};
+
+/// The work, in runs of a cheap propagator, between two pauses.
+const SHIFT: i64 = 200_000;
+
+#[derive(Default)]
+pub struct Solver {
+    pub(super) store: Store,
+    pub(super) constraints: Vec<Constraint>,
+    /// By variable: the caller's name for it. Auxiliary variables have none.
+    pub(super) owners: Vec<Option<u32>>,
+    /// By variable. Entries past the last variable are empty, and kept for their allocations.
+    pub(super) exclusions: Vec<Vec<Exclusion>>,
+    pub(super) levels: Vec<Level>,
+    /// How many of the fixed variables have had their exclusions applied.
+    pub(super) excluded: usize,
+    /// How many of the fixed variables the caller has been told of.
+    pub(super) reported: usize,
+    /// The searches that someone may still resume.
+    pub(super) searches: Vec<Weak<RefCell<SearchState>>>,
+    pub(super) marks: Marks,
+    /// The memory that `constraints` holds.
+    pub(super) constraint_bytes: usize,
+    /// The work done since the last pause.
+    work: i64,
+    /// The propagators run since the last fixpoint.
+    pub(super) runs: usize,
+    /// The constraints that ran lately in a fixpoint that is taking long.
+    pub(super) busy: Vec<u32>,
+}
+
+impl Solver {
+    /// A variable that may be any integer.
+    pub fn new_var(&mut self, owner: Option<u32>) -> Var {
+        self.add_var(Domain::ALL, owner)
+    }
+
+    pub(super) fn add_var(&mut self, domain: Domain, owner: Option<u32>) -> Var {
+        if self.exclusions.len() == self.owners.len() {
+            self.exclusions.push(Vec::new());
+        }
+        self.owners.push(owner);
+        self.store.add(domain)
+    }
+
+    /// An auxiliary variable with one value.
+    pub fn constant(&mut self, value: &Int) -> Outcome<Var> {
+        if let Some(value) = value.inline() {
+            return Ok(self.add_var(Domain::interval(value, value), None));
+        }
+        let var = self.new_var(None);
+        self.store.fix(var, value).map(|()| var)
+    }
+
+    pub fn owner(&self, var: Var) -> Option<u32> {
+        self.owners[var.index()]
+    }
+
+    /// Names a variable that was made in the current level.
+    pub fn set_owner(&mut self, var: Var, owner: u32) {
+        self.owners[var.index()] = Some(owner);
+    }
+
+    pub fn value(&self, var: Var) -> Option<Int> {
+        self.store.value(var)
+    }
+
+    pub fn bounds(&self, var: Var) -> (Int, Int) {
+        Int::bounds(&self.store, var)
+    }
+
+    pub fn values(&self, var: Var) -> Set {
+        self.store.values(var)
+    }
+
+    pub fn is_finite(&self, var: Var) -> bool {
+        self.store.is_finite(var)
+    }
+
+    pub fn fix(&mut self, var: Var, value: &Int) -> Outcome {
+        self.store.fix(var, value)
+    }
+
+    pub fn restrict(&mut self, var: Var, set: &Set) -> Outcome {
+        self.store.intersect(var, set)
+    }
+
+    /// The constraints that wait for a variable, dead or alive, once for each time they do.
+    pub(super) fn attached(&self, var: Var) -> impl Iterator<Item = u32> {
+        let watches = self.store.agenda.watchers[var.index()].watches.iter().map(|watch| watch.constraint);
+        watches.chain(self.exclusions[var.index()].iter().map(Exclusion::constraint))
+    }
+
+    /// The number of constraints that were posted on a variable.
+    pub fn degree(&self, var: Var) -> usize {
+        self.attached(var).count()
+    }
+
+    fn live_constraints(&self, var: Var) -> Vec<u32> {
+        let mut live: Vec<u32> = self.attached(var).filter(|&id| !self.store.agenda.has(id, flag::DEAD)).collect();
+        live.sort_unstable();
+        live.dedup();
+        live
+    }
+
+    /// The constraints on a variable that still rule something out, oldest first, each with a number of its own.
+    pub fn pending(&self, var: Var) -> impl Iterator<Item = (u32, &Constraint)> {
+        let live = self.live_constraints(var).into_iter().map(|id| (id, &self.constraints[id as usize]));
+        live.filter(|(_, constraint)| !constraint.is_entailed(&self.store))
+    }
+
+    /// Adds a constraint as it stands. It first runs at the next `propagate`.
+    pub(super) fn add(&mut self, constraint: Constraint) {
+        let id = self.constraints.len() as u32;
+        self.store.agenda.flags.push(0);
+        if let Some(cost) = constraint.cost() {
+            self.store.agenda.enqueue(id, cost);
+        }
+        self.constraint_bytes += constraint.bytes();
+        self.constraints.push(constraint);
+        self.subscribe(id);
+    }
+
+    pub(super) fn subscribe(&mut self, id: u32) {
+        let (constraint, store) = (&self.constraints[id as usize], &mut self.store);
+        constraint.exclusions(id, |var, exclusion| self.exclusions[var.index()].push(exclusion));
+        let Some(cost) = constraint.cost() else { return };
+        constraint.watches(|var, events: Events| {
+            let slot = &mut store.slots[var.index()];
+            // A variable that is fixed and has no earlier domain to go back to can never wake anything.
+            if events != Events::NONE && (slot.domain.min != slot.domain.max || slot.saved != 0) {
+                slot.wanted = slot.wanted.with(events);
+                store.agenda.watchers[var.index()].watches.push(Watch { constraint: id, events, cost });
+            }
+        });
+    }
+
+    /// Makes two variables one. `old` must not be used again: its constraints are posted anew on `kept`.
+    pub fn merge(&mut self, old: Var, kept: Var) -> Outcome {
+        if old == kept {
+            return Ok(());
+        }
+        self.store.follow(kept, &Image::of(old))?;
+        for id in self.live_constraints(old) {
+            self.store.agenda.set(id, flag::DEAD);
+            let mut constraint = self.constraints[id as usize].clone();
+            constraint.rename(|var| if var == old { kept } else { var });
+            self.repost(constraint)?;
+        }
+        Ok(())
+    }
+
+    /// Runs propagators until none can remove a value.
+    pub fn propagate(&mut self) -> Outcome {
+        loop {
+            while let Some(&var) = self.store.fixed.get(self.excluded) {
+                self.excluded += 1;
+                self.exclude(var)?;
+            }
+            self.spend(1)?;
+            let Some(id) = self.store.agenda.next() else { break };
+            self.run(id)?;
+            self.runs += 1;
+            if self.runs > super::cycles::PATIENCE {
+                self.watch_for_cycles(id)?;
+            }
+        }
+        self.runs = 0;
+        self.store.agenda.end_fixpoint();
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn spend(&mut self, work: usize) -> Outcome {
+        self.work += work as i64;
+        if self.work < SHIFT {
+            return Ok(());
+        }
+        self.work = 0;
+        Err(Stop::Paused)
+    }
+
+    #[inline]
+    fn run(&mut self, id: u32) -> Outcome {
+        let (constraint, store) = (&mut self.constraints[id as usize], &mut self.store);
+        let (flags, changes) = (store.agenda.flags[id as usize], store.changes);
+        let status = if flags & (flag::DEAD | flag::SMALL) == flag::SMALL {
+            constraint.propagate::<i64>(store)
+        } else if flags & flag::DEAD != 0 {
+            Ok(Status::Stable)
+        } else {
+            constraint.propagate_any_size(id, store)
+        };
+        self.work += constraint.work() as i64;
+        store.agenda.flags[id as usize] &= !flag::QUEUED;
+        match status? {
+            Status::Entailed => store.agenda.set(id, flag::DEAD),
+            Status::Again if store.changes != changes => {
+                constraint.cost().into_iter().for_each(|cost| store.agenda.enqueue(id, cost));
+            }
+            Status::Again | Status::Stable => {}
+        }
+        Ok(())
+    }
+
+    /// Removes the values that a newly fixed variable rules out.
+    #[inline]
+    fn exclude(&mut self, var: Var) -> Outcome {
+        let domain = self.store.domain(var);
+        if domain.is_within(HUGE / 2) {
+            self.exclude_value(var, &{ domain.min })
+        } else {
+            self.exclude_value(var, &self.store.min(var))
+        }
+    }
+
+    #[inline]
+    fn exclude_value<N: Bound>(&mut self, var: Var, value: &N) -> Outcome {
+        for exclusion in &self.exclusions[var.index()] {
+            if self.store.agenda.has(exclusion.constraint(), flag::DEAD) {
+                continue;
+            }
+            match *exclusion {
+                Exclusion::Offset { other, offset, .. } => {
+                    value.plus(&i64::from(offset).into()).remove(&mut self.store, other)?;
+                }
+                Exclusion::Group { constraint, position } => {
+                    if let Constraint::Distinct(distinct) = &self.constraints[constraint as usize] {
+                        distinct.exclude(&mut self.store, position as usize, value)?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The owner and value of the next owned variable that has been fixed and not yet reported.
+    #[inline]
+    pub fn next_settled(&mut self) -> Option<(u32, Int)> {
+        loop {
+            let var = *self.store.fixed.get(self.reported)?;
+            self.reported += 1;
+            if let Some(owner) = self.owner(var) {
+                return Some((owner, self.store.min(var)));
+            }
+        }
+    }
+
+    /// Begins a level, at a fixpoint, and gives the number of levels before it.
+    #[inline]
+    pub fn push_level(&mut self) -> usize {
+        let store = &mut self.store;
+        store.floor = Level {
+            vars: store.slots.len() as u32,
+            trail: store.trail.len() as u32,
+            holes: store.holes.len() as u32,
+            constraints: self.constraints.len() as u32,
+            flags: store.agenda.flag_trail.len() as u32,
+            fixed: store.fixed.len() as u32,
+            reported: self.reported as u32,
+        };
+        self.levels.push(store.floor);
+        self.levels.len() - 1
+    }
+
+    /// Undoes levels until only `count` remain.
+    pub fn undo_to(&mut self, count: usize) {
+        let Some(&level) = self.levels.get(count) else { return };
+        self.levels.truncate(count);
+        self.store.floor = self.levels.last().copied().unwrap_or_default();
+        self.store.agenda.restore(level.flags as usize);
+        if self.constraints.len() > level.constraints as usize {
+            self.drop_constraints(level.constraints);
+        }
+        self.store.restore(&level);
+        self.owners.truncate(level.vars as usize);
+        (self.excluded, self.reported, self.runs) = (level.fixed as usize, level.reported as usize, 0);
+    }
+
+    fn drop_constraints(&mut self, kept: u32) {
+        self.store.agenda.flags.truncate(kept as usize);
+        for constraint in self.constraints.drain(kept as usize..) {
+            self.constraint_bytes -= constraint.bytes();
+            constraint.watches(|var, _| {
+                let watches = &mut self.store.agenda.watchers[var.index()].watches;
+                while watches.pop_if(|watch| watch.constraint >= kept).is_some() {}
+                while self.exclusions[var.index()].pop_if(|exclusion| exclusion.constraint() >= kept).is_some() {}
+            });
+        }
+    }
+
+    /// About how much memory is in use.
+    pub fn bytes(&self) -> usize {
+        const PER_VAR: usize = 160;
+        let store = &self.store;
+        store.slots.len() * PER_VAR
+            + size_of_val(store.trail.as_slice())
+            + size_of_val(store.agenda.flag_trail.as_slice())
+            + size_of_val(self.levels.as_slice())
+            + store.hole_bytes
+            + self.constraint_bytes
+    }
+}

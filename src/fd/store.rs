@@ -1,0 +1,105 @@
+//! The variables' domains, the undo log and its levels.
+//!
+//! Invariant: a variable is saved at most once in a level, and `Holes` older than the level are never changed.
+
+use super::Var;
+use super::agenda::{Agenda, Events};
+use super::domain::{Domain, Holes};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Slot {
+    pub domain: Domain,
+    /// The length of the trail just after this variable was last saved.
+    pub saved: u32,
+    /// At least the events that some propagator waits for.
+    pub wanted: Events,
+}
+
+/// The height of each stack when a level began.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Level {
+    pub vars: u32,
+    pub trail: u32,
+    pub holes: u32,
+    pub constraints: u32,
+    pub flags: u32,
+    pub fixed: u32,
+    pub reported: u32,
+}
+
+#[derive(Default)]
+pub struct Store {
+    pub(super) slots: Vec<Slot>,
+    pub(super) holes: Vec<Holes>,
+    pub(super) trail: Vec<(Var, Slot)>,
+    /// The variables that have one value left, in the order in which they lost the others.
+    pub(super) fixed: Vec<Var>,
+    /// The newest level.
+    pub(super) floor: Level,
+    pub(super) agenda: Agenda,
+    /// Counts the changes that were announced, so that a propagator's caller can tell whether it made any.
+    pub(super) changes: u64,
+    /// The memory that `holes` holds.
+    pub(super) hole_bytes: usize,
+}
+
+impl Store {
+    pub(super) fn add(&mut self, domain: Domain) -> Var {
+        let var = Var(self.slots.len() as u32);
+        self.slots.push(Slot { domain, saved: 0, wanted: Events::NONE });
+        self.agenda.add_var(var);
+        var
+    }
+
+    /// Stores a smaller domain without waking anything.
+    #[inline]
+    pub(super) fn write(&mut self, var: Var, domain: Domain) -> Events {
+        let slot = &mut self.slots[var.index()];
+        if slot.saved <= self.floor.trail {
+            self.trail.push((var, *slot));
+            slot.saved = self.trail.len() as u32;
+        }
+        slot.domain = domain;
+        slot.wanted
+    }
+
+    /// Stores a smaller domain with inline bounds, and wakes the propagators that wait for `events`.
+    #[inline]
+    pub(super) fn commit(&mut self, var: Var, domain: Domain, mut events: Events) {
+        let wanted = self.write(var, domain);
+        self.changes += 1;
+        if domain.min == domain.max {
+            self.fixed.push(var);
+            events = Events::ANY;
+        }
+        if wanted.meets(events) {
+            self.agenda.wake(var, events);
+        }
+    }
+
+    /// Stores the holes of a variable, and gives the `data` that refers to them.
+    pub(super) fn put_holes(&mut self, var: Var, holes: Holes) -> u64 {
+        self.hole_bytes += holes.bytes();
+        match self.domain(var).holes() {
+            Some(index) if index >= self.floor.holes as usize => {
+                self.hole_bytes -= std::mem::replace(&mut self.holes[index], holes).bytes();
+                index as u64 + 1
+            }
+            _ => {
+                self.holes.push(holes);
+                self.holes.len() as u64
+            }
+        }
+    }
+
+    pub(super) fn restore(&mut self, level: &Level) {
+        for (var, slot) in self.trail.drain(level.trail as usize..).rev() {
+            self.slots[var.index()] = slot;
+        }
+        self.slots.truncate(level.vars as usize);
+        self.fixed.truncate(level.fixed as usize);
+        if self.holes.len() > level.holes as usize {
+            self.hole_bytes -= self.holes.drain(level.holes as usize..).map(|holes| holes.bytes()).sum::<usize>();
+        }
+    }
+}

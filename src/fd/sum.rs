@@ -1,0 +1,132 @@
+//! Weighted sums of variables, and their normal form.
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+use smallvec::{SmallVec, smallvec};
+
+use super::Var;
+use super::int::Int;
+use super::scalar::Scalar;
+use super::store::Store;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sum {
+    pub terms: SmallVec<[(Int, Var); 3]>,
+    pub constant: Int,
+}
+
+impl From<Int> for Sum {
+    fn from(constant: Int) -> Self {
+        Self { terms: SmallVec::new(), constant }
+    }
+}
+
+impl From<Var> for Sum {
+    fn from(var: Var) -> Self {
+        Self { terms: smallvec![(Int::ONE, var)], constant: Int::ZERO }
+    }
+}
+
+impl Sum {
+    pub fn as_constant(&self) -> Option<&Int> {
+        self.terms.is_empty().then_some(&self.constant)
+    }
+
+    pub fn as_var(&self) -> Option<Var> {
+        match (&self.terms[..], &self.constant) {
+            ([(Int::Small(1), var)], Int::Small(0)) => Some(*var),
+            _ => None,
+        }
+    }
+
+    /// The two variables, if this is one minus the other.
+    pub fn as_difference(&self) -> Option<(Var, Var)> {
+        match (&self.terms[..], &self.constant) {
+            ([(Int::Small(a), x), (Int::Small(b), y)], Int::Small(0)) if matches!((a, b), (1, -1) | (-1, 1)) => {
+                Some((*x, *y))
+            }
+            _ => None,
+        }
+    }
+
+    #[must_use]
+    pub fn plus(mut self, mut other: Self) -> Self {
+        // Short sums keep the order in which they were written; long ones must not be copied again and again.
+        if other.terms.len() > self.terms.len() + 64 {
+            std::mem::swap(&mut self, &mut other);
+        }
+        self.terms.extend(other.terms);
+        self.offset(&other.constant)
+    }
+
+    #[must_use]
+    pub fn minus(self, other: Self) -> Self {
+        self.plus(other.negated())
+    }
+
+    #[must_use]
+    pub fn offset(mut self, by: &Int) -> Self {
+        self.constant = self.constant.plus(by);
+        self
+    }
+
+    #[must_use]
+    pub fn negated(self) -> Self {
+        self.scaled(&Int::Small(-1))
+    }
+
+    #[must_use]
+    pub fn scaled(mut self, factor: &Int) -> Self {
+        for (coefficient, _) in &mut self.terms {
+            *coefficient = coefficient.times(factor);
+        }
+        self.constant = self.constant.times(factor);
+        self
+    }
+
+    /// Leaves each variable once, in order of first appearance, and none that is fixed or has no weight.
+    pub(super) fn simplify(&mut self, store: &Store) {
+        if self.terms.len() > 24 {
+            let mut merged: IndexMap<Var, Int, FxBuildHasher> = IndexMap::default();
+            for (coefficient, var) in self.terms.drain(..) {
+                merged.entry(var).and_modify(|total| *total = total.plus(&coefficient)).or_insert(coefficient);
+            }
+            self.terms.extend(merged.into_iter().map(|(var, coefficient)| (coefficient, var)));
+        } else {
+            let terms = &mut self.terms[..];
+            for later in 1..terms.len() {
+                if let Some(first) = terms[..later].iter().position(|term| term.1 == terms[later].1) {
+                    let coefficient = std::mem::replace(&mut terms[later].0, Int::ZERO);
+                    terms[first].0 = terms[first].0.plus(&coefficient);
+                }
+            }
+        }
+        self.terms.retain(|(coefficient, var)| match store.value(*var) {
+            Some(value) => {
+                self.constant = self.constant.plus(&value.times(coefficient));
+                false
+            }
+            None => coefficient.sign() != 0,
+        });
+    }
+
+    /// Divides by the coefficients' common divisor, rounding the constant up. Says whether that was exact.
+    pub(super) fn reduce(&mut self) -> bool {
+        let mut divisor = Int::ZERO;
+        for (coefficient, _) in &self.terms {
+            if matches!(coefficient, Int::Small(1 | -1)) {
+                return true;
+            }
+            divisor = divisor.gcd(coefficient);
+        }
+        if divisor <= Int::ONE {
+            return true;
+        }
+        for (coefficient, _) in &mut self.terms {
+            *coefficient = coefficient.quotient(&divisor);
+        }
+        let is_exact = self.constant.remainder(&divisor).sign() == 0;
+        self.constant = self.constant.div_up(&divisor);
+        is_exact
+    }
+}
