@@ -17,6 +17,8 @@ pub struct Console {
     pub next_prompt: Option<String>,
     /// Whether standard input, output and error are terminals.
     pub(super) terminals: [bool; 3],
+    /// Another program is using the terminal.
+    pub is_lent: bool,
     shows_status: bool,
     is_waiting_for_input: bool,
 }
@@ -29,7 +31,16 @@ impl Console {
         err.buffering = Buffering::None;
         (out.substitute, err.substitute) = (Substitute::UnicodeEscape, Substitute::UnicodeEscape);
         let prompt = "|: ".to_owned();
-        Self { out, err, prompt, next_prompt: None, terminals, shows_status: false, is_waiting_for_input: false }
+        Self {
+            out,
+            err,
+            prompt,
+            next_prompt: None,
+            terminals,
+            is_lent: false,
+            shows_status: false,
+            is_waiting_for_input: false,
+        }
     }
 
     #[inline]
@@ -101,7 +112,7 @@ impl Console {
     /// Shows or replaces the status line, if standard error is a terminal and no line there is half written.
     pub fn show_status(&mut self, status: &str) {
         let line_is_free = self.err.ends_line() && (self.out.ends_line() || !self.terminals[1]);
-        if self.terminals[2] && line_is_free && !self.is_waiting_for_input {
+        if self.terminals[2] && line_is_free && !self.is_waiting_for_input && !self.is_lent {
             self.shows_status = write!(io::stderr(), "{ERASE_LINE}{status}").is_ok();
         }
     }

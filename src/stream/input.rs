@@ -62,8 +62,7 @@ pub struct Lookahead {
     /// The stream has nothing after `text`.
     pub is_all: bool,
     bytes: usize,
-    /// The length of `text` when it was last handed over.
-    seen: usize,
+    may_be_comment: bool,
 }
 
 impl Input {
@@ -207,10 +206,10 @@ impl Reader<'_> {
         Err(Fault::Paused)
     }
 
-    /// Reads into `text` what is buffered, but at most `limit` characters, and at least one unless at the end.
-    pub fn read_pending(&mut self, text: &mut String, limit: usize) -> Result<(), Fault> {
+    /// Reads into `text` what is buffered, and at least one character unless at the end.
+    pub fn read_pending(&mut self, text: &mut String) -> Result<(), Fault> {
         text.extend(self.get_char()?);
-        for _ in 1..limit {
+        for _ in 1..STINT {
             if !self.has_pending() {
                 break;
             }
@@ -235,25 +234,20 @@ impl Reader<'_> {
         Ok(found.map(|(c, _)| c))
     }
 
-    /// Looks further, to the end of the stream or to just after the layout that follows a full stop.
+    /// Looks at the rest of the line, or just past a full stop in it that is surely not in a line comment.
     ///
-    /// If that was not the end of the term, call again. The text then doubles, if that needs no waiting, so that
-    /// parsing it again each time stays linear.
-    pub fn look_for_full_stop(&mut self, ahead: &mut Lookahead) -> Result<(), Fault> {
+    /// Stopping early keeps a line of many terms from being looked at once for each of them.
+    pub fn look_at_line(&mut self, ahead: &mut Lookahead) -> Result<(), Fault> {
         for _ in 0..STINT {
             let follows_stop = ahead.text.ends_with('.');
-            let is_enough = match self.look_at_char(ahead)? {
-                None => true,
-                Some(c) if c.is_whitespace() || c == '%' => {
-                    let may_wait = !self.input.can_seek() && self.unread().len() <= ahead.bytes;
-                    let has_doubled = ahead.text.len() >= 2 * ahead.seen;
-                    (follows_stop && has_doubled) || (c == '\n' && may_wait && ahead.text[ahead.seen..].contains('.'))
+            match self.look_at_char(ahead)? {
+                None | Some('\n') => {
+                    ahead.may_be_comment = false;
+                    return Ok(());
                 }
-                Some(_) => false,
-            };
-            if is_enough {
-                ahead.seen = ahead.text.len();
-                return Ok(());
+                Some('%') => ahead.may_be_comment = true,
+                Some(' ' | '\t') if follows_stop && !ahead.may_be_comment => return Ok(()),
+                Some(_) => {}
             }
         }
         Err(Fault::Paused)

@@ -55,6 +55,8 @@ pub struct Settings {
     pub newline: Newline,
     /// The stream starts with a byte order mark.
     pub has_mark: bool,
+    /// For a stream that see/1 or tell/1 opened: the current stream that it replaced.
+    pub replaced: Option<StreamId>,
 }
 
 impl Default for Settings {
@@ -66,6 +68,7 @@ impl Default for Settings {
             encoding: Encoding::Utf8,
             newline: Newline::Detect,
             has_mark: false,
+            replaced: None,
         }
     }
 }
@@ -224,6 +227,14 @@ impl Streams {
 
     pub fn settings(&self, id: StreamId) -> Option<&Settings> {
         self.input(id).map(|input| &input.settings).or_else(|| self.output(id).map(|output| &output.settings))
+    }
+
+    pub fn settings_mut(&mut self, id: StreamId) -> Result<(&mut Settings, &mut Position), Fault> {
+        if self.input(id).is_some() {
+            self.reader(id).map(|Reader { input, .. }| (&mut input.settings, &mut input.position))
+        } else {
+            self.output_mut(id).map(|output| (&mut output.settings, &mut output.position))
+        }
     }
 
     pub fn position(&self, id: StreamId) -> Option<Position> {

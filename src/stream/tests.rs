@@ -22,19 +22,17 @@ fn every_encoding_waits_for_the_rest_of_a_split_character() {
 }
 
 #[test]
-fn looking_ahead_reads_nothing_and_doubles() {
+fn looking_ahead_reads_nothing_and_stops_at_full_stops_outside_comments() {
     let mut streams = Streams::new();
-    let id = open_text(&mut streams, &"é. ".repeat(4096));
+    let id = open_text(&mut streams, "é. b. % c. d\ne");
     let mut reader = streams.reader(id).unwrap();
     let mut ahead = Lookahead::default();
-    reader.look_for_full_stop(&mut ahead).unwrap();
-    assert_eq!(ahead.text, "é. ");
-    let mut looks = 1;
-    while !ahead.is_all {
-        reader.look_for_full_stop(&mut ahead).unwrap();
-        looks += 1;
+    for expected in ["é. ", "é. b. ", "é. b. % c. d\n", "é. b. % c. d\ne"] {
+        assert!(!ahead.is_all);
+        reader.look_at_line(&mut ahead).unwrap();
+        assert_eq!(ahead.text, expected);
     }
-    assert!(looks <= 14, "{looks}");
+    assert!(ahead.is_all);
     reader.consume("é.").unwrap();
     assert_eq!(reader.input.position, Position { chars: 2, line: 1, column: 2, bytes: 3 });
 }
