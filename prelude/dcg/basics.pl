@@ -69,7 +69,7 @@ nonblanks([Code|Codes]) --> nonblank(Code), !, nonblanks(Codes).
 nonblanks([]) --> [].
 
 %!  alpha_to_lower(?Lower)// is semidet.
-%   One letter, digit or underscore, of which Lower is the lower case.
+%   One letter or digit, of which Lower is the lower case.
 alpha_to_lower(Lower) -->
     [Code],
     {   var(Code)
