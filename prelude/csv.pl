@@ -165,15 +165,14 @@ csv_read_stream(Stream, Rows, Options) :-
     Rows = Read.
 
 %!  csv_read_file_row(+File, -Row, +Options) is nondet.
-%   Row is a row of File. The option line(N) gives the number of its first line.
+%   Row is a row of File. The option line(N) gives its number, counting from 1.
 csv_read_file_row(File, Row, Options) :-
     option(line(Line), Options, _),
     with_file(File, read, Options, Stream, All, stream_row(Stream, All, Line, Row)).
 
 stream_row(Stream, Options, Line, Row) :-
     csv_options(Settings, Options),
-    repeat,
-    line_count(Stream, Here),
+    between(1, inf, Here),
     csv_read_row(Stream, Next, Settings),
     (   Next == end_of_file
     ->  !,
