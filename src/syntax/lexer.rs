@@ -45,6 +45,8 @@ pub struct Token<'t> {
 pub struct Lexer<'t> {
     text: &'t str,
     rest: &'t str,
+    /// Whether the text has run out inside a `%` comment.
+    pub(super) ended_in_comment: bool,
 }
 
 impl<'t> Lexer<'t> {
@@ -52,7 +54,7 @@ impl<'t> Lexer<'t> {
     pub fn new(text: &'t str, offset: usize) -> Self {
         let is_script = offset == 0 && text.starts_with("#!");
         let rest = if is_script { line_end(text) } else { text.get(offset..).unwrap_or_default() };
-        Self { text, rest }
+        Self { text, rest, ended_in_comment: is_script && rest.is_empty() }
     }
 
     /// The offset just after the last token.
@@ -125,7 +127,11 @@ impl<'t> Lexer<'t> {
         loop {
             self.rest = match self.rest.as_bytes() {
                 [b' ' | b'\n' | b'\t', ..] => self.rest.trim_ascii_start(),
-                [b'%', ..] => line_end(self.rest),
+                [b'%', ..] => {
+                    let rest = line_end(self.rest);
+                    self.ended_in_comment = rest.is_empty();
+                    rest
+                }
                 [b'/', b'*', ..] => match close_comment(&self.rest[2..], 1) {
                     Ok(rest) => rest,
                     Err(_) => return false,
@@ -164,7 +170,7 @@ fn run<'t>(
     taken.unwrap_or(("", TokenKind::EndOfText))
 }
 
-fn line_end(input: &str) -> &str {
+pub(super) fn line_end(input: &str) -> &str {
     input.find('\n').map_or("", |newline| &input[newline..])
 }
 
