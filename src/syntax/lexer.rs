@@ -188,3 +188,29 @@ pub(super) fn close_comment(input: &str, mut depth: usize) -> Result<&str, usize
     }
     Err(depth)
 }
+
+/// Where the comments of `text` are. Comments on consecutive lines that start with `%` count as one.
+pub fn comment_spans(text: &str) -> Vec<Span> {
+    let mut spans: Vec<Span> = Vec::new();
+    let mut lexer = Lexer::new(text, 0);
+    loop {
+        lexer.rest = lexer.rest.trim_start_matches(is_layout);
+        let start = lexer.offset();
+        lexer.rest = match lexer.rest.as_bytes() {
+            [] => return spans,
+            [b'%', ..] => line_end(lexer.rest),
+            [b'/', b'*', ..] => close_comment(&lexer.rest[2..], 1).unwrap_or_default(),
+            _ => {
+                lexer.token();
+                continue;
+            }
+        };
+        let span = Span::new(start, lexer.offset());
+        match spans.last_mut() {
+            Some(last) if last.of(text).starts_with('%') && text[last.end as usize..=start].eq("\n%") => {
+                *last = last.to(span);
+            }
+            _ => spans.push(span),
+        }
+    }
+}

@@ -21,7 +21,7 @@ pub use chars::{is_alphanumeric, is_layout, is_symbol, is_variable_name, needs_q
 pub use clause_end::ClauseEnd;
 pub use error::{SyntaxError, SyntaxErrorKind};
 pub use escapes::Escapes;
-pub use lexer::{Lexer, Token, TokenKind};
+pub use lexer::{Lexer, Token, TokenKind, comment_spans};
 pub use numbers::{format_float, parse_number};
 pub use ops::{ARGUMENT_PRIORITY, MAX_PRIORITY, Op, OpKind, Ops};
 pub use read::{Place, Positions, Quotes, Read, ReadOptions, Variable, read_term, skipped_predicate};
