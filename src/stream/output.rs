@@ -45,7 +45,7 @@ pub struct Output {
     /// Why the last failed write failed.
     pub(super) lost: Option<io::ErrorKind>,
     buffer: Vec<u8>,
-    ends_line: bool,
+    pub last_char: Option<char>,
 }
 
 impl Output {
@@ -58,7 +58,7 @@ impl Output {
             sink,
             lost: None,
             buffer: Vec::new(),
-            ends_line: true,
+            last_char: None,
         }
     }
 
@@ -74,8 +74,8 @@ impl Output {
             outcome = text.chars().try_for_each(|c| self.encode(c));
         }
         self.position.bytes += (self.buffer.len() - before) as u64;
-        if let Some(&last) = text.as_bytes().last() {
-            self.ends_line = last == b'\n';
+        if let Some(last) = text.chars().next_back() {
+            self.last_char = Some(last);
         }
         outcome
     }
@@ -106,7 +106,7 @@ impl Output {
         self.buffer.push(byte);
         self.position.pass(char::from(byte));
         self.position.bytes += 1;
-        self.ends_line = byte == b'\n';
+        self.last_char = Some(char::from(byte));
     }
 
     pub fn push_byte_order_mark(&mut self) {
@@ -183,12 +183,12 @@ impl Output {
 
     /// Whether the last character written was a newline, or there was none.
     pub(super) fn ends_line(&self) -> bool {
-        self.ends_line
+        matches!(self.last_char, None | Some('\n'))
     }
 
     /// Notes that something else, such as the echo of typed input, has ended the line.
     pub(super) fn assume_new_line(&mut self) {
-        self.ends_line = true;
+        self.last_char = None;
         self.position.column = 0;
     }
 
