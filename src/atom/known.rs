@@ -53,4 +53,7 @@ known_atoms! {
     END_OF_FILE = "end_of_file",
     ERROR = "error",
     ATT = "att",
+    ELLIPSIS = "...",
+    CONSTRAINED = "$constrained",
+    FRAME = "$frame",
 }

@@ -134,6 +134,10 @@ impl Atoms {
         self.text(atom)
     }
 
+    pub fn has(&self, id: u32) -> bool {
+        (id as usize) < self.entries.len()
+    }
+
     pub fn get(&self, id: u32) -> &Constant {
         &self.entries[id as usize].constant
     }

@@ -114,6 +114,12 @@ impl Cell {
         (payload >> 61 == 0).then_some(Self(payload << 3 | tag::FLOAT))
     }
 
+    /// The atom `<`, `=` or `>`.
+    #[inline]
+    pub fn order(order: std::cmp::Ordering) -> Self {
+        Self::atom([known::LESS, known::UNIFY, known::GREATER][(order as i8 + 1) as usize])
+    }
+
     pub const fn handle(kind: HandleKind, id: u32) -> Self {
         Self::constant((kind as u32) << 8 | kind::HANDLE, id)
     }

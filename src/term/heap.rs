@@ -82,6 +82,26 @@ impl Heap {
         self.cells[index]
     }
 
+    /// The head and tail of the list cell at `index`, not dereferenced.
+    #[inline(always)]
+    pub fn pair(&self, index: usize) -> [Cell; 2] {
+        let tail = self.cells[index + 1];
+        [self.cells[index], tail]
+    }
+
+    /// Whether a word that may be stale can be taken for a term without leaving the heap.
+    pub fn is_sound_root(&self, cell: Cell) -> bool {
+        let is_functor = |index: usize| self.cells.get(index).map(|cell| cell.tag() == tag::FUNCTOR);
+        match cell.tag() {
+            tag::STRUCT => is_functor(cell.index()) == Some(true),
+            tag::LIST => is_functor(cell.index()) == Some(false) && is_functor(cell.index() + 1) == Some(false),
+            tag::REF | tag::ATTRIBUTED => is_functor(cell.index()) == Some(false),
+            tag::CONSTANT => cell.as_handle().is_some() || self.atoms.has(cell.id()),
+            tag::FUNCTOR => false,
+            _ => true,
+        }
+    }
+
     /// The `count` cells from `index`, not dereferenced.
     #[inline(always)]
     pub fn slice(&self, index: usize, count: usize) -> &[Cell] {
@@ -144,6 +164,14 @@ impl Heap {
         }
     }
 
+    /// Binds a dereferenced unbound variable to a new list cell.
+    #[inline(always)]
+    pub fn bind_to_cons(&mut self, var: Cell, cells: [Cell; 2]) {
+        let list = Cell::pointer(tag::LIST, self.top());
+        self.cells.extend_from_slice(&cells);
+        self.bind(var, list);
+    }
+
     #[cold]
     fn wake(&mut self, var: Cell) {
         self.woken.push(var);
@@ -153,6 +181,12 @@ impl Heap {
     #[inline(always)]
     pub fn set_boundary(&mut self, top: usize) {
         self.boundary = top.max(self.floor);
+    }
+
+    /// Trails every change to a cell that is now on the heap.
+    #[inline(always)]
+    pub fn protect_all(&mut self) {
+        self.boundary = self.top();
     }
 
     /// Makes every cell now on the heap survive backtracking.

@@ -12,6 +12,15 @@ impl Heap {
         self.unify_shallow(left, right).unwrap_or_else(|| self.unify_compounds(left, right))
     }
 
+    #[inline(always)]
+    pub fn unify_atomic(&mut self, term: Cell, constant: Cell) -> bool {
+        let term = self.deref(term);
+        term == constant || (term.is_var() && {
+            self.bind(term, constant);
+            true
+        })
+    }
+
     /// Settles every case but two distinct compounds of one tag.
     #[inline(always)]
     fn unify_shallow(&mut self, left: Cell, right: Cell) -> Option<bool> {

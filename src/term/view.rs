@@ -90,6 +90,12 @@ impl Heap {
         self.as_compound(cell).or_else(|| cell.as_atom().map(|name| Compound { name, arity: 0, first: 0 }))
     }
 
+    /// The value of an integer that fits in a cell.
+    #[inline(always)]
+    pub fn small_integer(&self, cell: Cell) -> Option<i64> {
+        cell.as_small().or_else(|| self.deref(cell).as_small())
+    }
+
     pub fn as_number(&self, cell: Cell) -> Option<Number> {
         match self.view(cell) {
             View::Int(value) => Some(Number::Int(value)),

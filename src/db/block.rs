@@ -1,0 +1,58 @@
+//! Reading terms in a flat block of cells: a stored clause, or the heap itself.
+
+use crate::atom::known;
+use crate::term::{Cell, Compound, tag};
+
+#[derive(Clone, Copy)]
+pub struct Block<'a>(pub &'a [Cell]);
+
+impl Block<'_> {
+    #[inline]
+    pub fn deref(self, mut cell: Cell) -> Cell {
+        while cell.is_var() && self.0[cell.index()] != cell {
+            cell = self.0[cell.index()];
+        }
+        cell
+    }
+
+    /// The dereferenced cell at a position.
+    #[inline]
+    pub fn get(self, position: usize) -> Cell {
+        self.deref(self.0[position])
+    }
+
+    /// The functor of a dereferenced compound, or else the cell itself.
+    #[inline]
+    pub fn key(self, cell: Cell) -> Cell {
+        match cell.tag() {
+            tag::STRUCT => self.0[cell.index()],
+            tag::LIST => Cell::CONS,
+            _ => cell,
+        }
+    }
+
+    /// A dereferenced compound or atom as a name and the positions of its arguments.
+    #[inline]
+    pub fn callable(self, cell: Cell) -> Option<Compound> {
+        match cell.tag() {
+            tag::LIST => Some(Compound { name: known::CONS, arity: 2, first: cell.index() }),
+            tag::STRUCT => {
+                let functor = self.0[cell.index()];
+                Some(Compound { name: functor.name(), arity: functor.arity(), first: cell.index() + 1 })
+            }
+            _ => cell.as_atom().map(|name| Compound { name, arity: 0, first: 0 }),
+        }
+    }
+
+    /// Shows each occurrence of a variable in a term with no sharing.
+    pub fn each_variable(self, term: Cell, mut visit: impl FnMut(Cell)) {
+        let mut pending: smallvec::SmallVec<[Cell; 16]> = smallvec::smallvec![term];
+        while let Some(cell) = pending.pop() {
+            if cell.is_var() {
+                visit(cell);
+            } else if let Some(compound) = self.callable(cell) {
+                pending.extend(self.0[compound.first..][..compound.arity].iter().copied().filter(|arg| !arg.is_atomic()));
+            }
+        }
+    }
+}

@@ -1,0 +1,304 @@
+//! The clauses of one predicate, under the logical update view.
+//!
+//! Clauses are kept in order of birth. Removing one only records its death; a sweep later drops those that no open
+//! scan can see.
+
+use std::hash::BuildHasher;
+use std::rc::Rc;
+
+use rustc_hash::FxBuildHasher;
+
+use super::block::Block;
+use super::code::{NO_RULE, RuleId};
+use super::index::{Chain, END, Index, bound_paths, is_bound};
+use crate::source::SourceId;
+use crate::term::Cell;
+
+/// A chain of at most this many clauses is not worth another index.
+const SHORT_CHAIN: u32 = 8;
+const MAX_INDEXES: usize = 12;
+const MAX_CALL_SHAPES: usize = 64;
+const ALIVE: u64 = u64::MAX;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    /// Stored as `Head`.
+    Fact,
+    /// Stored as `Head :- Body`.
+    Rule,
+    /// Stored as `=>(Head, Guard, Body)`.
+    Match,
+}
+
+/// Where a clause starts in a source text.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Origin {
+    pub source: SourceId,
+    pub offset: u32,
+}
+
+/// A clause as a stored term.
+#[derive(Clone)]
+pub struct Source {
+    pub cells: Rc<[Cell]>,
+    pub form: Form,
+    /// Too large or too shared to analyse: it is copied to the heap and interpreted.
+    pub oversized: bool,
+    pub origin: Option<Origin>,
+}
+
+impl Source {
+    pub fn head_position(&self) -> usize {
+        if self.form == Form::Fact { 0 } else { 2 }
+    }
+
+    /// For a clause that is not a fact.
+    pub fn body_position(&self) -> usize {
+        if self.form == Form::Match { 4 } else { 3 }
+    }
+
+    #[inline]
+    pub fn head_args(&self) -> &[Cell] {
+        Block(&self.cells).callable(self.cells[self.head_position()]).map_or(&[], |head| &self.cells[head.first..][..head.arity])
+    }
+
+    /// False if the principal functor of some argument rules the clause out.
+    #[inline]
+    fn may_match(&self, heap: Block, args: &[Cell]) -> bool {
+        self.head_args().iter().zip(args).all(|(&own, &arg)| {
+            own == arg && own.is_atomic() || own.is_var() || arg.is_var() || Block(&self.cells).key(own) == heap.key(arg)
+        })
+    }
+}
+
+pub struct Clause {
+    pub source: Source,
+    /// The generation that added it, which also identifies it.
+    pub born: u64,
+    died: u64,
+    pub(super) rule: RuleId,
+    at_front: bool,
+}
+
+impl Clause {
+    pub fn is_alive(&self) -> bool {
+        self.died == ALIVE
+    }
+
+    fn is_visible(&self, generation: u64) -> bool {
+        self.born <= generation && generation < self.died
+    }
+
+    fn order(&self) -> i64 {
+        if self.at_front { -(self.born as i64) } else { self.born as i64 }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of::<Self>() + 48 + size_of_val(&*self.source.cells)
+    }
+}
+
+/// A scan in progress: it stands on the next candidate, if any, of two chains of one index.
+#[derive(Clone, Copy)]
+pub struct Cursor {
+    generation: u64,
+    index: u32,
+    positions: [u32; 2],
+}
+
+impl Cursor {
+    pub fn is_done(&self) -> bool {
+        self.positions == [END; 2]
+    }
+}
+
+#[derive(Default)]
+pub struct Clauses {
+    list: Vec<Clause>,
+    /// The first one has no paths.
+    indexes: Vec<Index>,
+    /// Hashes of the call shapes for which an index has been considered, and the number of clauses then.
+    shapes: Vec<u64>,
+    shapes_from: usize,
+    alive: usize,
+    /// Dead clauses that the last sweep had to keep.
+    kept: usize,
+    /// Steps that scans have spent on dead clauses since the last sweep.
+    wasted: usize,
+}
+
+impl Clauses {
+    /// The number of clauses alive.
+    pub fn count(&self) -> usize {
+        self.alive
+    }
+
+    pub fn get(&self, position: usize) -> &Clause {
+        &self.list[position]
+    }
+
+    pub(super) fn get_mut(&mut self, position: usize) -> &mut Clause {
+        &mut self.list[position]
+    }
+
+    /// The position of the clause born in this generation, dead or alive.
+    pub fn find(&self, born: u64) -> Option<usize> {
+        self.list.binary_search_by_key(&born, |clause| clause.born).ok()
+    }
+
+    /// The positions of the clauses alive, in the order in which they are tried.
+    pub fn positions(&self) -> impl Iterator<Item = usize> {
+        let chain = self.indexes.first().into_iter().flat_map(|all| {
+            let link = |position: u32| (position != END).then_some(position as usize);
+            std::iter::successors(link(all.open.first), move |&position| link(all.next[position]))
+        });
+        chain.filter(|&position| self.list[position].is_alive())
+    }
+
+    /// Every clause still stored, dead or alive.
+    pub(super) fn stored(&self) -> &[Clause] {
+        &self.list
+    }
+
+    pub(super) fn add(&mut self, source: Source, born: u64, at_front: bool) -> &Clause {
+        if self.indexes.is_empty() {
+            self.indexes.push(Index::new(Box::new([])));
+        }
+        let args = source.head_args();
+        self.indexes.iter_mut().for_each(|index| index.add(Block(&source.cells), args, at_front));
+        self.alive += 1;
+        self.list.push_mut(Clause { source, born, died: ALIVE, rule: NO_RULE, at_front })
+    }
+
+    pub(super) fn kill(&mut self, position: usize, generation: u64) {
+        self.list[position].died = generation;
+        self.alive -= 1;
+    }
+
+    /// Starts a scan for the clauses that may match a call. The arguments are dereferenced.
+    #[inline]
+    pub fn open(&mut self, heap: Block, args: &[Cell], generation: u64) -> Cursor {
+        let (mut index, mut chains) = self.shortest_chains(heap, args);
+        if chains[0].length + chains[1].length > SHORT_CHAIN && self.add_index(heap, args) {
+            (index, chains) = self.shortest_chains(heap, args);
+        }
+        let mut cursor = Cursor { generation, index, positions: [chains[0].first, chains[1].first] };
+        for chain in 0..2 {
+            cursor.positions[chain] = self.candidate_from(cursor.positions[chain], &cursor, heap, args);
+        }
+        cursor
+    }
+
+    /// The position of the next candidate. The cursor moves on to the one after it, so the last leaves no choice.
+    #[inline]
+    pub fn advance(&mut self, cursor: &mut Cursor, heap: Block, args: &[Cell]) -> Option<usize> {
+        let chain = match cursor.positions {
+            [END, END] => return None,
+            [_, END] => 0,
+            [END, _] => 1,
+            [keyed, open] => usize::from(self.list[open as usize].order() < self.list[keyed as usize].order()),
+        };
+        let position = cursor.positions[chain] as usize;
+        cursor.positions[chain] = self.candidate_from(self.indexes[cursor.index as usize].next[position], cursor, heap, args);
+        Some(position)
+    }
+
+    #[inline]
+    fn candidate_from(&mut self, mut position: u32, cursor: &Cursor, heap: Block, args: &[Cell]) -> u32 {
+        while let Some(clause) = self.list.get(position as usize) {
+            if clause.is_visible(cursor.generation) {
+                if clause.source.may_match(heap, args) {
+                    break;
+                }
+            } else if clause.born <= cursor.generation {
+                self.wasted += 1;
+            } else {
+                // Whatever follows a clause that was added at the end is newer still.
+                return END;
+            }
+            position = self.indexes[cursor.index as usize].next[position as usize];
+        }
+        position
+    }
+
+    #[inline]
+    fn shortest_chains(&mut self, heap: Block, args: &[Cell]) -> (u32, [Chain; 2]) {
+        let is_dead = |position: u32| !self.list[position as usize].is_alive();
+        let (mut best, mut shortest) = ((0, [Chain::EMPTY; 2]), u32::MAX);
+        for (number, index) in (0..).zip(&mut self.indexes) {
+            let keyed = match index.key(heap, args) {
+                Some(key) => index.keyed.get_mut(&key).map_or(Chain::EMPTY, |chain| chain.trim(&index.next, is_dead)),
+                None if number == 0 => Chain::EMPTY,
+                None => continue,
+            };
+            let open = index.open.trim(&index.next, is_dead);
+            if keyed.length + open.length < shortest {
+                (best, shortest) = ((number, [keyed, open]), keyed.length + open.length);
+                if shortest <= 2 {
+                    break;
+                }
+            }
+        }
+        best
+    }
+
+    /// Makes an index on the parts that this call has bound, unless that was considered before.
+    #[inline(never)]
+    fn add_index(&mut self, heap: Block, args: &[Cell]) -> bool {
+        if self.alive > 2 * self.shapes_from {
+            (self.shapes, self.shapes_from) = (Vec::new(), self.alive);
+        }
+        if self.indexes.len() == MAX_INDEXES || self.shapes.len() == MAX_CALL_SHAPES || args.iter().all(|arg| arg.is_var()) {
+            return false;
+        }
+        let shape = FxBuildHasher.hash_one(bound_paths(heap, args, &|_| true));
+        if self.shapes.contains(&shape) {
+            return false;
+        }
+        self.shapes.push(shape);
+        let sample = || self.list.iter().step_by(self.list.len() / 61 + 1).map(|clause| &clause.source);
+        let mostly_bound = |path: &_| {
+            4 * sample().filter(|source| is_bound(path, Block(&source.cells), source.head_args())).count() >= 3 * sample().count()
+        };
+        let paths = bound_paths(heap, args, &mostly_bound).into_boxed_slice();
+        if self.indexes.iter().any(|index| index.paths == paths) {
+            return false;
+        }
+        let mut index = Index::new(paths);
+        fill(&mut index, &self.list);
+        self.indexes.push(index);
+        true
+    }
+
+    /// Whether a sweep, which also has to look at `scans` cursors, would pay for itself.
+    #[inline]
+    pub fn needs_sweep(&self, scans: usize) -> bool {
+        let dead = self.list.len() - self.alive;
+        dead > 64 + 2 * self.kept + self.alive + scans || self.wasted > 256 + 8 * (self.list.len() + scans)
+    }
+
+    /// Drops the dead clauses that none of the cursors can see, showing each to `dropped`.
+    pub(super) fn sweep(&mut self, cursors: &mut [&mut Cursor], mut dropped: impl FnMut(&Clause)) {
+        let mut generations: Vec<u64> = cursors.iter().map(|cursor| cursor.generation).collect();
+        generations.sort_unstable();
+        let (mut moved, mut count) = (Vec::with_capacity(self.list.len()), 0);
+        self.list.retain(|clause| {
+            let first_to_see = generations.get(generations.partition_point(|&generation| generation < clause.born));
+            let keep = clause.is_alive() || first_to_see.is_some_and(|&generation| clause.is_visible(generation));
+            moved.push(count);
+            if keep { count += 1 } else { dropped(clause) }
+            keep
+        });
+        for position in cursors.iter_mut().flat_map(|cursor| &mut cursor.positions).filter(|position| **position != END) {
+            *position = moved[*position as usize];
+        }
+        self.list.shrink_to(2 * self.list.len() + 256);
+        self.indexes.iter_mut().for_each(|index| fill(index, &self.list));
+        (self.kept, self.wasted) = (self.list.len() - self.alive, 0);
+    }
+}
+
+fn fill(index: &mut Index, list: &[Clause]) {
+    index.clear(list.len());
+    list.iter().for_each(|clause| index.add(Block(&clause.source.cells), clause.source.head_args(), clause.at_front));
+}

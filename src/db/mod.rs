@@ -1,0 +1,356 @@
+//! The database: modules, their predicates, and the clauses of each in stored and analysed form.
+//!
+//! Every module has its own entry for each predicate that it calls. The entry is tied to a definition at its first
+//! call, so a program's own `append/3` changes nothing for a library. Clauses too are analysed at their first call.
+
+mod analyse;
+mod block;
+mod body;
+mod clauses;
+pub mod code;
+mod flow;
+mod index;
+mod switch;
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+pub use block::Block;
+pub use body::{NewClause, head_of, to_body};
+pub use clauses::{Clauses, Cursor, Form, Origin, Source};
+use code::{Code, Dispatch, Entry, NO_RULE, PredId, RuleId};
+
+use crate::atom::{Atom, Atoms, Marks, known};
+use crate::error::{Datum, Error, Result};
+use crate::source::SourceId;
+use crate::syntax::Quotes;
+use crate::term::{Attributes, Cell, Heap};
+
+/// A static predicate with more clauses than this is indexed like a dynamic one. Rules count for less than facts.
+const SWITCHED_WEIGHT: usize = 256;
+/// A clause with more cells than this, not counting constants, might need more slots than a frame has.
+const ANALYSED_CELLS: usize = 60_000;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Definition {
+    None,
+    Clauses,
+    Builtin(u32),
+    /// `call/N`.
+    Call,
+    Imported(PredId),
+    /// Found in a default module or by autoloading. Any definition in the module itself replaces it.
+    Inherited(PredId),
+    /// The clauses of a wrapped predicate, called without the wrapper.
+    ClausesOf(PredId),
+}
+
+pub struct Pred {
+    pub module: Atom,
+    pub name: Atom,
+    pub arity: usize,
+    pub definition: Definition,
+    pub clauses: Clauses,
+    pub dynamic: bool,
+    pub discontiguous: bool,
+    pub multifile: bool,
+    /// Its clauses are `=>` rules.
+    pub single_sided: bool,
+    /// The argument specifiers of its `meta_predicate` declaration.
+    pub meta: Option<Box<[Cell]>>,
+    /// The predicate that runs in its place, and the one through which that reaches its clauses.
+    pub wrapper: Option<(PredId, PredId)>,
+    /// The file whose load defined it.
+    pub file: Option<SourceId>,
+}
+
+impl Pred {
+    /// `Name/Arity`, with the module unless that is `user` or `system`.
+    pub fn indicator(&self) -> Datum {
+        let indicator = Datum::indicator(self.name, self.arity);
+        match self.module {
+            known::USER | known::SYSTEM => indicator,
+            module => Datum::Compound(":", vec![module.into(), indicator]),
+        }
+    }
+
+    /// The arguments that are module-sensitive, as bits.
+    pub fn meta_mask(&self) -> u32 {
+        let sensitive = |spec: &Cell| {
+            spec.is_integer() || [known::COLON, known::CARET, known::DOUBLE_SLASH].iter().any(|&atom| *spec == Cell::atom(atom))
+        };
+        self.meta.iter().flatten().take(32).enumerate().filter(|(_, spec)| sensitive(spec)).map(|(arg, _)| 1 << arg).sum()
+    }
+}
+
+pub struct Module {
+    /// Where a predicate that it does not define is looked for, in order.
+    pub defaults: Vec<Atom>,
+    /// Functors.
+    pub exports: Vec<Cell>,
+    /// Its `op/3` exports: priority, type and name.
+    pub exported_ops: Vec<[Cell; 3]>,
+    /// It is part of Hopple, so messages and the tracer do not look inside.
+    pub is_library: bool,
+    pub file: Option<SourceId>,
+    pub double_quotes: Quotes,
+    pub back_quotes: Quotes,
+}
+
+pub struct Db {
+    pub code: Code,
+    preds: Vec<Pred>,
+    pub modules: IndexMap<Atom, Module, FxBuildHasher>,
+    /// Counts changes to clauses.
+    pub generation: u64,
+    bytes: usize,
+    /// Reused when a clause is copied off the heap.
+    scratch: Vec<Cell>,
+}
+
+impl Db {
+    pub fn new(atoms: &mut Atoms) -> Self {
+        let (code, preds) = (Code::new(), Vec::with_capacity(1024));
+        let mut db = Self { code, preds, modules: IndexMap::default(), generation: 0, bytes: 0, scratch: Vec::new() };
+        db.make_library(atoms, known::SYSTEM).defaults.clear();
+        db.module(atoms, known::USER).defaults = vec![known::SYSTEM];
+        db
+    }
+
+    /// The module of this name, made if it is new.
+    pub fn module(&mut self, atoms: &mut Atoms, name: Atom) -> &mut Module {
+        self.modules.entry(name).or_insert_with(|| {
+            atoms.pin(name);
+            Module {
+                defaults: vec![known::USER],
+                exports: Vec::new(),
+                exported_ops: Vec::new(),
+                is_library: false,
+                file: None,
+                double_quotes: Quotes::String,
+                back_quotes: Quotes::Codes,
+            }
+        })
+    }
+
+    /// Marks a module as Hopple's own, which hides the program's predicates from it.
+    pub fn make_library(&mut self, atoms: &mut Atoms, name: Atom) -> &mut Module {
+        let module = self.module(atoms, name);
+        (module.is_library, module.defaults) = (true, vec![known::SYSTEM]);
+        module
+    }
+
+    pub fn is_library(&self, module: Atom) -> bool {
+        self.modules.get(&module).is_some_and(|module| module.is_library)
+    }
+
+    pub fn pred(&self, id: PredId) -> &Pred {
+        &self.preds[id as usize]
+    }
+
+    /// The predicate, for changing how it is defined or called.
+    pub fn pred_mut(&mut self, id: PredId) -> &mut Pred {
+        self.invalidate(id);
+        &mut self.preds[id as usize]
+    }
+
+    /// The clauses, for scanning.
+    pub fn clauses_mut(&mut self, id: PredId) -> &mut Clauses {
+        &mut self.preds[id as usize].clauses
+    }
+
+    pub fn preds(&self) -> impl Iterator<Item = (PredId, &Pred)> {
+        (0..).zip(&self.preds)
+    }
+
+    #[inline]
+    pub fn find(&self, module: Atom, functor: Cell) -> Option<PredId> {
+        self.code.table.get(&(functor, module)).copied()
+    }
+
+    /// A module's entry for a predicate, made if it is new.
+    #[inline]
+    pub fn intern(&mut self, atoms: &mut Atoms, module: Atom, name: Atom, arity: usize) -> PredId {
+        self.find(module, Cell::functor(name, arity)).unwrap_or_else(|| self.new_pred(atoms, module, name, arity))
+    }
+
+    fn new_pred(&mut self, atoms: &mut Atoms, module: Atom, name: Atom, arity: usize) -> PredId {
+        let (id, functor) = (self.preds.len() as PredId, Cell::functor(name, arity));
+        atoms.pin(name);
+        self.module(atoms, module);
+        self.code.table.insert((functor, module), id);
+        self.code.entries.push(Entry { dispatch: Dispatch::Unresolved, keeps_caller: true, functor, module });
+        self.bytes += size_of::<Pred>() + size_of::<Entry>();
+        self.preds.push(Pred {
+            module,
+            name,
+            arity,
+            definition: Definition::None,
+            clauses: Clauses::default(),
+            dynamic: false,
+            discontiguous: false,
+            multifile: false,
+            single_sided: false,
+            meta: None,
+            wrapper: None,
+            file: None,
+        });
+        id
+    }
+
+    /// Follows imports and inheritance to the predicate that has the definition, if any.
+    #[inline]
+    pub fn home(&self, mut id: PredId) -> PredId {
+        while let Definition::Imported(next) | Definition::Inherited(next) = self.pred(id).definition {
+            id = next;
+        }
+        id
+    }
+
+    /// The definition that a module sees without autoloading: its own, an import, or that of a default module.
+    pub fn visible(&self, module: Atom, functor: Cell) -> Option<PredId> {
+        let mut modules: smallvec::SmallVec<[Atom; 8]> = smallvec::smallvec![module];
+        let mut next = 0;
+        while let Some(&module) = modules.get(next) {
+            let own = self.find(module, functor).filter(|&id| !matches!(self.pred(id).definition, Definition::Inherited(_)));
+            if let Some(id) = own.map(|id| self.home(id)).filter(|&id| self.pred(id).definition != Definition::None) {
+                return Some(id);
+            }
+            for &default in self.modules.get(&module).map_or(&[known::USER][..], |module| &module.defaults) {
+                if !modules.contains(&default) {
+                    modules.push(default);
+                }
+            }
+            next += 1;
+        }
+        None
+    }
+
+    /// Whether a call in this module reaches the program's own definition.
+    fn is_redefined(&self, module: Atom, functor: Cell) -> bool {
+        self.visible(module, functor).is_some_and(|id| !self.is_library(self.pred(id).module))
+    }
+
+    fn invalidate(&mut self, id: PredId) {
+        for id in [id].into_iter().chain(self.pred(id).wrapper.map(|(_, inner)| inner)) {
+            self.code.entries[id as usize].dispatch = Dispatch::Unresolved;
+            self.code.entries[id as usize].keeps_caller = true;
+        }
+    }
+
+    /// Adds a clause and returns the generation that identifies it.
+    #[inline]
+    pub fn add_clause(&mut self, heap: &mut Heap, id: PredId, clause: &NewClause, origin: Option<Origin>, at_front: bool) -> Result<u64> {
+        self.scratch.clear();
+        self.scratch.push(clause.term);
+        let shared = heap.export(&mut self.scratch, 0, Attributes::Drop).shared;
+        if shared && heap.is_cyclic(clause.term) {
+            return Err(Error::representation("acyclic_term"));
+        }
+        let is_large = self.scratch.len() > ANALYSED_CELLS / 4;
+        let oversized = shared || (is_large && self.scratch.iter().filter(|cell| !cell.is_atomic()).count() > ANALYSED_CELLS / 4);
+        let source = Source { cells: self.scratch[..].into(), form: clause.form, oversized, origin };
+        if is_large {
+            self.scratch = Vec::new();
+        }
+        self.generation += 1;
+        let pred = &mut self.preds[id as usize];
+        self.bytes += pred.clauses.add(source, self.generation, at_front).bytes();
+        let single_sided = clause.form == Form::Match;
+        if !pred.dynamic || pred.single_sided != single_sided {
+            pred.single_sided = single_sided;
+            self.invalidate(id);
+        }
+        Ok(self.generation)
+    }
+
+    /// Removes a clause that is alive.
+    #[inline]
+    pub fn erase(&mut self, id: PredId, position: usize) {
+        self.generation += 1;
+        self.preds[id as usize].clauses.kill(position, self.generation);
+        if !self.pred(id).dynamic {
+            self.invalidate(id);
+        }
+    }
+
+    /// Frees the dead clauses of a predicate, given every cursor that is open on it.
+    pub fn sweep(&mut self, id: PredId, cursors: &mut [&mut Cursor]) {
+        self.preds[id as usize].clauses.sweep(cursors, |clause| {
+            self.bytes -= clause.bytes();
+            self.code.retired.extend((clause.rule != NO_RULE).then_some(clause.rule));
+        });
+    }
+
+    /// The analysed form of a clause that is not oversized.
+    pub fn rule(&mut self, atoms: &mut Atoms, id: PredId, position: usize) -> RuleId {
+        let clause = self.pred(id).clauses.get(position);
+        if clause.rule != NO_RULE {
+            return clause.rule;
+        }
+        let rule = self.analyse(atoms, id, &clause.source.clone());
+        self.clauses_mut(id).get_mut(position).rule = rule;
+        rule
+    }
+
+    /// How a call reaches the clauses of a predicate, wrapper aside.
+    pub fn clause_dispatch(&mut self, atoms: &mut Atoms, id: PredId) -> Dispatch {
+        let pred = self.pred(id);
+        if pred.dynamic || pred.clauses.count() > SWITCHED_WEIGHT {
+            return Dispatch::Indexed(id);
+        }
+        let positions: Vec<usize> = pred.clauses.positions().collect();
+        let sources = || positions.iter().map(|&position| &pred.clauses.get(position).source);
+        let weight: usize = sources().map(|source| if source.form == Form::Fact { 4 } else { 1 }).sum();
+        if weight > SWITCHED_WEIGHT || sources().any(|source| source.oversized) {
+            return Dispatch::Indexed(id);
+        }
+        let mut candidates = Vec::new();
+        for position in positions {
+            let rule = self.rule(atoms, id, position);
+            candidates.extend(self.candidate(rule));
+        }
+        if self.pred(id).single_sided {
+            let rule = self.no_match_rule(atoms, id);
+            candidates.extend(self.candidate(rule));
+        }
+        switch::build(&mut self.code, &candidates)
+    }
+
+    fn candidate(&mut self, rule: RuleId) -> Option<switch::Candidate> {
+        self.code.pin(rule);
+        let rule = self.code.rule(rule)?;
+        let key = |&arg: &Cell| (!arg.is_var()).then(|| Block(&rule.source.cells).key(arg));
+        Some(switch::Candidate { alt: rule.alt.clone(), keys: rule.source.head_args().iter().take(8).map(key).collect() })
+    }
+
+    /// `Head :- '$no_matching_rule'(Head)`, which ends a predicate of `=>` rules.
+    fn no_match_rule(&mut self, atoms: &mut Atoms, id: PredId) -> RuleId {
+        use crate::term::tag::STRUCT;
+        let (name, arity) = (self.pred(id).name, self.pred(id).arity);
+        let head_at = |position| if arity == 0 { Cell::atom(name) } else { Cell::pointer(STRUCT, position) };
+        let mut cells = vec![Cell::pointer(STRUCT, 1), Cell::functor(known::NECK, 2), head_at(6), Cell::pointer(STRUCT, 4)];
+        cells.extend([Cell::functor(atoms.permanent("$no_matching_rule"), 1), head_at(7 + arity)]);
+        for _ in 0..2 {
+            cells.push(Cell::functor(name, arity));
+            cells.extend((7..7 + arity).map(Cell::reference));
+        }
+        self.analyse(atoms, id, &Source { cells: cells.into(), form: Form::Rule, oversized: false, origin: None })
+    }
+
+    /// Memory held by predicates and stored clauses.
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    pub fn mark_atoms(&self, marks: &mut Marks) {
+        for pred in &self.preds {
+            let clauses = pred.clauses.stored().iter().flat_map(|clause| clause.source.cells.iter());
+            clauses.chain(pred.meta.iter().flatten()).for_each(|cell| cell.mark(marks));
+        }
+        for module in self.modules.values() {
+            module.exports.iter().chain(module.exported_ops.iter().flatten()).for_each(|cell| cell.mark(marks));
+        }
+        self.code.mark_atoms(marks);
+    }
+}

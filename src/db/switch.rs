@@ -1,0 +1,62 @@
+//! Builds the decision tree that picks a small static predicate's clauses by the principal functors of its arguments.
+
+use rustc_hash::FxHashMap;
+
+use super::code::{Alt, AltId, Code, Dispatch, FIRST_ARG, Slot, Switch};
+use crate::term::Cell;
+
+/// How many arguments one call may switch on, bound or not.
+const DEPTH: usize = 4;
+/// Bounds the size of the tree when many clauses have variables in their heads.
+const BUDGET: usize = 4096;
+
+/// A clause, and the key of each argument of its head, if that is bound.
+pub(super) struct Candidate {
+    pub alt: Alt,
+    pub keys: Vec<Option<Cell>>,
+}
+
+struct Builder<'a> {
+    code: &'a mut Code,
+    candidates: &'a [Candidate],
+    links: FxHashMap<(usize, AltId), AltId>,
+    spent: usize,
+}
+
+pub(super) fn build(code: &mut Code, candidates: &[Candidate]) -> Dispatch {
+    let all: Vec<usize> = (0..candidates.len()).collect();
+    Builder { code, candidates, links: FxHashMap::default(), spent: 0 }.select(&all, 0, DEPTH)
+}
+
+impl Builder<'_> {
+    fn select(&mut self, clauses: &[usize], from: usize, depth: usize) -> Dispatch {
+        let Some((&first, rest)) = clauses.split_first() else { return Dispatch::Fail };
+        let candidates = self.candidates;
+        self.spent += clauses.len();
+        let tells_apart = |&arg: &usize| rest.iter().any(|&other| candidates[other].keys[arg] != candidates[first].keys[arg]);
+        let arg = (from..candidates[first].keys.len()).find(tells_apart).filter(|_| depth > 0 && self.spent < BUDGET);
+        let Some(arg) = arg else {
+            let next = rest.iter().rev().fold(0, |next, &clause| self.link(clause, next));
+            return Dispatch::Try(Alt { next, ..candidates[first].alt.clone() });
+        };
+        let mut keys: Vec<Cell> = clauses.iter().filter_map(|&clause| candidates[clause].keys[arg]).collect();
+        keys.retain(|&key| key != Cell::CONS);
+        keys.sort_unstable_by_key(|key| key.0);
+        keys.dedup();
+        let mut branch = |key: Option<Cell>| {
+            let matches = |&clause: &usize| candidates[clause].keys[arg].is_none_or(|own| Some(own) == key);
+            self.select(&clauses.iter().copied().filter(matches).collect::<Vec<_>>(), arg + 1, depth - 1)
+        };
+        let list = branch(Some(Cell::CONS));
+        let targets = keys.iter().copied().map(Some).chain([None]).map(&mut branch).collect();
+        let unbound = self.select(clauses, arg + 1, depth - 1);
+        Dispatch::Switch(Box::new(Switch { slot: FIRST_ARG + arg as Slot, unbound, list, keys: keys.into(), targets }))
+    }
+
+    fn link(&mut self, clause: usize, next: AltId) -> AltId {
+        *self.links.entry((clause, next)).or_insert_with(|| {
+            self.code.alts.push(Alt { next, ..self.candidates[clause].alt.clone() });
+            self.code.alts.len() as AltId - 1
+        })
+    }
+}

@@ -1,0 +1,119 @@
+//! Arithmetic in the solve loop, on machine integers and ordinary floats.
+//!
+//! Anything else, every error included, gives no result here and is left to the real predicate.
+
+use std::cmp::Ordering;
+
+use super::frame::Frame;
+use crate::db::code::{Expr, Operator};
+use crate::term::{Cell, Heap};
+
+#[derive(Clone, Copy)]
+enum Value {
+    Int(i64),
+    Float(f64),
+}
+
+impl Frame<'_> {
+    #[inline(always)]
+    pub fn integer(self, heap: &Heap, expr: &Expr) -> Option<i64> {
+        match expr {
+            Expr::Slot(slot) => heap.small_integer(self.get(*slot)),
+            Expr::Int(value) => Some(*value),
+            // Both fit in 61 bits.
+            Expr::Offset(slot, offset) => Some(heap.small_integer(self.get(*slot))?.wrapping_add(*offset)),
+            Expr::Apply(operator, operands) => self.apply(heap, *operator, operands),
+            Expr::Float(_) => None,
+        }
+    }
+
+    #[inline(never)]
+    fn apply(self, heap: &Heap, operator: Operator, [left, right]: &[Expr; 2]) -> Option<i64> {
+        on_integers(operator, self.integer(heap, left)?, self.integer(heap, right)?)
+    }
+
+    /// The value of an expression that `integer` could not do.
+    #[inline(never)]
+    pub fn number(self, heap: &Heap, expr: &Expr) -> Option<Cell> {
+        match self.value(heap, expr)? {
+            Value::Int(value) => Cell::try_small(value),
+            Value::Float(value) => Cell::try_float(value),
+        }
+    }
+
+    /// The order of two expressions that `integer` could not do.
+    #[inline(never)]
+    pub fn order(self, heap: &Heap, left: &Expr, right: &Expr) -> Option<Ordering> {
+        self.value(heap, left)?.exact_float()?.partial_cmp(&self.value(heap, right)?.exact_float()?)
+    }
+
+    fn value(self, heap: &Heap, expr: &Expr) -> Option<Value> {
+        let slot_value = |slot| {
+            let cell = heap.deref(self.get(slot));
+            cell.as_small().map(Value::Int).or_else(|| cell.as_small_float().map(Value::Float))
+        };
+        match expr {
+            Expr::Slot(slot) => slot_value(*slot),
+            Expr::Int(value) => Some(Value::Int(*value)),
+            Expr::Float(value) => Some(Value::Float(*value)),
+            Expr::Offset(slot, offset) => on_values(Operator::Add, slot_value(*slot)?, Value::Int(*offset)),
+            Expr::Apply(operator, operands) => on_values(*operator, self.value(heap, &operands[0])?, self.value(heap, &operands[1])?),
+        }
+    }
+}
+
+impl Value {
+    fn exact_float(self) -> Option<f64> {
+        match self {
+            Self::Int(value) => (value.unsigned_abs() < 1 << 53).then_some(value as f64),
+            Self::Float(value) => Some(value),
+        }
+    }
+}
+
+#[inline(always)]
+fn on_integers(operator: Operator, left: i64, right: i64) -> Option<i64> {
+    let rounds_up = |remainder: i64| remainder != 0 && (remainder ^ right) < 0;
+    match operator {
+        Operator::Add => left.checked_add(right),
+        Operator::Subtract => left.checked_sub(right),
+        Operator::Multiply => left.checked_mul(right),
+        Operator::Quotient => left.checked_div(right),
+        Operator::FloorQuotient => Some(left.checked_div(right)? - i64::from(rounds_up(left % right))),
+        Operator::Modulo => left.checked_rem(right).map(|rest| if rounds_up(rest) { rest + right } else { rest }),
+        Operator::Remainder => left.checked_rem(right),
+        Operator::Min => Some(left.min(right)),
+        Operator::Max => Some(left.max(right)),
+        Operator::And => Some(left & right),
+        Operator::Or => Some(left | right),
+        Operator::Xor => Some(left ^ right),
+        Operator::ShiftLeft => left.checked_shl(right.try_into().ok()?).filter(|shifted| shifted >> right == left),
+        Operator::ShiftRight => left.checked_shr(right.try_into().ok()?),
+        Operator::Power => left.checked_pow(right.try_into().ok()?),
+        Operator::Negate => left.checked_neg(),
+        Operator::Abs => left.checked_abs(),
+        Operator::Divide | Operator::SquareRoot => None,
+    }
+}
+
+fn on_values(operator: Operator, left: Value, right: Value) -> Option<Value> {
+    if let (Value::Int(left), Value::Int(right)) = (left, right) {
+        match operator {
+            Operator::Divide if left.checked_rem(right)? == 0 => return Some(Value::Int(left / right)),
+            Operator::Divide | Operator::SquareRoot => {}
+            _ => return on_integers(operator, left, right).map(Value::Int),
+        }
+    }
+    let (left, right) = (left.exact_float()?, right.exact_float()?);
+    let result = match operator {
+        Operator::Add => left + right,
+        Operator::Subtract => left - right,
+        Operator::Multiply => left * right,
+        Operator::Divide => left / right,
+        Operator::Negate => -left,
+        Operator::Abs => left.abs(),
+        Operator::SquareRoot => left.sqrt(),
+        _ => return None,
+    };
+    result.is_finite().then_some(Value::Float(result))
+}

@@ -1,0 +1,189 @@
+//! A frame, seen as a window onto the stack, and the building and matching of terms through its slots.
+
+use crate::db::code::{Arg, CONTINUATION, NodeId, Pat, Shape, Slot, Template};
+use crate::term::{Cell, Heap, tag};
+
+pub(super) type Word = std::cell::Cell<u64>;
+
+/// Every `Slot` is in bounds, so only moving to another frame needs a check.
+pub(super) const WINDOW: usize = Slot::MAX as usize + 1;
+
+#[derive(Clone, Copy)]
+pub(super) struct Frame<'a>(&'a [Word; WINDOW]);
+
+#[inline(always)]
+pub(super) fn pack_continuation(frame: usize, node: NodeId) -> u64 {
+    (frame as u64) << 32 | u64::from(node)
+}
+
+#[inline(always)]
+pub(super) fn unpack_continuation(word: u64) -> (usize, NodeId) {
+    ((word >> 32) as usize, word as NodeId)
+}
+
+pub(super) fn as_words(stack: &mut [u64]) -> &[Word] {
+    std::cell::Cell::from_mut(stack).as_slice_of_cells()
+}
+
+impl<'a> Frame<'a> {
+    /// The frame at an index, if the stack has room for a whole window there.
+    #[inline(always)]
+    pub fn at(stack: &'a [Word], index: usize) -> Option<Self> {
+        stack.get(index..index + WINDOW)?.try_into().ok().map(Self)
+    }
+
+    #[inline(always)]
+    pub fn get(self, slot: Slot) -> Cell {
+        Cell(self.0[usize::from(slot)].get())
+    }
+
+    #[inline(always)]
+    pub fn set(self, slot: Slot, cell: Cell) {
+        self.0[usize::from(slot)].set(cell.0);
+    }
+
+    #[inline(always)]
+    pub fn continuation(self) -> u64 {
+        self.get(CONTINUATION).0
+    }
+
+    #[inline(always)]
+    pub fn make(self, heap: &mut Heap, arg: &Arg) -> Cell {
+        // Most arguments are slots, and a test is cheaper than a jump table.
+        if let Arg::Slot(slot) = arg {
+            return self.get(*slot);
+        }
+        match arg {
+            Arg::Slot(slot) => self.get(*slot),
+            Arg::Const(cell) => *cell,
+            Arg::Fresh(slot) => {
+                let var = heap.new_var();
+                self.set(*slot, var);
+                var
+            }
+            Arg::Void => heap.new_var(),
+            Arg::Build(template) => self.build(heap, template),
+        }
+    }
+
+    #[inline(never)]
+    pub fn build(self, heap: &mut Heap, template: &Template) -> Cell {
+        let base = heap.top();
+        heap.extend(template.cells.iter().enumerate().map(|(offset, &cell)| match Template::as_hole(cell) {
+            Some((slot, false)) => self.get(slot),
+            Some((slot, true)) => {
+                self.set(slot, Cell::reference(base + offset));
+                Cell::reference(base + offset)
+            }
+            None => cell.shifted(base),
+        }));
+        Cell::pointer(template.root.tag(), base)
+    }
+
+    #[inline(always)]
+    pub fn unify_head(self, heap: &mut Heap, head: &[(Slot, Pat)]) -> bool {
+        for (slot, pat) in head {
+            if !self.unify(heap, pat, self.get(*slot)) {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// A bound term is taken apart with no allocation. An unbound one is bound to the pattern, built.
+    #[inline(always)]
+    pub fn unify(self, heap: &mut Heap, pat: &Pat, term: Cell) -> bool {
+        match pat {
+            Pat::Void => true,
+            Pat::First(slot) => {
+                self.set(*slot, term);
+                true
+            }
+            Pat::Val(slot) => heap.unify(self.get(*slot), term),
+            Pat::Const(constant) => heap.unify_atomic(term, *constant),
+            Pat::ListNew(head, tail) => {
+                let term = heap.deref(term);
+                let [first, rest] = if term.is_cons() {
+                    heap.pair(term.index())
+                } else if term.is_var() {
+                    let cells = [Cell::reference(heap.top()), Cell::reference(heap.top() + 1)];
+                    heap.bind_to_cons(term, cells);
+                    cells
+                } else {
+                    return false;
+                };
+                self.set(*head, first);
+                self.set(*tail, rest);
+                true
+            }
+            Pat::ListOnto(head, tail) => {
+                let term = heap.deref(term);
+                if term.is_var() {
+                    let rest = Cell::reference(heap.top() + 1);
+                    heap.bind_to_cons(term, [self.get(*head), rest]);
+                    self.set(*tail, rest);
+                    return true;
+                }
+                term.is_cons() && {
+                    let [first, rest] = heap.pair(term.index());
+                    self.set(*tail, rest);
+                    heap.unify(self.get(*head), first)
+                }
+            }
+            Pat::Compound(shape) => self.unify_shape(heap, shape, term),
+            Pat::Build(template) => {
+                let built = self.build(heap, template);
+                heap.unify(built, term)
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn unify_shape(self, heap: &mut Heap, shape: &Shape, term: Cell) -> bool {
+        let term = heap.deref(term);
+        let first = match term.tag() {
+            tag::STRUCT if heap.at(term.index()) == shape.functor => term.index() + 1,
+            tag::LIST if shape.functor == Cell::CONS => term.index(),
+            tag::REF | tag::ATTRIBUTED => {
+                let built = self.build(heap, &shape.template);
+                heap.bind(term, built);
+                return true;
+            }
+            _ => return false,
+        };
+        for (index, pat) in (first..).zip(&shape.args) {
+            if let Pat::First(slot) = pat {
+                self.set(*slot, heap.at(index));
+            } else if !self.unify(heap, pat, heap.at(index)) {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Unification that may only give values to the pattern's new variables.
+    #[inline(never)]
+    pub fn matches(self, heap: &mut Heap, pat: &Pat, term: Cell) -> bool {
+        let term = heap.deref(term);
+        match pat {
+            Pat::Void | Pat::First(_) => self.unify(heap, pat, term),
+            Pat::Val(slot) => heap.equal(self.get(*slot), term),
+            Pat::Const(constant) => term == *constant,
+            Pat::ListNew(..) => term.is_cons() && self.unify(heap, pat, term),
+            Pat::ListOnto(head, _) => {
+                term.is_cons() && heap.equal(self.get(*head), heap.at(term.index())) && self.unify(heap, pat, term)
+            }
+            Pat::Compound(shape) => heap.as_compound(term).is_some_and(|compound| {
+                compound.functor() == shape.functor
+                    && (compound.first..).zip(&shape.args).all(|(index, pat)| self.matches(heap, pat, heap.at(index)))
+            }),
+            Pat::Build(template) => {
+                let built = self.build(heap, template);
+                let snapshot = heap.snapshot();
+                let matches = heap.unify(built, term) && heap.bound_since(&snapshot).all(|var| var.index() >= built.index());
+                heap.commit(snapshot);
+                matches
+            }
+        }
+    }
+}

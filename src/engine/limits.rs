@@ -1,0 +1,213 @@
+//! Limits on memory, time and inferences, and interrupts. The solve loop stops for them every so many calls.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use super::Machine;
+use super::choice::Choice;
+use crate::error::{Error, Result};
+use crate::term::{Cell, Heap};
+
+pub const DEFAULT_MEMORY_LIMIT: usize = 1 << 30;
+/// Heap indices are kept in 32 bits, and the heap may reach twice the limit before it is collected.
+const GREATEST_MEMORY_LIMIT: usize = 14 << 30;
+const LEAST_MEMORY_LIMIT: usize = 1 << 18;
+const CALLS_PER_POLL: u64 = 1024;
+/// How much garbage is made before collecting it is worth a start.
+const LEAST_GROWTH: usize = 2 << 20;
+
+pub struct Limits {
+    memory: usize,
+    /// Setting it makes the running query throw `'$aborted'`.
+    pub interrupt: Arc<AtomicBool>,
+    /// The deadlines of `call_with_time_limit/2`, by id.
+    pub alarms: Vec<(u64, Instant)>,
+    /// The inference count at which `inference_limit_exceeded` is thrown.
+    inference_limit: u64,
+    /// Called at each poll, for progress reports.
+    pub on_poll: Option<fn(&mut Machine)>,
+    /// Collect after every so many calls, to test the collector.
+    pub forced_collection: Option<u64>,
+    pub collections: u64,
+    /// What the inference count will be when the fuel runs out.
+    fuel_end: u64,
+    /// Sizes, in bytes, of the stacks and of the constant table at which they are next collected.
+    next_collection: usize,
+    next_atom_sweep: usize,
+    /// The memory limit was hit, and what was used has not been given back yet.
+    pub(super) is_recovering: bool,
+}
+
+impl Limits {
+    pub(super) fn new() -> Self {
+        Self {
+            memory: DEFAULT_MEMORY_LIMIT,
+            interrupt: Arc::default(),
+            alarms: Vec::new(),
+            inference_limit: u64::MAX,
+            on_poll: None,
+            forced_collection: None,
+            collections: 0,
+            fuel_end: 1,
+            next_collection: LEAST_GROWTH,
+            next_atom_sweep: LEAST_GROWTH,
+            is_recovering: false,
+        }
+    }
+
+    pub fn memory(&self) -> usize {
+        self.memory
+    }
+
+    /// The limit for clauses, which a small memory limit does not lower.
+    pub fn database(&self) -> usize {
+        self.memory.max(DEFAULT_MEMORY_LIMIT)
+    }
+
+    #[inline(always)]
+    pub(super) fn is_collection_due(&self, heap: &Heap) -> bool {
+        heap.top() * size_of::<Cell>() > self.next_collection || heap.atoms.bytes() > self.next_atom_sweep
+    }
+}
+
+impl Machine {
+    pub fn set_memory_limit(&mut self, bytes: usize) {
+        self.limits.memory = bytes.clamp(LEAST_MEMORY_LIMIT, GREATEST_MEMORY_LIMIT);
+        self.arith.max_bytes = self.limits.memory;
+    }
+
+    /// The number of calls and retries so far.
+    pub fn inferences(&self) -> u64 {
+        self.limits.fuel_end - u64::from(self.control.fuel)
+    }
+
+    /// Sets the inference count at which the running goal is stopped, and returns the one before.
+    pub fn set_inference_limit(&mut self, limit: u64) -> u64 {
+        self.poll_soon();
+        std::mem::replace(&mut self.limits.inference_limit, limit)
+    }
+
+    /// Collects the heap and the constants at the next call.
+    pub fn request_collection(&mut self) {
+        (self.limits.next_collection, self.limits.next_atom_sweep) = (0, 0);
+        self.poll_soon();
+    }
+
+    #[inline]
+    pub(super) fn poll_soon(&mut self) {
+        self.set_fuel(1);
+    }
+
+    fn set_fuel(&mut self, calls: u64) {
+        self.limits.fuel_end = self.inferences() + calls;
+        self.control.fuel = calls as u32;
+    }
+
+    /// Counts a retry as an inference. Nothing can be collected here, so that is left to the next call.
+    #[inline(always)]
+    pub(super) fn tick(&mut self) -> Result<()> {
+        if self.control.fuel > 1 {
+            self.control.fuel -= 1;
+            return Ok(());
+        }
+        self.limits.fuel_end += 1;
+        if self.limits.fuel_end.is_multiple_of(64) { self.poll() } else { Ok(()) }
+    }
+
+    /// Raises an interrupt, or a time or inference limit, that is due. Long builtins call it now and then.
+    pub fn poll(&mut self) -> Result<()> {
+        if let Some(report) = self.limits.on_poll {
+            report(self);
+        }
+        if self.limits.interrupt.load(Ordering::Relaxed) {
+            self.limits.interrupt.store(false, Ordering::Relaxed);
+            return Err(Error::ball("$aborted"));
+        }
+        if !self.limits.alarms.is_empty() {
+            let now = Instant::now();
+            if let Some(due) = self.limits.alarms.iter().position(|&(_, deadline)| deadline <= now) {
+                self.limits.alarms.remove(due);
+                return Err(Error::ball("time_limit_exceeded"));
+            }
+        }
+        if self.inferences() >= self.limits.inference_limit {
+            self.limits.inference_limit = u64::MAX;
+            return Err(Error::ball("inference_limit_exceeded"));
+        }
+        Ok(())
+    }
+
+    /// The check on entry to a predicate, when the fuel has run out.
+    pub(super) fn refuel(&mut self) -> Result<()> {
+        let to_limit = self.limits.inference_limit.saturating_sub(self.inferences()).max(1);
+        self.set_fuel(self.limits.forced_collection.unwrap_or(CALLS_PER_POLL).min(to_limit));
+        self.poll()?;
+        let limits = &self.limits;
+        let is_forced = limits.is_recovering || limits.forced_collection.is_some();
+        let code_is_due = self.db.code.retired.len() > 4096 + self.stack_bytes() / 256;
+        let sweep_atoms = self.heap.atoms.bytes() > limits.next_atom_sweep;
+        if is_forced || code_is_due || sweep_atoms || self.stack_bytes() > limits.next_collection {
+            self.collect_and_check(sweep_atoms || limits.is_recovering)?;
+        }
+        if self.db.bytes() > self.limits.database() + self.limits.database() / 16 {
+            // Only calls of ever new undefined predicates get this far: adding a clause is refused earlier.
+            return Err(Error::resource("database"));
+        }
+        Ok(())
+    }
+
+    fn collect_and_check(&mut self, mut sweep_atoms: bool) -> Result<()> {
+        self.collect();
+        self.limits.collections += 1;
+        sweep_atoms |= self.memory_used() > self.limits.memory;
+        if sweep_atoms {
+            self.sweep_atoms();
+        }
+        // Room to grow is in proportion to the cost of a collection, and shrinks near the limit.
+        let (stacks, atoms, used) = (self.stack_bytes(), self.heap.atoms.bytes(), self.memory_used());
+        let room = self.limits.memory.saturating_sub(used).max(self.limits.memory / 4);
+        self.limits.next_collection = stacks + (stacks + stacks / 2).max(LEAST_GROWTH).min(room);
+        if sweep_atoms {
+            self.limits.next_atom_sweep = atoms + (atoms + (stacks + self.db.bytes()) / 2).max(LEAST_GROWTH).min(room);
+        }
+        self.release_spare_memory(self.limits.next_collection);
+        self.limits.is_recovering = used > self.limits.memory;
+        if self.limits.is_recovering { Err(Error::out_of_memory()) } else { Ok(()) }
+    }
+
+    /// Memory in use by everything but clauses and constants.
+    fn stack_bytes(&self) -> usize {
+        let frames = self.control.frame.max(self.control.stack_top) * size_of::<Cell>();
+        let choices = self.control.choices.len() * size_of::<Choice>() + (self.retries.entries.len() + self.scans.entries.len()) * 64;
+        let extensions: usize = self.extensions.iter().map(|state| state.bytes()).sum();
+        self.heap.bytes() + frames + choices + self.bags.bytes() + self.solver_bytes() + self.streams.bytes() + extensions
+    }
+
+    /// What counts towards the memory limit. Constants count as part of the database up to its own size.
+    pub fn memory_used(&self) -> usize {
+        self.stack_bytes() + self.heap.atoms.bytes().saturating_sub(self.db.bytes())
+    }
+
+    /// Refuses an allocation that could not fit even after a collection.
+    #[inline]
+    pub fn reserve(&mut self, bytes: usize) -> Result<()> {
+        if bytes < 1 << 14 { Ok(()) } else { self.reserve_much(bytes) }
+    }
+
+    #[cold]
+    fn reserve_much(&mut self, bytes: usize) -> Result<()> {
+        self.poll_soon();
+        if bytes > self.limits.memory || self.memory_used() + bytes > 2 * self.limits.memory {
+            self.limits.is_recovering = true;
+            return Err(Error::out_of_memory());
+        }
+        Ok(())
+    }
+
+    /// Like `reserve`, for a number of heap cells.
+    #[inline]
+    pub fn reserve_cells(&mut self, cells: usize) -> Result<()> {
+        self.reserve(cells.saturating_mul(size_of::<Cell>()))
+    }
+}

@@ -1,0 +1,162 @@
+//! The machine: SLD resolution over analysed clauses, with exceptions, coroutines and garbage collection.
+//!
+//! Invariants: the solve loop is never re-entered, and cells move only on entry to a predicate, so a builtin may hold
+//! cells while it runs and never after. Defines what a builtin is, and imports none.
+
+mod arithmetic;
+mod backtrace;
+mod builtin;
+mod choice;
+mod collect;
+mod continuation;
+mod driver;
+mod exceptions;
+mod frame;
+mod limits;
+mod query;
+mod resolve;
+mod scan;
+mod solve;
+mod solver_link;
+mod storing;
+
+use std::any::Any;
+
+pub use backtrace::{Backtrace, Step};
+pub use builtin::{Builtin, Retry};
+use choice::{Control, SideStack};
+pub use limits::{DEFAULT_MEMORY_LIMIT, Limits};
+pub use query::{Outcome, Query};
+pub use storing::Bags;
+
+use crate::arith;
+use crate::atom::{Atom, Marks, known};
+use crate::db::code::PredId;
+use crate::db::{Db, Definition};
+use crate::error::Result;
+use crate::source::Sources;
+use crate::stream::Streams;
+use crate::syntax::{Ops, ReadOptions};
+use crate::term::{Cell, Heap};
+
+/// State that builtins keep in the machine: one value of each type, made on first use.
+pub trait Extension: Any {
+    /// Keeps the constants that it holds outside the heap.
+    fn mark_atoms(&self, _marks: &mut Marks) {}
+
+    /// The memory that counts towards the limit. It is asked for often, so it must be cheap.
+    fn bytes(&self) -> usize {
+        0
+    }
+}
+
+/// How the engine reaches the embedded libraries.
+#[derive(Clone, Copy)]
+pub struct Autoloader {
+    /// Loads the library that exports a functor, and gives its predicate.
+    pub by_export: fn(&mut Machine, Cell) -> Result<Option<PredId>>,
+    /// Loads the library that defines a module, if there is one.
+    pub by_module: fn(&mut Machine, Atom) -> Result<()>,
+}
+
+/// What a call of an undefined predicate does.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Unknown {
+    Error,
+    Fail,
+}
+
+pub struct Machine {
+    pub heap: Heap,
+    pub db: Db,
+    pub ops: Ops,
+    pub arith: arith::Context,
+    pub streams: Streams,
+    pub sources: Sources,
+    pub limits: Limits,
+    pub bags: Bags,
+    pub unknown: Unknown,
+    /// Where the latest error was raised.
+    pub backtrace: Option<Backtrace>,
+    pub builtins: Vec<&'static Builtin>,
+    autoloader: Autoloader,
+    stack: Vec<u64>,
+    control: Control,
+    scans: SideStack<scan::Scan>,
+    retries: SideStack<builtin::Resume>,
+    exception: exceptions::Pending,
+    /// A builtin has moved the registers itself, so it does not return to its caller.
+    transferred: bool,
+    /// Internal predicates that the engine calls, by name, once they have been looked up.
+    internals: Vec<(&'static str, usize, PredId)>,
+    extensions: Vec<Box<dyn Extension>>,
+}
+
+impl Machine {
+    pub fn new(builtins: impl Iterator<Item = &'static Builtin>, autoloader: Autoloader) -> Self {
+        let mut heap = Heap::new();
+        let mut machine = Self {
+            db: Db::new(&mut heap.atoms),
+            ops: Ops::new(&mut heap.atoms),
+            arith: arith::Context::new(&mut heap.atoms),
+            heap,
+            streams: Streams::new(),
+            sources: Sources::default(),
+            limits: Limits::new(),
+            bags: Bags::default(),
+            unknown: Unknown::Error,
+            backtrace: None,
+            builtins: Vec::with_capacity(1024),
+            autoloader,
+            stack: vec![0; 2 * frame::WINDOW],
+            control: Control::new(),
+            scans: SideStack::new(),
+            retries: SideStack::new(),
+            exception: exceptions::Pending::default(),
+            transferred: false,
+            internals: Vec::new(),
+            extensions: Vec::new(),
+        };
+        machine.set_memory_limit(DEFAULT_MEMORY_LIMIT);
+        builtins.for_each(|builtin| machine.define(builtin));
+        machine
+    }
+
+    fn define(&mut self, builtin: &'static Builtin) {
+        let atoms = &mut self.heap.atoms;
+        let module = builtin.library.map_or(known::SYSTEM, |library| atoms.intern(library));
+        let name = atoms.intern(builtin.name);
+        let id = self.db.intern(atoms, module, name, builtin.arity);
+        let pred = self.db.pred_mut(id);
+        debug_assert!(pred.definition == Definition::None, "{} is defined twice", builtin.signature);
+        pred.definition = if builtin.name == "call" { Definition::Call } else { Definition::Builtin(self.builtins.len() as u32) };
+        self.builtins.push(builtin);
+        if module != known::SYSTEM {
+            self.db.make_library(atoms, module);
+        }
+    }
+
+    /// This machine's value of an extension type.
+    pub fn state<T: Extension + Default>(&mut self) -> &mut T {
+        self.state_and_heap().0
+    }
+
+    /// Like `state`, with the heap to use beside it.
+    pub fn state_and_heap<T: Extension + Default>(&mut self) -> (&mut T, &mut Heap) {
+        let position = self.extensions.iter().position(|state| (&**state as &dyn Any).is::<T>()).unwrap_or_else(|| {
+            self.extensions.push(Box::new(T::default()));
+            self.extensions.len() - 1
+        });
+        let state: &mut dyn Any = &mut *self.extensions[position];
+        (state.downcast_mut().expect("it was found by its type"), &mut self.heap)
+    }
+
+    /// How text is read in a module.
+    pub fn read_options(&self, module: Atom) -> ReadOptions {
+        let options = ReadOptions { module, ..ReadOptions::default() };
+        match self.db.modules.get(&module) {
+            Some(module) => ReadOptions { double_quotes: module.double_quotes, back_quotes: module.back_quotes, ..options },
+            None => options,
+        }
+    }
+}

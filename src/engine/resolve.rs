@@ -1,0 +1,78 @@
+//! Ties an entry to its definition at its first call: in its module, in a default module, or in a library.
+
+use super::{Machine, Unknown};
+use crate::atom::{Atom, known};
+use crate::db::code::{Dispatch, FAIL, MAX_PREDICATE_ARITY, PredId};
+use crate::db::{Definition, head_of};
+use crate::error::{Error, Result};
+use crate::term::Cell;
+
+impl Machine {
+    /// The predicate that a call in this module reaches, loading a library for it if need be.
+    pub fn lookup(&mut self, module: Atom, functor: Cell) -> Result<Option<PredId>> {
+        if let Some(home) = self.db.find(module, functor).map(|id| self.db.home(id))
+            && self.db.pred(home).definition != Definition::None
+        {
+            return Ok(Some(home));
+        }
+        if module != known::USER && module != known::SYSTEM {
+            (self.autoloader.by_module)(self, module)?;
+        }
+        match self.db.visible(module, functor) {
+            Some(home) => Ok(Some(home)),
+            None => (self.autoloader.by_export)(self, functor),
+        }
+    }
+
+    /// Works out what a call of this entry does.
+    pub(super) fn resolve(&mut self, id: PredId) -> Result<()> {
+        let (module, functor) = (self.db.pred(id).module, self.db.code.entries[id as usize].functor);
+        let Some(home) = self.lookup(module, functor)? else {
+            if self.unknown == Unknown::Fail {
+                self.control.node = FAIL;
+                return Ok(());
+            }
+            return Err(Error::existence("procedure", self.db.pred(self.db.home(id)).indicator()));
+        };
+        if home != id && self.db.pred(id).definition == Definition::None {
+            self.db.pred_mut(id).definition = Definition::Inherited(home);
+        }
+        let pred = self.db.pred(home);
+        let (mut mask, mut is_control) = (pred.meta_mask(), false);
+        let enters_library = self.db.is_library(pred.module) && !self.db.is_library(module);
+        let dispatch = match (pred.definition, pred.wrapper) {
+            (Definition::Builtin(builtin), _) => {
+                is_control = self.builtins[builtin as usize].is_control;
+                Dispatch::Builtin(builtin)
+            }
+            (Definition::Call, _) => {
+                is_control = true;
+                Dispatch::Call
+            }
+            _ if home != id => Dispatch::Link(home),
+            (_, Some((wrapper, _))) => Dispatch::Link(wrapper),
+            (Definition::ClausesOf(wrapped), _) => {
+                mask = 0;
+                self.db.clause_dispatch(&mut self.heap.atoms, wrapped)
+            }
+            _ => self.db.clause_dispatch(&mut self.heap.atoms, id),
+        };
+        let entry = &mut self.db.code.entries[id as usize];
+        entry.keeps_caller = enters_library && !is_control;
+        entry.dispatch = if mask == 0 { dispatch } else { Dispatch::Qualify(mask, Box::new(dispatch)) };
+        Ok(())
+    }
+
+    /// Makes the entry that the running `call/N` could not find.
+    pub(super) fn intern_closure(&mut self) -> Result<()> {
+        let (module, closure, head) = head_of(&self.heap, self.arg(0), self.context_module())?;
+        let arity = head.arity + self.arity() - 1;
+        if closure == Cell::NIL {
+            return Err(Error::wrong_type("callable", closure));
+        } else if arity > MAX_PREDICATE_ARITY {
+            return Err(Error::representation("max_procedure_arity"));
+        }
+        self.db.intern(&mut self.heap.atoms, module, head.name, arity);
+        Ok(())
+    }
+}

@@ -1,0 +1,394 @@
+//! The solve loop: walks nodes, enters predicates, matches heads and backtracks.
+//!
+//! It borrows the code and the frame stack. Whatever must change either leaves through an `Exit`, for the driver.
+//! Every variable added to the loop costs a register: measure after each change.
+
+use super::choice::{Control, Kind};
+use super::frame::{Frame, Word, pack_continuation, unpack_continuation};
+use crate::atom::{Atom, known};
+use crate::db::code::{
+    Accept, BARRIER, Branch, CONTINUATION, Call, Code, Dispatch, FIRST_ARG, Inspect, Inspection, MAX_PREDICATE_ARITY, Node,
+    NodeId, PredId, Slot, Switch,
+};
+use crate::term::{Cell, Heap, tag};
+
+/// Why the loop stopped. `Control` has the frame, and the node or predicate where one is meant.
+#[derive(Clone, Copy)]
+pub(super) enum Exit {
+    Builtin(u32),
+    Indexed(PredId),
+    Unresolved,
+    /// `call/N` met a goal that has no entry yet, or is not callable.
+    UnknownGoal,
+    /// The fuel ran out on entering the predicate.
+    Poll,
+    /// Woken goals must run before the node.
+    Wake,
+    /// The node needs a larger frame stack.
+    Grow,
+    /// A cut to this height removes cleanup handlers, which must run before the node.
+    Cut(u32),
+    /// The goal of the newest choicepoint's cleanup handler is done.
+    Finished,
+    /// Backtracking reached a choicepoint that the driver handles.
+    Backtrack,
+    Answer,
+}
+
+#[inline(never)]
+pub(super) fn solve(code: &Code, heap: &mut Heap, control: &mut Control, stack: &[Word]) -> Exit {
+    let (mut base, mut node) = (control.frame, control.node);
+    let Some(mut frame) = Frame::at(stack, base) else { return Exit::Grow };
+    let nodes = &code.nodes[..];
+
+    macro_rules! leave {
+        ($exit:expr) => {{
+            (control.frame, control.node) = (base, node);
+            return $exit;
+        }};
+    }
+    macro_rules! move_to {
+        ($base:expr) => {{
+            base = $base as usize;
+            frame = Frame::at(stack, base).expect("a frame in use has its window");
+        }};
+    }
+
+    'run: loop {
+        // After a unification, woken goals run before anything else, cuts and tests included.
+        macro_rules! go_on {
+            ($next:expr) => {{
+                node = $next;
+                if !heap.woken.is_empty() {
+                    leave!(Exit::Wake);
+                }
+                continue 'run;
+            }};
+        }
+        macro_rules! jump {
+            ($next:expr) => {{
+                node = $next;
+                continue 'run;
+            }};
+        }
+        macro_rules! push_frame {
+            ($call:expr, $continuation:expr) => {{
+                let call: &Call = $call;
+                let callee_base = control.stack_top.max(base + usize::from(call.size));
+                let Some(callee) = Frame::at(stack, callee_base) else { leave!(Exit::Grow) };
+                callee.set(CONTINUATION, Cell($continuation));
+                for (slot, arg) in call.args.iter().enumerate() {
+                    callee.set(FIRST_ARG.wrapping_add(slot as Slot), frame.make(heap, arg));
+                }
+                (base, frame) = (callee_base, callee);
+            }};
+        }
+
+        'fail: {
+            let mut pred = match &nodes[node as usize] {
+                Node::Call(call) => {
+                    push_frame!(call, pack_continuation(base, call.next));
+                    call.pred
+                }
+                Node::Last(call, moves) => {
+                    if code.entries[call.pred as usize].keeps_caller {
+                        push_frame!(call, pack_continuation(base, call.next));
+                    } else if base < control.stack_top {
+                        push_frame!(call, frame.continuation());
+                    } else {
+                        for (slot, arg) in moves {
+                            frame.set(*slot, frame.make(heap, arg));
+                        }
+                    }
+                    call.pred
+                }
+                Node::Proceed => {
+                    let (caller, next) = unpack_continuation(frame.continuation());
+                    move_to!(caller);
+                    jump!(next)
+                }
+                Node::Fail => break 'fail,
+                Node::Jump(next) => jump!(*next),
+                Node::Let { slot, next, value } => {
+                    frame.set(*slot, frame.make(heap, value));
+                    jump!(*next)
+                }
+                Node::Unify { slot, next, pat } => {
+                    if !frame.unify(heap, pat, frame.get(*slot)) {
+                        break 'fail;
+                    }
+                    go_on!(*next)
+                }
+                Node::Match { slot, next, pat } => {
+                    if !frame.matches(heap, pat, frame.get(*slot)) {
+                        break 'fail;
+                    }
+                    jump!(*next)
+                }
+                Node::Is { slot, first, floats, next, slow, expr } => {
+                    let value = match frame.integer(heap, expr) {
+                        Some(value) => Cell::try_small(value),
+                        None if *floats => frame.number(heap, expr),
+                        None => None,
+                    };
+                    let Some(value) = value else { jump!(*slow) };
+                    if *first {
+                        frame.set(*slot, value);
+                        jump!(*next)
+                    }
+                    let result = heap.deref(frame.get(*slot));
+                    if result.is_var() {
+                        heap.bind(result, value);
+                        go_on!(*next)
+                    } else if result == value {
+                        jump!(*next)
+                    } else if result.tag() == tag::INT {
+                        break 'fail;
+                    }
+                    jump!(*slow)
+                }
+                Node::Compare { accept, floats, yes, no, slow, left, right } => {
+                    let order = if let Some(left) = frame.integer(heap, left)
+                        && let Some(right) = frame.integer(heap, right)
+                    {
+                        left.cmp(&right)
+                    } else if *floats && let Some(order) = frame.order(heap, left, right) {
+                        order
+                    } else {
+                        jump!(*slow)
+                    };
+                    jump!(branch(accept.holds(order), yes, no))
+                }
+                Node::Test { test, slot, yes, no } => jump!(branch(test.holds(heap.deref(frame.get(*slot))), yes, no)),
+                Node::Order { accept, yes, no, left, right } => {
+                    let (left, right) = (frame.make(heap, left), frame.make(heap, right));
+                    let holds = match *accept {
+                        Accept::EQUAL => heap.equal(left, right),
+                        Accept::DIFFERENT => !heap.equal(left, right),
+                        _ => accept.holds(heap.compare(left, right)),
+                    };
+                    jump!(branch(holds, yes, no))
+                }
+                Node::Probe { slot, same, differ, slow, other } => {
+                    let other = frame.make(heap, other);
+                    let (term, other) = (heap.deref(frame.get(*slot)), heap.deref(other));
+                    if term == other {
+                        jump!(*same)
+                    }
+                    jump!(branch(term.is_var() || other.is_var() || heap.key(term) == heap.key(other), slow, differ))
+                }
+                Node::Inspect { next, slow, inspect } => match run_inspection(frame, heap, inspect) {
+                    Some(true) => go_on!(*next),
+                    Some(false) => break 'fail,
+                    None => jump!(*slow),
+                },
+                Node::Or { branch, mark, size, next, alternative } => {
+                    frame.set(*mark, Cell::small(control.choices.len() as i64));
+                    let kind = match branch {
+                        Branch::Plain => Kind::Or,
+                        Branch::Catch => Kind::Catch,
+                        Branch::Cleanup => {
+                            control.cleanup_height = control.choices.len() + 1;
+                            Kind::Cleanup
+                        }
+                    };
+                    control.push(heap, kind, *alternative, base, control.stack_top.max(base + usize::from(*size)));
+                    jump!(*next)
+                }
+                Node::Cut { mark, next } => {
+                    let height = frame.get(*mark).index();
+                    node = *next;
+                    if height < control.cleanup_height {
+                        leave!(Exit::Cut(height as u32));
+                    }
+                    control.truncate(heap, height);
+                    continue 'run;
+                }
+                Node::SoftCut { mark, next } => {
+                    soft_cut(control, heap, frame.get(*mark).index(), base);
+                    jump!(*next)
+                }
+                Node::Leave { mark, next } => {
+                    node = *next;
+                    let newest = control.newest();
+                    if frame.get(*mark).index() + 1 == control.choices.len() && newest.frame as usize == base {
+                        if newest.kind == Kind::Cleanup {
+                            leave!(Exit::Finished);
+                        }
+                        control.pop(heap);
+                    }
+                    continue 'run;
+                }
+                Node::Stop => leave!(Exit::Answer),
+                Node::Enter => control.pred,
+                Node::Try => match code.rule(control.rule) {
+                    Some(rule) if frame.unify_head(heap, &rule.alt.head) => go_on!(rule.alt.body),
+                    _ => break 'fail,
+                },
+            };
+
+            macro_rules! leave_call {
+                ($exit:expr) => {{
+                    (control.frame, control.pred) = (base, pred);
+                    return $exit;
+                }};
+            }
+            control.fuel = control.fuel.wrapping_sub(1);
+            if control.fuel == 0 {
+                leave_call!(Exit::Poll);
+            }
+            frame.set(BARRIER, Cell::small(control.choices.len() as i64));
+            let mut dispatch = &code.entries[pred as usize].dispatch;
+            let alt = loop {
+                while let Dispatch::Switch(switch) = dispatch {
+                    dispatch = select(switch, heap, frame);
+                }
+                if let Dispatch::Try(alt) = dispatch {
+                    break alt;
+                }
+                match dispatch {
+                    Dispatch::Try(_) | Dispatch::Switch(_) => continue,
+                    Dispatch::Fail => break 'fail,
+                    Dispatch::Builtin(builtin) => leave_call!(Exit::Builtin(*builtin)),
+                    Dispatch::Indexed(home) => leave_call!(Exit::Indexed(*home)),
+                    Dispatch::Unresolved => leave_call!(Exit::Unresolved),
+                    Dispatch::Qualify(mask, then) => {
+                        qualify(frame, heap, *mask, code.entries[pred as usize].module);
+                        dispatch = then;
+                        continue;
+                    }
+                    Dispatch::Link(target) => pred = *target,
+                    Dispatch::Call => match spread_closure(code, frame, heap, pred) {
+                        Some(target) => pred = target,
+                        None => leave_call!(Exit::UnknownGoal),
+                    },
+                }
+                dispatch = &code.entries[pred as usize].dispatch;
+            };
+            if alt.next != 0 {
+                control.push(heap, Kind::Clause, alt.next, base, base + usize::from(alt.end));
+            }
+            if frame.unify_head(heap, &alt.head) {
+                go_on!(alt.body)
+            }
+        }
+
+        loop {
+            let choice = control.choices.last_mut().expect("the bottom choicepoint stays");
+            heap.rewind(choice.heap_top as usize, choice.trail_top as usize);
+            heap.woken.clear();
+            if choice.kind == Kind::Clause {
+                move_to!(choice.frame);
+                let alt = &code.alts[choice.target as usize];
+                choice.target = alt.next;
+                if alt.next == 0 {
+                    control.pop(heap);
+                }
+                if frame.unify_head(heap, &alt.head) {
+                    go_on!(alt.body)
+                }
+            } else if choice.kind == Kind::Or {
+                move_to!(choice.frame);
+                node = choice.target;
+                control.pop(heap);
+                continue 'run;
+            } else {
+                return Exit::Backtrack;
+            }
+        }
+    }
+}
+
+/// Picks an exit by a real branch, which the processor can predict and run ahead of.
+#[inline(always)]
+fn branch(holds: bool, yes: &NodeId, no: &NodeId) -> NodeId {
+    if holds {
+        *yes
+    } else {
+        std::hint::cold_path();
+        *no
+    }
+}
+
+#[inline(always)]
+fn select<'a>(switch: &'a Switch, heap: &Heap, frame: Frame) -> &'a Dispatch {
+    let term = heap.deref(frame.get(switch.slot));
+    if term.is_cons() {
+        return &switch.list;
+    } else if term.is_var() {
+        return &switch.unbound;
+    }
+    let key = if term.tag() == tag::STRUCT { heap.at(term.index()) } else { term };
+    let keys = &switch.keys;
+    let found = if keys.len() <= 12 {
+        keys.iter().position(|&known| known == key)
+    } else {
+        keys.binary_search_by_key(&key.0, |known| known.0).ok()
+    };
+    &switch.targets[found.unwrap_or(keys.len())]
+}
+
+#[inline(never)]
+fn qualify(frame: Frame, heap: &mut Heap, mut mask: u32, module: Atom) {
+    while mask != 0 {
+        let slot = FIRST_ARG + mask.trailing_zeros() as Slot;
+        if heap.key(frame.get(slot)) != Cell::functor(known::COLON, 2) {
+            frame.set(slot, heap.qualify(module, frame.get(slot)));
+        }
+        mask &= mask - 1;
+    }
+}
+
+/// Turns the frame of a `call/N` into that of the goal that it makes, and returns the goal's entry.
+#[inline(never)]
+fn spread_closure(code: &Code, frame: Frame, heap: &Heap, call: PredId) -> Option<PredId> {
+    let entry = &code.entries[call as usize];
+    let extra = (entry.functor.arity() - 1) as Slot;
+    let (module, closure) = heap.strip_module(frame.get(FIRST_ARG), entry.module);
+    let closure = heap.as_callable(closure).filter(|closure| closure.arity <= MAX_PREDICATE_ARITY)?;
+    let target = *code.table.get(&(Cell::functor(closure.name, closure.arity + usize::from(extra)), module))?;
+    let own = closure.arity as Slot;
+    let shift = |offset| frame.set(FIRST_ARG + own + offset, frame.get(FIRST_ARG + 1 + offset));
+    if own == 0 { (0..extra).for_each(shift) } else { (0..extra).rev().for_each(shift) }
+    (FIRST_ARG..).zip(heap.args(closure)).for_each(|(slot, &arg)| frame.set(slot, arg));
+    Some(target)
+}
+
+#[inline(never)]
+fn soft_cut(control: &mut Control, heap: &mut Heap, index: usize, base: usize) {
+    // In a resumed continuation the mark names no choicepoint of this frame.
+    if let Some(choice) = control.choices.get_mut(index).filter(|choice| choice.frame as usize == base) {
+        choice.kind = Kind::Dead;
+        if index + 1 == control.choices.len() {
+            control.pop(heap);
+        }
+    }
+}
+
+/// `None` if the arguments are not of the usual kind.
+#[inline(never)]
+fn run_inspection(frame: Frame, heap: &mut Heap, inspect: &Inspect) -> Option<bool> {
+    let (first, second) = (frame.make(heap, &inspect.inputs[0]), frame.make(heap, &inspect.inputs[1]));
+    let result = match inspect.what {
+        Inspection::Arg => {
+            let (position, compound) = (usize::try_from(heap.small_integer(first)?).ok()?, heap.as_compound(second)?);
+            if position == 0 || position > compound.arity {
+                return Some(false);
+            }
+            heap.at(compound.first + position - 1)
+        }
+        Inspection::Functor => {
+            let (name, arity) = match heap.as_compound(first) {
+                Some(compound) if compound.arity > 0 => (Cell::atom(compound.name), compound.arity),
+                _ => (Some(heap.deref(first)).filter(|term| term.is_atomic())?, 0),
+            };
+            return Some(frame.unify(heap, &inspect.outputs[0], name) && frame.unify(heap, &inspect.outputs[1], Cell::small(arity as i64)));
+        }
+        Inspection::Skeleton => {
+            let arity = heap.small_integer(second).filter(|arity| (1..256).contains(arity))?;
+            heap.new_skeleton(heap.deref(first).as_atom()?, arity as usize)
+        }
+        Inspection::Compare => Cell::order(heap.compare(first, second)),
+    };
+    Some(frame.unify(heap, &inspect.outputs[0], result))
+}
