@@ -4,7 +4,10 @@
 
 mod arith;
 mod atom;
+mod builtins;
+mod db;
 mod diagnostics;
+mod engine;
 mod error;
 mod fd;
 mod number;

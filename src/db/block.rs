@@ -51,7 +51,8 @@ impl Block<'_> {
             if cell.is_var() {
                 visit(cell);
             } else if let Some(compound) = self.callable(cell) {
-                pending.extend(self.0[compound.first..][..compound.arity].iter().copied().filter(|arg| !arg.is_atomic()));
+                pending
+                    .extend(self.0[compound.first..][..compound.arity].iter().copied().filter(|arg| !arg.is_atomic()));
             }
         }
     }

@@ -59,14 +59,19 @@ impl Source {
 
     #[inline]
     pub fn head_args(&self) -> &[Cell] {
-        Block(&self.cells).callable(self.cells[self.head_position()]).map_or(&[], |head| &self.cells[head.first..][..head.arity])
+        Block(&self.cells)
+            .callable(self.cells[self.head_position()])
+            .map_or(&[], |head| &self.cells[head.first..][..head.arity])
     }
 
     /// False if the principal functor of some argument rules the clause out.
     #[inline]
     fn may_match(&self, heap: Block, args: &[Cell]) -> bool {
         self.head_args().iter().zip(args).all(|(&own, &arg)| {
-            own == arg && own.is_atomic() || own.is_var() || arg.is_var() || Block(&self.cells).key(own) == heap.key(arg)
+            own == arg && own.is_atomic()
+                || own.is_var()
+                || arg.is_var()
+                || Block(&self.cells).key(own) == heap.key(arg)
         })
     }
 }
@@ -199,7 +204,8 @@ impl Clauses {
             [keyed, open] => usize::from(self.list[open as usize].order() < self.list[keyed as usize].order()),
         };
         let position = cursor.positions[chain] as usize;
-        cursor.positions[chain] = self.candidate_from(self.indexes[cursor.index as usize].next[position], cursor, heap, args);
+        cursor.positions[chain] =
+            self.candidate_from(self.indexes[cursor.index as usize].next[position], cursor, heap, args);
         Some(position)
     }
 
@@ -248,7 +254,10 @@ impl Clauses {
         if self.alive > 2 * self.shapes_from {
             (self.shapes, self.shapes_from) = (Vec::new(), self.alive);
         }
-        if self.indexes.len() == MAX_INDEXES || self.shapes.len() == MAX_CALL_SHAPES || args.iter().all(|arg| arg.is_var()) {
+        if self.indexes.len() == MAX_INDEXES
+            || self.shapes.len() == MAX_CALL_SHAPES
+            || args.iter().all(|arg| arg.is_var())
+        {
             return false;
         }
         let shape = FxBuildHasher.hash_one(bound_paths(heap, args, &|_| true));
@@ -258,7 +267,8 @@ impl Clauses {
         self.shapes.push(shape);
         let sample = || self.list.iter().step_by(self.list.len() / 61 + 1).map(|clause| &clause.source);
         let mostly_bound = |path: &_| {
-            4 * sample().filter(|source| is_bound(path, Block(&source.cells), source.head_args())).count() >= 3 * sample().count()
+            4 * sample().filter(|source| is_bound(path, Block(&source.cells), source.head_args())).count()
+                >= 3 * sample().count()
         };
         let paths = bound_paths(heap, args, &mostly_bound).into_boxed_slice();
         if self.indexes.iter().any(|index| index.paths == paths) {
@@ -286,10 +296,15 @@ impl Clauses {
             let first_to_see = generations.get(generations.partition_point(|&generation| generation < clause.born));
             let keep = clause.is_alive() || first_to_see.is_some_and(|&generation| clause.is_visible(generation));
             moved.push(count);
-            if keep { count += 1 } else { dropped(clause) }
+            if keep {
+                count += 1
+            } else {
+                dropped(clause)
+            }
             keep
         });
-        for position in cursors.iter_mut().flat_map(|cursor| &mut cursor.positions).filter(|position| **position != END) {
+        for position in cursors.iter_mut().flat_map(|cursor| &mut cursor.positions).filter(|position| **position != END)
+        {
             *position = moved[*position as usize];
         }
         self.list.shrink_to(2 * self.list.len() + 256);

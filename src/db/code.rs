@@ -204,25 +204,88 @@ pub enum Node {
     Proceed,
     Fail,
     Jump(NodeId),
-    Let { slot: Slot, next: NodeId, value: Arg },
-    Unify { slot: Slot, next: NodeId, pat: Pat },
+    Let {
+        slot: Slot,
+        next: NodeId,
+        value: Arg,
+    },
+    Unify {
+        slot: Slot,
+        next: NodeId,
+        pat: Pat,
+    },
     /// Like `Unify`, but fails rather than bind a variable of the term in the slot.
-    Match { slot: Slot, next: NodeId, pat: Pat },
+    Match {
+        slot: Slot,
+        next: NodeId,
+        pat: Pat,
+    },
     /// Stores the value in a slot that is `first` written here, or unifies the two.
-    Is { slot: Slot, first: bool, floats: bool, next: NodeId, slow: NodeId, expr: Expr },
-    Compare { accept: Accept, floats: bool, yes: NodeId, no: NodeId, slow: NodeId, left: Expr, right: Expr },
-    Test { test: TypeTest, slot: Slot, yes: NodeId, no: NodeId },
-    Order { accept: Accept, yes: NodeId, no: NodeId, left: Arg, right: Arg },
+    Is {
+        slot: Slot,
+        first: bool,
+        floats: bool,
+        next: NodeId,
+        slow: NodeId,
+        expr: Expr,
+    },
+    Compare {
+        accept: Accept,
+        floats: bool,
+        yes: NodeId,
+        no: NodeId,
+        slow: NodeId,
+        left: Expr,
+        right: Expr,
+    },
+    Test {
+        test: TypeTest,
+        slot: Slot,
+        yes: NodeId,
+        no: NodeId,
+    },
+    Order {
+        accept: Accept,
+        yes: NodeId,
+        no: NodeId,
+        left: Arg,
+        right: Arg,
+    },
     /// Looks at principal functors to see whether a unification would succeed without binding, or fail.
-    Probe { slot: Slot, same: NodeId, differ: NodeId, slow: NodeId, other: Arg },
-    Inspect { next: NodeId, slow: NodeId, inspect: Box<Inspect> },
+    Probe {
+        slot: Slot,
+        same: NodeId,
+        differ: NodeId,
+        slow: NodeId,
+        other: Arg,
+    },
+    Inspect {
+        next: NodeId,
+        slow: NodeId,
+        inspect: Box<Inspect>,
+    },
     /// Pushes a choicepoint, and stores the height of the stack below it in `mark`.
-    Or { branch: Branch, mark: Slot, size: Slot, next: NodeId, alternative: NodeId },
-    Cut { mark: Slot, next: NodeId },
+    Or {
+        branch: Branch,
+        mark: Slot,
+        size: Slot,
+        next: NodeId,
+        alternative: NodeId,
+    },
+    Cut {
+        mark: Slot,
+        next: NodeId,
+    },
     /// Disables the choicepoint at the mark and leaves newer ones.
-    SoftCut { mark: Slot, next: NodeId },
+    SoftCut {
+        mark: Slot,
+        next: NodeId,
+    },
     /// Removes the catch or cleanup choicepoint at the mark, if its goal left no other.
-    Leave { mark: Slot, next: NodeId },
+    Leave {
+        mark: Slot,
+        next: NodeId,
+    },
     /// A query has an answer.
     Stop,
     /// Enters the predicate that the driver names.

@@ -98,7 +98,9 @@ impl Node {
             | Self::Inspect { next, slow: other, .. }
             | Self::Or { next, alternative: other, .. } => smallvec![next, other],
             Self::Test { yes, no, .. } | Self::Order { yes, no, .. } => smallvec![yes, no],
-            Self::Compare { yes, no, slow, .. } | Self::Probe { same: yes, differ: no, slow, .. } => smallvec![yes, no, slow],
+            Self::Compare { yes, no, slow, .. } | Self::Probe { same: yes, differ: no, slow, .. } => {
+                smallvec![yes, no, slow]
+            }
             Self::Proceed | Self::Fail | Self::Stop | Self::Enter | Self::Try => smallvec![],
         }
     }
@@ -139,7 +141,8 @@ pub(super) fn moves_in_place(args: &[Arg], mut spare: Slot) -> Box<[(Slot, Arg)]
     while !pending.is_empty() {
         let is_ready = |&index: &usize| {
             let (slot, _, uses) = &pending[index];
-            let still_read = pending.iter().enumerate().any(|(other, (.., uses))| other != index && uses.reads.contains(slot));
+            let still_read =
+                pending.iter().enumerate().any(|(other, (.., uses))| other != index && uses.reads.contains(slot));
             !still_read && (index == 0 || !pending[..index].iter().any(|(.., earlier)| earlier.feeds(uses)))
         };
         let ready = (0..pending.len()).filter(|_| args.len() <= ORDERED_ARITY).find(is_ready);

@@ -62,7 +62,13 @@ fn hash_whole(block: Block, term: Cell, hasher: &mut FxHasher) -> Option<()> {
 
 /// The parts of a call that are bound and that `is_useful`, taking whole terms where possible.
 pub(super) fn bound_paths(heap: Block, args: &[Cell], is_useful: &impl Fn(&Path) -> bool) -> SmallVec<[Path; 4]> {
-    fn collect(heap: Block, args: &[Cell], parent: &[u8], is_useful: &impl Fn(&Path) -> bool, found: &mut SmallVec<[Path; 4]>) {
+    fn collect(
+        heap: Block,
+        args: &[Cell],
+        parent: &[u8],
+        is_useful: &impl Fn(&Path) -> bool,
+        found: &mut SmallVec<[Path; 4]>,
+    ) {
         for (position, &arg) in (0..).zip(args.iter().take(WIDTH)) {
             let arg = heap.deref(arg);
             if arg.is_var() {

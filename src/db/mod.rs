@@ -77,9 +77,17 @@ impl Pred {
     /// The arguments that are module-sensitive, as bits.
     pub fn meta_mask(&self) -> u32 {
         let sensitive = |spec: &Cell| {
-            spec.is_integer() || [known::COLON, known::CARET, known::DOUBLE_SLASH].iter().any(|&atom| *spec == Cell::atom(atom))
+            spec.is_integer()
+                || [known::COLON, known::CARET, known::DOUBLE_SLASH].iter().any(|&atom| *spec == Cell::atom(atom))
         };
-        self.meta.iter().flatten().take(32).enumerate().filter(|(_, spec)| sensitive(spec)).map(|(arg, _)| 1 << arg).sum()
+        self.meta
+            .iter()
+            .flatten()
+            .take(32)
+            .enumerate()
+            .filter(|(_, spec)| sensitive(spec))
+            .map(|(arg, _)| 1 << arg)
+            .sum()
     }
 }
 
@@ -212,7 +220,8 @@ impl Db {
         let mut modules: smallvec::SmallVec<[Atom; 8]> = smallvec::smallvec![module];
         let mut next = 0;
         while let Some(&module) = modules.get(next) {
-            let own = self.find(module, functor).filter(|&id| !matches!(self.pred(id).definition, Definition::Inherited(_)));
+            let own =
+                self.find(module, functor).filter(|&id| !matches!(self.pred(id).definition, Definition::Inherited(_)));
             if let Some(id) = own.map(|id| self.home(id)).filter(|&id| self.pred(id).definition != Definition::None) {
                 return Some(id);
             }
@@ -240,7 +249,14 @@ impl Db {
 
     /// Adds a clause and returns the generation that identifies it.
     #[inline]
-    pub fn add_clause(&mut self, heap: &mut Heap, id: PredId, clause: &NewClause, origin: Option<Origin>, at_front: bool) -> Result<u64> {
+    pub fn add_clause(
+        &mut self,
+        heap: &mut Heap,
+        id: PredId,
+        clause: &NewClause,
+        origin: Option<Origin>,
+        at_front: bool,
+    ) -> Result<u64> {
         self.scratch.clear();
         self.scratch.push(clause.term);
         let shared = heap.export(&mut self.scratch, 0, Attributes::Drop).shared;
@@ -248,7 +264,8 @@ impl Db {
             return Err(Error::representation("acyclic_term"));
         }
         let is_large = self.scratch.len() > ANALYSED_CELLS / 4;
-        let oversized = shared || (is_large && self.scratch.iter().filter(|cell| !cell.is_atomic()).count() > ANALYSED_CELLS / 4);
+        let oversized =
+            shared || (is_large && self.scratch.iter().filter(|cell| !cell.is_atomic()).count() > ANALYSED_CELLS / 4);
         let source = Source { cells: self.scratch[..].into(), form: clause.form, oversized, origin };
         if is_large {
             self.scratch = Vec::new();
@@ -321,7 +338,10 @@ impl Db {
         self.code.pin(rule);
         let rule = self.code.rule(rule)?;
         let key = |&arg: &Cell| (!arg.is_var()).then(|| Block(&rule.source.cells).key(arg));
-        Some(switch::Candidate { alt: rule.alt.clone(), keys: rule.source.head_args().iter().take(8).map(key).collect() })
+        Some(switch::Candidate {
+            alt: rule.alt.clone(),
+            keys: rule.source.head_args().iter().take(8).map(key).collect(),
+        })
     }
 
     /// `Head :- '$no_matching_rule'(Head)`, which ends a predicate of `=>` rules.
@@ -329,7 +349,8 @@ impl Db {
         use crate::term::tag::STRUCT;
         let (name, arity) = (self.pred(id).name, self.pred(id).arity);
         let head_at = |position| if arity == 0 { Cell::atom(name) } else { Cell::pointer(STRUCT, position) };
-        let mut cells = vec![Cell::pointer(STRUCT, 1), Cell::functor(known::NECK, 2), head_at(6), Cell::pointer(STRUCT, 4)];
+        let mut cells =
+            vec![Cell::pointer(STRUCT, 1), Cell::functor(known::NECK, 2), head_at(6), Cell::pointer(STRUCT, 4)];
         cells.extend([Cell::functor(atoms.permanent("$no_matching_rule"), 1), head_at(7 + arity)]);
         for _ in 0..2 {
             cells.push(Cell::functor(name, arity));

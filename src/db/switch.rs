@@ -33,7 +33,8 @@ impl Builder<'_> {
         let Some((&first, rest)) = clauses.split_first() else { return Dispatch::Fail };
         let candidates = self.candidates;
         self.spent += clauses.len();
-        let tells_apart = |&arg: &usize| rest.iter().any(|&other| candidates[other].keys[arg] != candidates[first].keys[arg]);
+        let tells_apart =
+            |&arg: &usize| rest.iter().any(|&other| candidates[other].keys[arg] != candidates[first].keys[arg]);
         let arg = (from..candidates[first].keys.len()).find(tells_apart).filter(|_| depth > 0 && self.spent < BUDGET);
         let Some(arg) = arg else {
             let next = rest.iter().rev().fold(0, |next, &clause| self.link(clause, next));

@@ -57,7 +57,9 @@ impl Frame<'_> {
             Expr::Int(value) => Some(Value::Int(*value)),
             Expr::Float(value) => Some(Value::Float(*value)),
             Expr::Offset(slot, offset) => on_values(Operator::Add, slot_value(*slot)?, Value::Int(*offset)),
-            Expr::Apply(operator, operands) => on_values(*operator, self.value(heap, &operands[0])?, self.value(heap, &operands[1])?),
+            Expr::Apply(operator, operands) => {
+                on_values(*operator, self.value(heap, &operands[0])?, self.value(heap, &operands[1])?)
+            }
         }
     }
 }

@@ -74,7 +74,13 @@ impl Machine {
         };
         let pairs = self.heap.new_list(pairs);
         let values = self.heap.new_named("values", &[culprit, call, pairs]);
-        Backtrace { ball: stored, steps, values: self.heap.store(values), help: details.help.clone(), depth: self.control.frame }
+        Backtrace {
+            ball: stored,
+            steps,
+            values: self.heap.store(values),
+            help: details.help.clone(),
+            depth: self.control.frame,
+        }
     }
 
     /// The call that returns to `resume`. Where branches join there are several, so the callee decides if it can.
@@ -86,7 +92,10 @@ impl Machine {
             })
         };
         let exact = calls().find(|&(_, pred)| pred == self.control.pred && callee == Some(self.db.home(pred)));
-        exact.or_else(|| calls().find(|&(_, pred)| callee == Some(self.db.home(pred)))).or_else(|| calls().next()).map(|(id, _)| id)
+        exact
+            .or_else(|| calls().find(|&(_, pred)| callee == Some(self.db.home(pred))))
+            .or_else(|| calls().next())
+            .map(|(id, _)| id)
     }
 
     fn frame_as_goal(&mut self, frame: usize, pred: PredId, arity: usize, budget: usize) -> Cell {
@@ -104,7 +113,9 @@ impl Machine {
 
     /// The goal of a call that has been made, from the slots of its caller.
     fn replay_call(&mut self, frame: usize, at: NodeId, budget: usize) -> Cell {
-        let (Node::Call(call) | Node::Last(call, _)) = &self.db.code.nodes[at as usize] else { return self.heap.new_var() };
+        let (Node::Call(call) | Node::Last(call, _)) = &self.db.code.nodes[at as usize] else {
+            return self.heap.new_var();
+        };
         let mut args = Vec::new();
         for arg in &call.args {
             args.push(match arg {
@@ -112,7 +123,9 @@ impl Machine {
                 Arg::Const(cell) => *cell,
                 Arg::Build(template) if template.cells.len() <= 4 * INNERMOST_CELLS => {
                     let base = self.heap.top();
-                    let fill = |&cell: &Cell| Template::as_hole(cell).map_or(cell.shifted(base), |(slot, _)| self.slot_value(frame, slot));
+                    let fill = |&cell: &Cell| {
+                        Template::as_hole(cell).map_or(cell.shifted(base), |(slot, _)| self.slot_value(frame, slot))
+                    };
                     let cells: Vec<Cell> = template.cells.iter().map(fill).collect();
                     self.heap.extend(cells.into_iter());
                     template.root.shifted(base)

@@ -23,7 +23,11 @@ pub struct Builtin {
 }
 
 impl Builtin {
-    pub const fn new(signature: &'static str, description: &'static str, body: fn(&mut Machine) -> Result<bool>) -> Self {
+    pub const fn new(
+        signature: &'static str,
+        description: &'static str,
+        body: fn(&mut Machine) -> Result<bool>,
+    ) -> Self {
         let bytes = signature.as_bytes();
         let (mut name_end, mut arity, mut depth, mut position) = (bytes.len(), 0, 0, 0);
         while position < bytes.len() {
@@ -72,7 +76,7 @@ enum Work {
 
 /// What to do when backtracking returns to a builtin.
 pub(super) struct Resume {
-    pred: PredId,
+    pub pred: PredId,
     /// Absent while it runs.
     work: Option<Work>,
 }
@@ -116,7 +120,7 @@ impl Machine {
         self.heap.woken.push(goal);
     }
 
-    /// Ends the builtin by calling `goal` in `module` in its place. Nothing may have been woken or scheduled.
+    /// Ends the builtin by calling `goal` in `module` in its place.
     pub fn call_instead(&mut self, module: Atom, goal: Cell) -> Result<bool> {
         let call = self.db.intern(&mut self.heap.atoms, module, known::CALL, 1);
         self.enter_instead(call, &[goal])
@@ -129,6 +133,12 @@ impl Machine {
     }
 
     fn enter_instead(&mut self, pred: PredId, args: &[Cell]) -> Result<bool> {
+        if !self.heap.woken.is_empty() {
+            let goal = self.heap.new_callable(self.db.pred(pred).name, args);
+            let goal = self.heap.qualify(self.db.pred(pred).module, goal);
+            self.schedule(goal);
+            return Ok(true);
+        }
         let frame = self.control.frame.max(self.control.stack_top);
         self.enter(frame, self.stack[self.control.frame], pred, args);
         self.transferred = true;
@@ -192,7 +202,8 @@ impl Machine {
     }
 
     fn push_retry(&mut self, work: Work) -> u32 {
-        let target = self.retries.push(self.control.choices.len(), Resume { pred: self.control.pred, work: Some(work) });
+        let target =
+            self.retries.push(self.control.choices.len(), Resume { pred: self.control.pred, work: Some(work) });
         let (frame, end) = (self.control.frame, usize::from(FIRST_ARG) + self.arity());
         self.control.push(&mut self.heap, Kind::Retry, target, frame, frame + end);
         target
@@ -203,7 +214,6 @@ impl Machine {
     pub(super) fn resume(&mut self, target: u32) -> Result<bool> {
         let (height, resume) = &mut self.retries.entries[target as usize];
         let height = *height;
-        self.control.pred = resume.pred;
         match resume.work.take() {
             Some(Work::Again(mut attempt)) => match attempt(self)? {
                 Retry::More(succeeded) => {

@@ -57,7 +57,14 @@ impl Control {
     #[inline(always)]
     pub fn push(&mut self, heap: &mut Heap, kind: Kind, target: u32, frame: usize, stack_top: usize) {
         let (heap_top, trail_top) = (heap.top() as u32, heap.trail_top() as u32);
-        self.choices.push(Choice { kind, target, frame: frame as u32, stack_top: stack_top as u32, heap_top, trail_top });
+        self.choices.push(Choice {
+            kind,
+            target,
+            frame: frame as u32,
+            stack_top: stack_top as u32,
+            heap_top,
+            trail_top,
+        });
         self.stack_top = stack_top;
         heap.protect_all();
     }

@@ -50,7 +50,8 @@ impl Machine {
         let height = self.control.choices.len();
         self.retries.trim(height);
         self.scans.trim(height);
-        let mut tops: Vec<(u32, u32)> = self.control.choices.iter().map(|choice| (choice.heap_top, choice.trail_top)).collect();
+        let mut tops: Vec<(u32, u32)> =
+            self.control.choices.iter().map(|choice| (choice.heap_top, choice.trail_top)).collect();
         self.heap.tidy_trail(&mut tops);
 
         let end = self.control.frame + usize::from(FIRST_ARG) + self.arity();
@@ -86,7 +87,9 @@ impl Machine {
             let frame = choice.frame as usize;
             match choice.kind {
                 Kind::Or | Kind::Catch | Kind::Cleanup | Kind::Barrier => self.reach(&mut roots, frame, choice.target),
-                Kind::Clause | Kind::Scan | Kind::Retry => self.reach_call(&mut roots, frame, choice.stack_top as usize),
+                Kind::Clause | Kind::Scan | Kind::Retry => {
+                    self.reach_call(&mut roots, frame, choice.stack_top as usize)
+                }
                 Kind::Dead => {}
             }
         }

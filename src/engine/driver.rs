@@ -17,7 +17,9 @@ impl Machine {
         loop {
             let exit = solve(&self.db.code, &mut self.heap, &mut self.control, as_words(&mut self.stack));
             let step = match exit {
-                Exit::Builtin(builtin) => (self.builtins[builtin as usize].body)(self).and_then(|succeeded| self.finish_call(succeeded)),
+                Exit::Builtin(builtin) => {
+                    (self.builtins[builtin as usize].body)(self).and_then(|succeeded| self.finish_call(succeeded))
+                }
                 Exit::Indexed(pred) => self.call_indexed(pred).and_then(|succeeded| self.finish_call(succeeded)),
                 Exit::Backtrack if self.control.newest().kind == Kind::Barrier => return Outcome::Failure,
                 Exit::Backtrack => self.backtrack(),
@@ -36,7 +38,6 @@ impl Machine {
     fn handle_rare(&mut self, exit: Exit) -> Result<()> {
         match exit {
             Exit::Unresolved | Exit::UnknownGoal | Exit::Poll => {
-                self.control.node = ENTER;
                 match exit {
                     Exit::Unresolved => self.resolve(self.control.pred)?,
                     Exit::UnknownGoal => self.intern_closure()?,
@@ -87,7 +88,7 @@ impl Machine {
         let succeeded = match choice.kind {
             Kind::Scan => self.resume_scan(choice.target)?,
             Kind::Retry => {
-                self.control.node = ENTER;
+                (self.control.node, self.control.pred) = (ENTER, self.retries.entries[choice.target as usize].1.pred);
                 // `repeat, fail` makes no call.
                 self.tick()?;
                 self.resume(choice.target)?

@@ -48,7 +48,8 @@ impl Machine {
 
     fn error_term(&mut self, formal: &Datum, details: &Details) -> Cell {
         let entry = self.db.pred(self.db.home(self.control.pred));
-        let running = matches!(entry.definition, Definition::Builtin(_)).then(|| Datum::indicator(entry.name, entry.arity));
+        let running =
+            matches!(entry.definition, Definition::Builtin(_)).then(|| Datum::indicator(entry.name, entry.arity));
         let origin = match details.origin.as_ref().or(running.as_ref()) {
             Some(indicator) => {
                 let indicator = self.heap.make(indicator);

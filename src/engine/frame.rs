@@ -180,7 +180,8 @@ impl<'a> Frame<'a> {
             Pat::Build(template) => {
                 let built = self.build(heap, template);
                 let snapshot = heap.snapshot();
-                let matches = heap.unify(built, term) && heap.bound_since(&snapshot).all(|var| var.index() >= built.index());
+                let matches =
+                    heap.unify(built, term) && heap.bound_since(&snapshot).all(|var| var.index() >= built.index());
                 heap.commit(snapshot);
                 matches
             }

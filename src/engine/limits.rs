@@ -179,9 +179,16 @@ impl Machine {
     /// Memory in use by everything but clauses and constants.
     fn stack_bytes(&self) -> usize {
         let frames = self.control.frame.max(self.control.stack_top) * size_of::<Cell>();
-        let choices = self.control.choices.len() * size_of::<Choice>() + (self.retries.entries.len() + self.scans.entries.len()) * 64;
+        let choices = self.control.choices.len() * size_of::<Choice>()
+            + (self.retries.entries.len() + self.scans.entries.len()) * 64;
         let extensions: usize = self.extensions.iter().map(|state| state.bytes()).sum();
-        self.heap.bytes() + frames + choices + self.bags.bytes() + self.solver_bytes() + self.streams.bytes() + extensions
+        self.heap.bytes()
+            + frames
+            + choices
+            + self.bags.bytes()
+            + self.solver_bytes()
+            + self.streams.bytes()
+            + extensions
     }
 
     /// What counts towards the memory limit. Constants count as part of the database up to its own size.

@@ -129,7 +129,8 @@ impl Machine {
         let id = self.db.intern(atoms, module, name, builtin.arity);
         let pred = self.db.pred_mut(id);
         debug_assert!(pred.definition == Definition::None, "{} is defined twice", builtin.signature);
-        pred.definition = if builtin.name == "call" { Definition::Call } else { Definition::Builtin(self.builtins.len() as u32) };
+        pred.definition =
+            if builtin.name == "call" { Definition::Call } else { Definition::Builtin(self.builtins.len() as u32) };
         self.builtins.push(builtin);
         if module != known::SYSTEM {
             self.db.make_library(atoms, module);
@@ -155,7 +156,9 @@ impl Machine {
     pub fn read_options(&self, module: Atom) -> ReadOptions {
         let options = ReadOptions { module, ..ReadOptions::default() };
         match self.db.modules.get(&module) {
-            Some(module) => ReadOptions { double_quotes: module.double_quotes, back_quotes: module.back_quotes, ..options },
+            Some(module) => {
+                ReadOptions { double_quotes: module.double_quotes, back_quotes: module.back_quotes, ..options }
+            }
             None => options,
         }
     }

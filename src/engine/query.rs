@@ -12,7 +12,9 @@ use crate::term::{Cell, Stored};
 #[derive(Debug)]
 pub enum Outcome {
     /// `more` says whether a choicepoint is left.
-    Answer { more: bool },
+    Answer {
+        more: bool,
+    },
     Failure,
     /// Nothing caught this ball. If it is an error, `Machine::backtrace` says where it arose.
     Exception(Stored),
@@ -62,7 +64,9 @@ impl Machine {
     pub fn stop(&mut self, query: Query) {
         self.heap.woken.clear();
         self.cut_to(query.barrier + 1);
-        for handler in std::mem::take(&mut self.heap.woken).into_iter().map(|goal| self.heap.store(goal)).collect::<Vec<_>>() {
+        for handler in
+            std::mem::take(&mut self.heap.woken).into_iter().map(|goal| self.heap.store(goal)).collect::<Vec<_>>()
+        {
             let goal = self.heap.load(&handler);
             self.once(goal);
         }

@@ -22,7 +22,6 @@ pub(super) struct Scan {
 
 impl Machine {
     pub(super) fn call_indexed(&mut self, pred: PredId) -> Result<bool> {
-        self.control.node = ENTER;
         if self.db.pred(pred).single_sided {
             self.on_backtrack(move |m| {
                 let args: Vec<Cell> = (0..m.arity()).map(|position| m.arg(position)).collect();
@@ -58,9 +57,16 @@ impl Machine {
         let mut cursor = clauses.open(heap, &args, generation);
         let Some(position) = clauses.advance(&mut cursor, heap, &args) else { return Ok(false) };
         if !cursor.is_done() {
-            let target = self.scans.push(self.control.choices.len(), Scan { pred, caller: self.control.pred, cursor, attempt });
+            let target =
+                self.scans.push(self.control.choices.len(), Scan { pred, caller: self.control.pred, cursor, attempt });
             let frame = self.control.frame;
-            self.control.push(&mut self.heap, Kind::Scan, target, frame, frame + usize::from(FIRST_ARG) + args.len() + extra);
+            self.control.push(
+                &mut self.heap,
+                Kind::Scan,
+                target,
+                frame,
+                frame + usize::from(FIRST_ARG) + args.len() + extra,
+            );
         }
         attempt(self, pred, position)
     }
@@ -124,8 +130,12 @@ impl Machine {
     #[inline(never)]
     fn sweep(&mut self, pred: PredId) {
         let choices = &self.control.choices;
-        let is_open = |target: u32, height: usize| choices.get(height).is_some_and(|c| c.kind == Kind::Scan && c.target == target);
-        let open = (0..).zip(&mut self.scans.entries).filter(|(target, (height, scan))| scan.pred == pred && is_open(*target, *height));
+        let is_open = |target: u32, height: usize| {
+            choices.get(height).is_some_and(|c| c.kind == Kind::Scan && c.target == target)
+        };
+        let open = (0..)
+            .zip(&mut self.scans.entries)
+            .filter(|(target, (height, scan))| scan.pred == pred && is_open(*target, *height));
         self.db.sweep(pred, &mut open.map(|(_, (_, scan))| &mut scan.cursor).collect::<Vec<_>>());
     }
 }

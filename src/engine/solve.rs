@@ -7,8 +7,8 @@ use super::choice::{Control, Kind};
 use super::frame::{Frame, Word, pack_continuation, unpack_continuation};
 use crate::atom::{Atom, known};
 use crate::db::code::{
-    Accept, BARRIER, Branch, CONTINUATION, Call, Code, Dispatch, FIRST_ARG, Inspect, Inspection, MAX_PREDICATE_ARITY, Node,
-    NodeId, PredId, Slot, Switch,
+    Accept, BARRIER, Branch, CONTINUATION, Call, Code, Dispatch, ENTER, FIRST_ARG, Inspect, Inspection,
+    MAX_PREDICATE_ARITY, Node, NodeId, PredId, Slot, Switch,
 };
 use crate::term::{Cell, Heap, tag};
 
@@ -229,7 +229,7 @@ pub(super) fn solve(code: &Code, heap: &mut Heap, control: &mut Control, stack: 
 
             macro_rules! leave_call {
                 ($exit:expr) => {{
-                    (control.frame, control.pred) = (base, pred);
+                    (control.frame, control.pred, control.node) = (base, pred, ENTER);
                     return $exit;
                 }};
             }
@@ -349,7 +349,11 @@ fn spread_closure(code: &Code, frame: Frame, heap: &Heap, call: PredId) -> Optio
     let target = *code.table.get(&(Cell::functor(closure.name, closure.arity + usize::from(extra)), module))?;
     let own = closure.arity as Slot;
     let shift = |offset| frame.set(FIRST_ARG + own + offset, frame.get(FIRST_ARG + 1 + offset));
-    if own == 0 { (0..extra).for_each(shift) } else { (0..extra).rev().for_each(shift) }
+    if own == 0 {
+        (0..extra).for_each(shift)
+    } else {
+        (0..extra).rev().for_each(shift)
+    }
     (FIRST_ARG..).zip(heap.args(closure)).for_each(|(slot, &arg)| frame.set(slot, arg));
     Some(target)
 }
@@ -382,7 +386,10 @@ fn run_inspection(frame: Frame, heap: &mut Heap, inspect: &Inspect) -> Option<bo
                 Some(compound) if compound.arity > 0 => (Cell::atom(compound.name), compound.arity),
                 _ => (Some(heap.deref(first)).filter(|term| term.is_atomic())?, 0),
             };
-            return Some(frame.unify(heap, &inspect.outputs[0], name) && frame.unify(heap, &inspect.outputs[1], Cell::small(arity as i64)));
+            return Some(
+                frame.unify(heap, &inspect.outputs[0], name)
+                    && frame.unify(heap, &inspect.outputs[1], Cell::small(arity as i64)),
+            );
         }
         Inspection::Skeleton => {
             let arity = heap.small_integer(second).filter(|arity| (1..256).contains(arity))?;

@@ -75,7 +75,16 @@ mod tests {
 
     #[test]
     fn full_stops_in_quotes_and_comments_do_not_end_a_clause() {
-        let lines = ["a('x.\n", "y. '', z', % no. ", "not. ", "yet.\n", "/* one. /* two.\n", "*/ . \n", "*/ 0'., \"\\\n", "\"). b.\n"];
+        let lines = [
+            "a('x.\n",
+            "y. '', z', % no. ",
+            "not. ",
+            "yet.\n",
+            "/* one. /* two.\n",
+            "*/ . \n",
+            "*/ 0'., \"\\\n",
+            "\"). b.\n",
+        ];
         let (mut search, mut text) = (ClauseEnd::default(), String::new());
         let ends = lines.map(|line| {
             text.push_str(line);

@@ -15,10 +15,11 @@ impl Heap {
     #[inline(always)]
     pub fn unify_atomic(&mut self, term: Cell, constant: Cell) -> bool {
         let term = self.deref(term);
-        term == constant || (term.is_var() && {
-            self.bind(term, constant);
-            true
-        })
+        term == constant
+            || (term.is_var() && {
+                self.bind(term, constant);
+                true
+            })
     }
 
     /// Settles every case but two distinct compounds of one tag.

@@ -12,13 +12,27 @@ use crate::term::{Cell, Compound};
 pub(super) enum Task {
     Goal(Goal),
     /// The first branch of a construct is done.
-    Otherwise { checkpoint: usize, otherwise: Option<Goal>, ends: [NodeId; 2], whole: Goal },
+    Otherwise {
+        checkpoint: usize,
+        otherwise: Option<Goal>,
+        ends: [NodeId; 2],
+        whole: Goal,
+    },
     /// Both branches are done. `first` are the variables that the first one met.
-    Join { checkpoint: usize, first: Vec<Cell>, ends: [NodeId; 2], whole: Goal },
+    Join {
+        checkpoint: usize,
+        first: Vec<Cell>,
+        ends: [NodeId; 2],
+        whole: Goal,
+    },
     /// A goal whose bindings are undone is done.
     Forget(usize),
     /// A call of an internal predicate on some of the clause's terms.
-    Internal { name: &'static str, args: std::ops::Range<usize>, goal: Goal },
+    Internal {
+        name: &'static str,
+        args: std::ops::Range<usize>,
+        goal: Goal,
+    },
 }
 
 /// The greatest arity of a goal that may end the clause.
@@ -102,11 +116,15 @@ impl Analyser<'_> {
                 }
                 _ => self.disjunction(goal, Branch::Plain, first),
             },
-            ("->" | "*->", 2) => self.condition(goal, first, compound.name == known::SOFT_ARROW, Ok(second), Err(false)),
+            ("->" | "*->", 2) => {
+                self.condition(goal, first, compound.name == known::SOFT_ARROW, Ok(second), Err(false))
+            }
             ("\\+", 1) => self.condition(goal, first, false, Err(false), Err(true)),
             ("once", 1) => self.condition(goal, first, false, Err(true), Err(false)),
             ("not", 1) if self.is_standard(goal, compound) => self.condition(goal, first, false, Err(false), Err(true)),
-            ("ignore", 1) if self.is_standard(goal, compound) => self.condition(goal, first, false, Err(true), Err(true)),
+            ("ignore", 1) if self.is_standard(goal, compound) => {
+                self.condition(goal, first, false, Err(true), Err(true))
+            }
             ("forall", 2) if self.is_standard(goal, compound) => self.forall(goal, first),
             ("findall", 3 | 4) if self.is_standard(goal, compound) => self.findall(goal, compound),
             ("$catch", 2) => self.disjunction(goal, Branch::Catch, first),
@@ -125,22 +143,31 @@ impl Analyser<'_> {
         let mark = if plain { self.terms.ignored_slot() } else { self.terms.new_slot() };
         self.put(goal.at, Node::Or { branch, mark, size: 0, next: left, alternative: right });
         let next = if plain { left_end } else { self.add(Node::Leave { mark, next: left_end }) };
-        let otherwise = Some(Goal { position: first + 1, at: right, next: right_end, last: goal.last && plain, ..goal });
+        let otherwise =
+            Some(Goal { position: first + 1, at: right, next: right_end, last: goal.last && plain, ..goal });
         let checkpoint = self.terms.checkpoint();
         self.tasks.push(Task::Otherwise { checkpoint, otherwise, ends: [left_end, right_end], whole: goal });
         self.tasks.push(Task::Goal(Goal { position: first, at: left, next, last: goal.last && plain, ..goal }));
     }
 
     /// If-then-else. Each branch is the position of a goal, or else just succeeds or fails.
-    fn condition(&mut self, goal: Goal, test: usize, soft: bool, then: Result<usize, bool>, otherwise: Result<usize, bool>) {
+    fn condition(
+        &mut self,
+        goal: Goal,
+        test: usize,
+        soft: bool,
+        then: Result<usize, bool>,
+        otherwise: Result<usize, bool>,
+    ) {
         let ends = [self.reserve(), self.reserve()];
-        let [(yes, then), (no, otherwise)] = [(then, ends[0]), (otherwise, ends[1])].map(|(branch, end)| match branch {
-            Ok(position) => {
-                let at = self.reserve();
-                (at, Some(Goal { position, at, next: end, ..goal }))
-            }
-            Err(succeeds) => (if succeeds { end } else { FAIL }, None),
-        });
+        let [(yes, then), (no, otherwise)] =
+            [(then, ends[0]), (otherwise, ends[1])].map(|(branch, end)| match branch {
+                Ok(position) => {
+                    let at = self.reserve();
+                    (at, Some(Goal { position, at, next: end, ..goal }))
+                }
+                Err(succeeds) => (if succeeds { end } else { FAIL }, None),
+            });
         let checkpoint = self.terms.checkpoint();
         self.tasks.push(Task::Otherwise { checkpoint, otherwise, ends, whole: goal });
         self.tasks.extend(then.map(Task::Goal));
@@ -184,7 +211,10 @@ impl Analyser<'_> {
     fn forall(&mut self, goal: Goal, first: usize) {
         let (outer, inner) = (self.terms.new_slot(), self.terms.new_slot());
         let (generate, test) = (self.reserve(), self.reserve());
-        self.put(goal.at, Node::Or { branch: Branch::Plain, mark: outer, size: 0, next: generate, alternative: goal.next });
+        self.put(
+            goal.at,
+            Node::Or { branch: Branch::Plain, mark: outer, size: 0, next: generate, alternative: goal.next },
+        );
         let refuted = self.add(Node::Cut { mark: outer, next: FAIL });
         let passed = self.add(Node::Cut { mark: inner, next: FAIL });
         let each = self.add(Node::Or { branch: Branch::Plain, mark: inner, size: 0, next: test, alternative: refuted });
@@ -198,9 +228,17 @@ impl Analyser<'_> {
         let [generate, add, close] = [(); 3].map(|()| self.reserve());
         let mark = self.terms.ignored_slot();
         let opened = self.add(Node::Or { branch: Branch::Plain, mark, size: 0, next: generate, alternative: close });
-        self.tasks.push(Task::Internal { name: "$bag_close", args: first + 2..first + arity, goal: Goal { at: close, ..goal } });
+        self.tasks.push(Task::Internal {
+            name: "$bag_close",
+            args: first + 2..first + arity,
+            goal: Goal { at: close, ..goal },
+        });
         self.tasks.push(Task::Forget(self.terms.checkpoint()));
-        self.tasks.push(Task::Internal { name: "$bag_add", args: first..first + 1, goal: Goal { at: add, next: FAIL, ..goal } });
+        self.tasks.push(Task::Internal {
+            name: "$bag_add",
+            args: first..first + 1,
+            goal: Goal { at: add, next: FAIL, ..goal },
+        });
         self.opaque(Goal { position: first + 1, at: generate, next: add, ..goal });
         self.tasks.push(Task::Internal { name: "$bag_open", args: 0..0, goal: Goal { next: opened, ..goal } });
     }

@@ -67,7 +67,9 @@ impl<'a> Analyser<'a> {
 
     pub(super) fn simple_goal(&mut self, goal: Goal) {
         let term = self.cell(goal.position);
-        let callable = |called: &Compound| called.arity <= MAX_PREDICATE_ARITY && called.functor() != Cell::functor(known::COLON, 2);
+        let callable = |called: &Compound| {
+            called.arity <= MAX_PREDICATE_ARITY && called.functor() != Cell::functor(known::COLON, 2)
+        };
         match self.parts(goal).filter(|(called, _)| callable(called)) {
             Some((called, args)) => {
                 if self.is_test(goal) {
@@ -166,7 +168,15 @@ impl<'a> Analyser<'a> {
             _ => inequality(relation)?,
         };
         let (left, right) = (self.terms.expr(self.atoms, left, true)?, self.terms.expr(self.atoms, right, true)?);
-        Some(Node::Compare { accept, floats: false, left, right, yes: goal.next, no: FAIL, slow: self.slow_path(goal, FAIL) })
+        Some(Node::Compare {
+            accept,
+            floats: false,
+            left,
+            right,
+            yes: goal.next,
+            no: FAIL,
+            slow: self.slow_path(goal, FAIL),
+        })
     }
 
     fn inspect(&mut self, goal: Goal, what: Inspection, inputs: &[Cell], outputs: &[Cell]) -> Option<Node> {
@@ -174,7 +184,8 @@ impl<'a> Analyser<'a> {
             return None;
         }
         let slow = self.slow_path(goal, FAIL);
-        let inputs = [0, 1].map(|index| inputs.get(index).map_or(Arg::Const(Cell::NIL), |&input| self.terms.arg(input)));
+        let inputs =
+            [0, 1].map(|index| inputs.get(index).map_or(Arg::Const(Cell::NIL), |&input| self.terms.arg(input)));
         let outputs = [0, 1].map(|index| outputs.get(index).map_or(Pat::Void, |&output| self.terms.pat(output)));
         Some(Node::Inspect { inspect: Box::new(Inspect { what, inputs, outputs }), next: goal.next, slow })
     }
@@ -186,7 +197,9 @@ impl<'a> Analyser<'a> {
             let Some(position) = pending.pop() else { return true };
             let Some((called, _)) = self.parts(Goal { position, ..goal }) else { return false };
             match (called.name, called.arity) {
-                (known::COMMA, 2) | (known::NOT_PROVABLE, 1) => pending.extend(called.first..called.first + called.arity),
+                (known::COMMA, 2) | (known::NOT_PROVABLE, 1) => {
+                    pending.extend(called.first..called.first + called.arity)
+                }
                 _ if self.plain_test(goal, position).is_some() && self.terms.is_known(self.cell(position)) => {}
                 _ => return false,
             }
@@ -218,15 +231,29 @@ impl<'a> Analyser<'a> {
         let yes = goal.next;
         let node = match test {
             Test::Type(test) => self.terms.known_slot(args[0]).map(|slot| Node::Test { test, slot, yes, no }),
-            Test::Order(accept) => Some(Node::Order { accept, left: self.terms.arg(args[0]), right: self.terms.arg(args[1]), yes, no }),
+            Test::Order(accept) => {
+                Some(Node::Order { accept, left: self.terms.arg(args[0]), right: self.terms.arg(args[1]), yes, no })
+            }
             Test::Arithmetic(accept) => {
                 let [left, right] = [args[0], args[1]].map(|side| self.terms.expr(self.atoms, side, false));
                 let floats = self.atoms.name(called.name) != "is";
-                left.zip(right).map(|(left, right)| Node::Compare { accept, floats, left, right, yes, no, slow: self.slow_path(goal, no) })
+                left.zip(right).map(|(left, right)| Node::Compare {
+                    accept,
+                    floats,
+                    left,
+                    right,
+                    yes,
+                    no,
+                    slow: self.slow_path(goal, no),
+                })
             }
-            Test::NotUnifiable => {
-                self.probe(args).map(|(slot, other)| Node::Probe { slot, other, same: no, differ: yes, slow: self.slow_path(goal, no) })
-            }
+            Test::NotUnifiable => self.probe(args).map(|(slot, other)| Node::Probe {
+                slot,
+                other,
+                same: no,
+                differ: yes,
+                slow: self.slow_path(goal, no),
+            }),
         };
         let node = node.unwrap_or_else(|| Node::Jump(self.slow_path(goal, no)));
         self.put(goal.at, node);
@@ -235,7 +262,11 @@ impl<'a> Analyser<'a> {
     /// The two sides of a unification as a slot, and a slot or key to compare it with.
     fn probe(&self, sides: &[Cell]) -> Option<(Slot, Arg)> {
         [(sides[0], sides[1]), (sides[1], sides[0])].into_iter().find_map(|(var, term)| {
-            let other = if term.is_var() { Arg::Slot(self.terms.known_slot(term)?) } else { Arg::Const(self.terms.block.key(term)) };
+            let other = if term.is_var() {
+                Arg::Slot(self.terms.known_slot(term)?)
+            } else {
+                Arg::Const(self.terms.block.key(term))
+            };
             Some((self.terms.known_slot(var)?, other))
         })
     }
@@ -247,7 +278,9 @@ impl<'a> Analyser<'a> {
             Some((Compound { name: known::COMMA, arity: 2, first }, _)) => first,
             _ => test.position,
         };
-        let unification = self.parts(Goal { position: first, ..test }).filter(|(called, _)| called.functor() == Cell::functor(known::UNIFY, 2));
+        let unification = self
+            .parts(Goal { position: first, ..test })
+            .filter(|(called, _)| called.functor() == Cell::functor(known::UNIFY, 2));
         let Some((slot, other)) = unification.and_then(|(_, sides)| self.probe(sides)) else { return test.at };
         let slow = self.reserve();
         let same = if first == test.position { test.next } else { slow };

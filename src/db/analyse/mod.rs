@@ -51,8 +51,16 @@ impl Db {
         let size = end.max(FIRST_ARG + control::widest_last_call(block, source) as Slot);
         let rule = self.code.reserve_rule();
         let terms = Terms::new(block, size);
-        let mut analyser =
-            Analyser { db: self, atoms, terms, rule, nodes: Vec::new(), tasks: Vec::new(), current: 0, brief_mark: None };
+        let mut analyser = Analyser {
+            db: self,
+            atoms,
+            terms,
+            rule,
+            nodes: Vec::new(),
+            tasks: Vec::new(),
+            current: 0,
+            brief_mark: None,
+        };
         let mut head = analyser.head(source);
         let body = match source.form {
             Form::Fact => PROCEED,
@@ -71,7 +79,11 @@ impl Analyser<'_> {
         // An argument that is a new variable costs nothing: the variable is that slot.
         let mut to_match = Vec::new();
         for (slot, &arg) in (FIRST_ARG..).zip(args) {
-            if self.terms.is_new(arg) { self.terms.adopt(arg, slot) } else { to_match.push((slot, arg)) }
+            if self.terms.is_new(arg) {
+                self.terms.adopt(arg, slot)
+            } else {
+                to_match.push((slot, arg))
+            }
             self.terms.pass(arg);
         }
         to_match.into_iter().map(|(slot, arg)| (slot, self.terms.pat(arg))).collect()
@@ -79,7 +91,8 @@ impl Analyser<'_> {
 
     fn body(&mut self, source: &Source, module: Atom, head: &mut Vec<(Slot, Pat)>) -> NodeId {
         let (start, end) = (self.reserve(), self.add(Node::Proceed));
-        let mut body = Goal { position: source.body_position(), module, at: start, next: end, cut: BARRIER, last: true };
+        let mut body =
+            Goal { position: source.body_position(), module, at: start, next: end, cut: BARRIER, last: true };
         if source.form == Form::Match {
             for (slot, pat) in head.drain(..) {
                 let next = self.reserve();

@@ -212,7 +212,8 @@ impl<'a> Terms<'a> {
             ("sqrt", 1) if !constraint => Operator::SquareRoot,
             _ => return None,
         };
-        let operand = |position| self.expr_within(atoms, self.block.0[compound.first + position], constraint, depth - 1);
+        let operand =
+            |position| self.expr_within(atoms, self.block.0[compound.first + position], constraint, depth - 1);
         let (left, right) = (operand(0)?, if compound.arity == 2 { operand(1)? } else { Expr::Int(0) });
         Some(match (operator, left, right) {
             (Operator::Add, Expr::Slot(slot), Expr::Int(offset)) => Expr::Offset(slot, offset),
