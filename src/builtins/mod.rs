@@ -14,4 +14,13 @@ macro_rules! topics {
     };
 }
 
-topics! {}
+topics! {
+    arithmetic,
+    chars,
+    format,
+    random,
+    stream,
+    text,
+    text_join,
+    text_parts,
+}
