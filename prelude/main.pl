@@ -73,6 +73,7 @@ word_options(Word, Style, Words, Rest, [Option|More], More) :-
         bare_option(Style, Flag, Words, Rest, Option)
     ).
 word_options(Word, Style, Words, Rest, Options, More) :-
+    Style = typed(_),
     atom_chars(Word, [-, Letter|Letters]),
     \+ char_type(Letter, digit),
     letter_options([Letter|Letters], Style, Words, Rest, Options, More).

@@ -7,7 +7,8 @@ use crate::engine::Machine;
 use crate::error::{Error, Result};
 use crate::os;
 use crate::stream::{Encoding, Fault, Reader, StreamId, Streams};
-use crate::term::{Cell, View};
+use crate::term::Cell;
+use crate::text::{char_with_code, only_char};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new("nl", "Writes a newline.", |m| put(m, m.streams.current_output(), '\n')),
@@ -108,13 +109,7 @@ fn from_stream(m: &mut Machine, action: Action) -> Result<bool> {
 
 /// A character given as a code, or as an atom or string of that one character.
 fn character(m: &Machine, cell: Cell) -> Result<char> {
-    let only = |text: &str| text.chars().next().filter(|c| c.len_utf8() == text.len());
-    let found = match m.heap.view(cell) {
-        View::Int(code) => u32::try_from(code).ok().and_then(char::from_u32),
-        View::Atom(atom) => only(m.heap.atoms.name(atom)),
-        View::String(text) => only(text),
-        _ => None,
-    };
+    let found = char_with_code(cell).or_else(|| only_char(m.heap.as_word(cell)?));
     found.ok_or_else(|| m.heap.expected("character", cell))
 }
 
@@ -137,7 +132,7 @@ fn put_char(m: &mut Machine, id: StreamId, c: Cell) -> Result<bool> {
 
 fn tab(m: &mut Machine, id: StreamId, count: Cell) -> Result<bool> {
     const SPACES: &str = "                                                                ";
-    let count = m.evaluate(count)?;
+    let count = m.arith.eval(&m.heap, count)?;
     let count = m.heap.make(count);
     let mut left = usize::try_from(m.heap.int(count)?).unwrap_or(0);
     while left > 0 {

@@ -16,11 +16,20 @@ macro_rules! topics {
 
 topics! {
     arithmetic,
+    char_io,
     chars,
+    file_names,
+    files,
     format,
+    os,
     random,
+    statistics,
     stream,
+    stream_open,
+    stream_properties,
+    stream_text,
     text,
     text_join,
     text_parts,
+    time,
 }

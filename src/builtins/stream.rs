@@ -6,6 +6,7 @@ use crate::error::{Datum, Error, Result};
 use crate::stream::{Fault, Input, Lookahead, Output, Position, Reader, Settings, Sink, Stream, StreamId, Streams};
 use crate::syntax::ClauseEnd;
 use crate::term::{Cell, HandleKind, View};
+use crate::text::TextKind;
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new("current_input(?Stream)", "Stream is the current input.", |m| {
@@ -260,20 +261,17 @@ impl Destination {
     }
 
     pub(crate) fn deliver(self, m: &mut Machine, text: &str) -> Result<bool> {
-        const BYTES_PER_ELEMENT: usize = 2 * size_of::<Cell>();
-        let is_list = matches!(self, Self::Codes { .. } | Self::Chars { .. });
-        m.reserve(text.len().saturating_mul(if is_list { BYTES_PER_ELEMENT } else { 1 }))?;
-        let (target, value) = match self {
+        let (kind, target, tail) = match self {
             Self::Stream(id) => return write_text(m, id, text).map(|()| true),
-            Self::Atom(atom) => (atom, m.heap.make(text)),
-            Self::String(string) => (string, m.heap.new_string(text)),
-            Self::Codes { list, tail } => {
-                (list, m.heap.new_partial_list(text.chars().map(|c| Cell::small(u32::from(c).into())), tail))
-            }
-            Self::Chars { list, tail } => {
-                let chars: Vec<Cell> = text.chars().map(|c| Cell::atom(m.heap.atoms.char(c))).collect();
-                (list, m.heap.new_partial_list(chars, tail))
-            }
+            Self::Atom(atom) => (TextKind::Atom, atom, None),
+            Self::String(string) => (TextKind::String, string, None),
+            Self::Codes { list, tail } => (TextKind::Codes, list, Some(tail)),
+            Self::Chars { list, tail } => (TextKind::Chars, list, Some(tail)),
+        };
+        m.reserve(kind.bytes(text.len()))?;
+        let value = match tail {
+            Some(tail) => m.heap.make_text_list(kind, text, tail),
+            None => m.heap.make_text(kind, text),
         };
         m.unify(target, value)
     }
@@ -281,5 +279,5 @@ impl Destination {
 
 /// The text of an atom, a string, a number, or a list of codes or characters.
 pub(super) fn text_of(m: &Machine, text: Cell) -> Result<String> {
-    Ok(m.heap.text(text)?.to_string())
+    Ok(m.heap.any_text(text, "text")?.to_string())
 }

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use jiff::civil::DateTime;
 use jiff::tz::{Offset, TimeZone};
-use jiff::{SignedDuration, Span, Timestamp, Zoned};
+use jiff::{SignedDuration, Span, Timestamp, ZonedDateTime};
 
 use super::Builtin;
 use super::stream::{Destination, text_of};
@@ -40,7 +40,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
             if zone.is_var() {
                 m.unify(zone, "local")?;
             }
-            let time = instant(seconds_of(m, stamp)?)?.to_zoned(zone_of(m, zone)?);
+            let time = instant(seconds_of(m, stamp)?)?.to_zoned_datetime(zone_of(m, zone)?);
             let info = time.time_zone().to_offset_info(time.timestamp());
             let (name, summer) = match m.heap.atom_name(zone) {
                 Some("local") => (info.abbreviation(), if info.dst().is_dst() { "true" } else { "false" }),
@@ -115,7 +115,7 @@ fn zone_of(m: &Machine, zone: Cell) -> Result<TimeZone> {
 }
 
 /// Unbound fields have their least value, and an unbound offset means local time.
-fn time_of_date(m: &Machine, date: Cell) -> Result<Zoned> {
+fn time_of_date(m: &Machine, date: Cell) -> Result<ZonedDateTime> {
     let zero = Cell::small(0);
     let ([year, month, day, hour, minute, second], zone) = if let Some([year, month, day]) =
         m.heap.args_named(date, "date")
@@ -141,7 +141,7 @@ fn time_of_date(m: &Machine, date: Cell) -> Result<Zoned> {
         start
             .checked_add(Span::new().try_days(days)?)?
             .checked_add(SignedDuration::try_from_secs_f64(seconds)?)?
-            .to_zoned(zone)
+            .to_zoned_datetime(zone)
     };
     build().map_err(out_of_range)
 }
@@ -153,7 +153,7 @@ fn format_time(m: &mut Machine, out: Cell, format: Cell, time: Cell) -> Result<b
     let time = if time.is_compound() {
         time_of_date(m, time)?
     } else {
-        instant(seconds_of(m, time)?)?.to_zoned(TimeZone::system())
+        instant(seconds_of(m, time)?)?.to_zoned_datetime(TimeZone::system())
     };
     let (format, mut text) = (text_of(m, format)?, String::new());
     let mut rest = format.as_str();
@@ -172,7 +172,7 @@ fn format_time(m: &mut Machine, out: Cell, format: Cell, time: Cell) -> Result<b
     destination.deliver(m, &(text + rest))
 }
 
-fn expand_directive(time: &Zoned, flags: &str, letter: char) -> Option<String> {
+fn expand_directive(time: &ZonedDateTime, flags: &str, letter: char) -> Option<String> {
     let directive = match letter {
         'f' => {
             let digits = flags.parse().unwrap_or(6).min(9);

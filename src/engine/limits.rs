@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
+use std::time::{Duration, Instant, SystemTime};
 
 use super::Machine;
 use super::choice::Choice;
@@ -30,6 +30,10 @@ pub struct Limits {
     /// Collect after every so many calls, to test the collector.
     pub forced_collection: Option<u64>,
     pub collections: u64,
+    /// The bytes that collections have freed, and the time they took.
+    pub collected: u64,
+    pub collection_time: Duration,
+    pub started: SystemTime,
     /// What the inference count will be when the fuel runs out.
     fuel_end: u64,
     /// Sizes, in bytes, of the stacks and of the constant table at which they are next collected.
@@ -49,6 +53,9 @@ impl Limits {
             on_poll: None,
             forced_collection: None,
             collections: 0,
+            collected: 0,
+            collection_time: Duration::ZERO,
+            started: SystemTime::now(),
             fuel_end: 1,
             next_collection: LEAST_GROWTH,
             next_atom_sweep: LEAST_GROWTH,
@@ -158,8 +165,11 @@ impl Machine {
     }
 
     fn collect_and_check(&mut self, mut sweep_atoms: bool) -> Result<()> {
+        let (start, before) = (Instant::now(), self.heap.bytes());
         self.collect();
         self.limits.collections += 1;
+        self.limits.collected += before.saturating_sub(self.heap.bytes()) as u64;
+        self.limits.collection_time += start.elapsed();
         sweep_atoms |= self.memory_used() > self.limits.memory;
         if sweep_atoms {
             self.sweep_atoms();
