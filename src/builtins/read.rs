@@ -139,10 +139,7 @@ impl Reading {
         let heap = &m.heap;
         let given = heap.options(list)?;
         let module = given.iter().find(|(name, _)| name == "module").map(|&(_, module)| heap.atom(module));
-        let mut options = ReadOptions { module: module.unwrap_or(Ok(m.source_module()))?, ..ReadOptions::default() };
-        if let Some(module) = m.db.modules.get(&options.module) {
-            (options.double_quotes, options.back_quotes) = (module.double_quotes, module.back_quotes);
-        }
+        let options = m.read_options(module.unwrap_or(Ok(m.source_module()))?);
         let mut reading = Self { options, on_error, results: Vec::new() };
         for (name, value) in given {
             let word = || heap.atom(value).map(|word| heap.atoms.name(word));
@@ -169,7 +166,14 @@ impl Reading {
     }
 
     /// Reads `text`, which starts at `start` in `stream` if it comes from one. `None` means that it was skipped.
-    fn read(&self, m: &mut Machine, text: &str, stream: Option<StreamId>, start: Position, term: Cell) -> Result<Option<bool>> {
+    fn read(
+        &self,
+        m: &mut Machine,
+        text: &str,
+        stream: Option<StreamId>,
+        start: Position,
+        term: Cell,
+    ) -> Result<Option<bool>> {
         m.reserve(text.len().saturating_mul(BYTES_PER_CHARACTER))?;
         let converted = Conversions::apply(m, text);
         let text = converted.as_deref().unwrap_or(text);
@@ -183,7 +187,8 @@ impl Reading {
             OnError::Throw => Err(exception(text, &error, stream, position)),
             OnError::Fail => Ok(Some(false)),
             OnError::ReportAndFail | OnError::ReportAndSkip => {
-                let place = format!("in the text being read, at line {}, column {}", position.line, position.column + 1);
+                let place =
+                    format!("in the text being read, at line {}, column {}", position.line, position.column + 1);
                 let report = describe(text, &error).note(place).render(&m.sources, false);
                 write_text(m, m.streams.user(Streams::ERROR), &report)?;
                 Ok((self.on_error == OnError::ReportAndFail).then_some(false))

@@ -101,7 +101,7 @@ fn emit(m: &mut Machine, stream: StreamId, term: Cell, options: WriteOptions, en
 /// Adds the text of `term` to `text`, within the memory limit.
 pub(super) fn append_term(m: &Machine, term: Cell, mut options: WriteOptions, text: &mut String) -> Result<()> {
     // A string may take twice its length while it grows.
-    options.max_bytes = m.memory_limit() / 2;
+    options.max_bytes = m.limits.memory() / 2;
     write_term(&m.heap, &m.ops, term, &options, text)
 }
 
@@ -126,7 +126,7 @@ fn write_length(m: &mut Machine) -> Result<bool> {
     let request = Request::parse(&m.heap, options)?;
     let longest = request.max_length.unwrap_or(usize::MAX);
     let enough = longest.saturating_mul(char::MAX_LEN_UTF8);
-    let options = WriteOptions { max_bytes: enough.min(m.memory_limit() / 2), ..request.options };
+    let options = WriteOptions { max_bytes: enough.min(m.limits.memory() / 2), ..request.options };
     let mut text = String::new();
     let outcome = write_term(&m.heap, &m.ops, term, &options, &mut text);
     let count = text.chars().count();
