@@ -1,0 +1,107 @@
+% Control predicates, and the interpreter for control constructs that are built at run time.
+% In a clause body, once/1, forall/2 and their kin are analysed in place; the clauses here serve call/N.
+
+:- module('$control',
+          [ catch/3, catch_with_backtrace/3, once/1, ignore/1, not/1, forall/2, findall/3, findall/4, (^)/2, (@)/2,
+            '$call'/3, '$call_each'/1, '$interpret'/4, '$not_unifiable'/2, '$memberchk'/2, '$append_terminals'/3
+          ]).
+
+:- meta_predicate
+    catch(0, ?, 0), catch_with_backtrace(0, ?, 0), once(0), ignore(0), not(0), forall(0, 0),
+    findall(?, 0, -), findall(?, 0, -, ?), ^(?, 0).
+
+%!  catch(:Goal, ?Catcher, :Recovery) is nondet.
+%   Calls Goal. If it throws a ball that unifies with Catcher, undoes its work and calls Recovery.
+catch(Goal, Catcher, Recovery) :-
+    '$catch'(Goal, recover(Catcher, Recovery)).
+
+recover(Catcher, Recovery) :-
+    '$caught'(Ball),
+    (   Ball = Catcher
+    ->  (   Ball == '$aborted'
+        ->  ignore(Recovery),
+            throw(Ball)
+        ;   call(Recovery)
+        )
+    ;   throw(Ball)
+    ).
+
+%!  catch_with_backtrace(:Goal, ?Catcher, :Recovery) is nondet.
+%   The same as catch/3. print_message/2 shows where any error arose.
+catch_with_backtrace(Goal, Catcher, Recovery) :- catch(Goal, Catcher, Recovery).
+
+%!  once(:Goal) is semidet.
+%   Gives the first answer of Goal.
+once(Goal) :- call(Goal), !.
+
+%!  ignore(:Goal) is det.
+%   Calls Goal once, and succeeds even if it fails.
+ignore(Goal) :- ( call(Goal) -> true ; true ).
+
+%!  not(:Goal) is semidet.
+%   The same as \+ Goal.
+not(Goal) :- \+ Goal.
+
+%!  forall(:Condition, :Action) is semidet.
+%   Action succeeds for every answer of Condition.
+forall(Condition, Action) :- forall(Condition, Action).
+
+%!  findall(?Template, :Goal, -List) is det.
+%   List holds a copy of Template for each answer of Goal.
+findall(Template, Goal, List) :- findall(Template, Goal, List).
+
+%!  findall(?Template, :Goal, -List, ?Tail) is det.
+%   Like findall/3, with a list that ends in Tail.
+findall(Template, Goal, List, Tail) :- findall(Template, Goal, List, Tail).
+
+%!  ^(?Variables, :Goal) is nondet.
+%   Calls Goal. In bagof/3 and setof/3, answers are not grouped by the Variables.
+^(_, Goal) :- call(Goal).
+
+%!  @(:Goal, +Module) is nondet.
+%   Calls Goal in Module.
+@(Goal, Module) :- call(Module:Goal).
+
+% Runs a checked body in a module. A cut in it goes back to the choicepoint Cut.
+'$call'(Goal, Module, Cut) :- run(Goal, Module, Cut).
+
+run((First, Second), Module, Cut) :- !,
+    run(First, Module, Cut),
+    run(Second, Module, Cut).
+run((Either ; Or), Module, Cut) :- !, branches(Either, Or, Module, Cut).
+run('|'(Either, Or), Module, Cut) :- !, branches(Either, Or, Module, Cut).
+run((If -> Then), Module, Cut) :- !, branches((If -> Then), fail, Module, Cut).
+run((If *-> Then), Module, Cut) :- !, branches((If *-> Then), fail, Module, Cut).
+run(\+ Goal, Module, _) :- !, \+ run_opaque(Goal, Module).
+run(!, _, Cut) :- !, prolog_cut_to(Cut).
+run(Module:Goal, _, Cut) :- atom(Module), !, run(Goal, Module, Cut).
+run(Goal, Module, _) :- call(Module:Goal).
+
+branches((If -> Then), Else, Module, Cut) :- !,
+    ( run_opaque(If, Module) -> run(Then, Module, Cut) ; run(Else, Module, Cut) ).
+branches((If *-> Then), Else, Module, Cut) :- !,
+    ( run_opaque(If, Module) *-> run(Then, Module, Cut) ; run(Else, Module, Cut) ).
+branches(Either, Or, Module, Cut) :-
+    ( run(Either, Module, Cut) ; run(Or, Module, Cut) ).
+
+run_opaque(Goal, Module) :-
+    prolog_current_choice(Cut),
+    run(Goal, Module, Cut).
+
+'$call_each'([]).
+'$call_each'([Goal|Goals]) :- call(Goal), '$call_each'(Goals).
+
+% Runs a clause that is too large to analyse.
+'$interpret'((Head :- Body), Head, Module, Cut) :- run(Body, Module, Cut).
+'$interpret'(=>(Head, Guard, Body), Goal, Module, Cut) :-
+    subsumes_term(Head, Goal),
+    Head = Goal,
+    run((Guard, !, Body), Module, Cut).
+
+'$not_unifiable'(A, B) :- \+ A = B.
+
+% memberchk/2 where the list is open, or woken goals decide.
+'$memberchk'(Element, [Head|Tail]) :- ( Element = Head -> true ; memberchk(Element, Tail) ).
+
+'$append_terminals'([], List, List).
+'$append_terminals'([Head|Tail], Rest, [Head|List]) :- '$append_terminals'(Tail, Rest, List).

@@ -1,0 +1,78 @@
+% Asking about predicates, clauses, modules and loaded files.
+
+:- module('$predicates',
+          [ predicate_property/2, current_predicate/2, clause_property/2, rule/2, rule/3, module_property/2,
+            source_file/1, source_file/2, set_prolog_stack/2, expects_dialect/1
+          ]).
+
+:- meta_predicate predicate_property(:, ?), current_predicate(?, :), rule(:, -), rule(:, -, ?), source_file(:, ?).
+
+%!  predicate_property(:Head, ?Property) is nondet.
+%   The predicate of Head has Property, such as dynamic, built_in, defined or number_of_clauses(N).
+predicate_property(Qualified, Property) :-
+    split(Qualified, Module, Head),
+    ( ( var(Module) ; var(Head) ) -> current_predicate(_, Module:Head) ; callable(Head) ),
+    '$predicate_properties'(Module:Head, Properties),
+    (   Properties == []
+    ->  Property == undefined
+    ;   property(Property, Properties)
+    ).
+
+split(Qualified, Module, Head) :-
+    strip_module(Qualified, Context, Plain),
+    ( nonvar(Plain), Plain = Module:Head -> true ; Module = Context, Head = Plain ).
+
+property(Property, Properties) :-
+    ( var(Property) -> member(Property, Properties) ; memberchk(Property, Properties) ).
+
+%!  current_predicate(?Name, :Head) is nondet.
+%   Head is the most general goal of a defined predicate called Name.
+current_predicate(Name, Qualified) :-
+    split(Qualified, Module, Head),
+    ( var(Head) -> true ; functor(Head, Name, Arity, _) ),
+    current_predicate(Module:Name/Arity),
+    ( var(Head) -> functor(Head, Name, Arity) ; true ).
+
+%!  clause_property(+Reference, ?Property) is nondet.
+%   The clause has Property: file(File), line_count(Line), fact, erased, predicate(Indicator) or module(Module).
+clause_property(Reference, Property) :-
+    '$clause_properties'(Reference, Properties),
+    property(Property, Properties).
+
+%!  rule(:Head, -Rule) is nondet.
+%   Rule is a whole clause of the predicate of Head: a fact, a :- rule or a => rule.
+rule(Head, Rule) :- rule(Head, Rule, _).
+
+%!  rule(:Head, -Rule, ?Reference) is nondet.
+%   Like rule/2, with the clause's Reference.
+rule(Head, Rule, Reference) :-
+    ( var(Reference) -> nth_clause(Head, _, Reference) ; true ),
+    '$stored_clause'(Reference, _, Rule).
+
+%!  module_property(?Module, ?Property) is nondet.
+%   Module has Property: exports(List), exported_operators(List), file(File) or class(Class).
+module_property(Module, Property) :-
+    current_module(Module),
+    '$module_properties'(Module, Properties),
+    property(Property, Properties).
+
+%!  source_file(?File) is nondet.
+%   File is the absolute name of a file that has been loaded.
+source_file(File) :- '$loaded'(File, _, _, _).
+
+%!  source_file(:Head, ?File) is nondet.
+%   File defines the predicate of Head.
+source_file(Head, File) :- predicate_property(Head, file(File)).
+
+%!  set_prolog_stack(+Stack, +Setting) is det.
+%   limit(Bytes) sets the memory limit. Other settings have no effect.
+set_prolog_stack(_, Setting) :-
+    (   Setting = limit(Expression)
+    ->  Bytes is integer(Expression),
+        set_prolog_flag(stack_limit, Bytes)
+    ;   true
+    ).
+
+%!  expects_dialect(+Dialect) is det.
+%   Accepted, with no effect.
+expects_dialect(_).

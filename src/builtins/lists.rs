@@ -1,0 +1,104 @@
+//! The list predicates that are primitives, and counting.
+
+use super::terms::count;
+use crate::engine::{Builtin, Machine, Retry};
+use crate::error::{Error, Result};
+use crate::number::BigInt;
+use crate::term::{Cell, View};
+
+pub(super) const BUILTINS: &[Builtin] = &[
+    Builtin::new("length(?List, ?Length)", "List has Length elements. Makes longer and longer lists if need be.", length),
+    Builtin::new("$skip_list(-Length, +List, -Tail)", "Tail follows the Length list cells at the start of List.", |m| {
+        let (length, tail) = m.heap.skip_list(m.arg(1));
+        Ok(m.unify(m.arg(0), length)? && m.unify(m.arg(2), tail)?)
+    }),
+    Builtin::new("memberchk(?Element, +List)", "Unifies Element with the first element of List that it can.", memberchk),
+    Builtin::new("between(+Low, +High, ?N)", "N is an integer from Low to High. High may be `inf`.", between),
+];
+
+fn length(m: &mut Machine) -> Result<bool> {
+    let [list, length] = m.args();
+    let wanted = if length.is_var() { None } else { Some(count(&m.heap, length)?) };
+    let (known, tail) = m.heap.skip_list(list);
+    if tail == Cell::NIL {
+        return m.unify(length, known);
+    } else if !tail.is_var() {
+        return Err(Error::wrong_type("list", list).at(list));
+    } else if tail == length {
+        return Ok(false);
+    }
+    let lengths = wanted.map_or(known..usize::MAX, |wanted| wanted.max(known)..wanted + 1);
+    m.each(lengths, move |m, length| {
+        let extra = length - known;
+        m.reserve_cells(extra.saturating_mul(2))?;
+        let start = m.heap.top();
+        let more = m.heap.new_list((0..extra).map(|element| Cell::reference(start + 2 * element)));
+        Ok(m.unify(m.heap.skip_list(m.arg(0)).1, more)? && m.unify(m.arg(1), length)?)
+    })
+}
+
+fn memberchk(m: &mut Machine) -> Result<bool> {
+    let [element, list] = m.args();
+    let (key, mut rest) = (m.heap.key(element), list);
+    // A list longer than the heap is cyclic.
+    for _ in 0..=m.heap.top() {
+        let Some((head, tail)) = m.heap.as_cons(rest) else {
+            return match rest {
+                Cell::NIL => Ok(false),
+                _ if rest.is_var() => m.run_instead("$memberchk", &[element, rest]),
+                _ => Err(Error::wrong_type("list", rest).at(rest)),
+            };
+        };
+        if head == element {
+            return Ok(true);
+        } else if element.is_var() || head.is_var() || m.heap.key(head) == key {
+            let snapshot = m.heap.snapshot();
+            let unified = m.heap.unify(element, head);
+            if unified && m.heap.woken.is_empty() {
+                m.heap.commit(snapshot);
+                return Ok(true);
+            }
+            m.heap.restore(snapshot);
+            // Whether the element is accepted now depends on woken goals.
+            if unified {
+                return m.run_instead("$memberchk", &[element, rest]);
+            }
+        }
+        rest = tail;
+    }
+    Err(Error::wrong_type("list", list))
+}
+
+fn between(m: &mut Machine) -> Result<bool> {
+    let [low, high, value] = m.args();
+    let is_endless = matches!(m.heap.atom_name(high), Some("inf" | "infinite"));
+    for (cell, is_exempt) in [(low, false), (high, is_endless), (value, value.is_var())] {
+        if !is_exempt && !cell.is_integer() {
+            return Err(m.heap.expected("integer", cell));
+        }
+    }
+    let is_in_range = move |m: &Machine, value| is_endless || m.heap.compare(value, m.arg(1)).is_le();
+    if !value.is_var() {
+        return Ok(m.heap.compare(low, value).is_le() && is_in_range(m, value));
+    }
+    // No program counts through 2^60 values.
+    let end = if is_endless { low.as_small().filter(|&low| low < 1 << 59).map(|_| (1 << 60) - 1) } else { high.as_small() };
+    if let (Some(mut next), Some(end)) = (low.as_small(), end) {
+        if next >= end {
+            return Ok(next == end && m.unify(value, low)?);
+        }
+        return m.retry(move |m| {
+            m.heap.bind(m.arg(2), Cell::small(next));
+            next += 1;
+            Ok(if next > end { Retry::Last(true) } else { Retry::More(true) })
+        });
+    }
+    let big = |cell| match m.heap.view(cell) {
+        View::Int(value) => Some(BigInt::from(value)),
+        View::Big(value) => Some(value.clone()),
+        _ => None,
+    };
+    let high = big(high);
+    let values = std::iter::successors(big(low), |value| Some(value + 1));
+    m.each(values.take_while(move |value| high.as_ref().is_none_or(|high| value <= high)), |m, value| m.unify(m.arg(2), value))
+}

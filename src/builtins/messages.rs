@@ -1,0 +1,30 @@
+//! The primitives under print_message/2.
+
+use crate::diagnostics::{Diagnostic, Severity, uncaught};
+use crate::engine::{Builtin, Machine};
+use crate::error::Result;
+
+pub(super) const BUILTINS: &[Builtin] = &[
+    Builtin::new("$report(+Kind, +Ball)", "Reports an exception as an error or a warning.", |m| {
+        let ball = m.store(m.arg(1));
+        let diagnostic = Diagnostic { severity: severity(m), ..uncaught(m, &ball) };
+        m.report(diagnostic).map(|()| true)
+    }),
+    Builtin::new("$report_text(+Kind, +Text)", "Reports a message as an error or a warning.", report_text),
+    Builtin::new("$error_text(+Ball, -Text)", "Text says in one line what an exception means.", |m| {
+        let ball = m.store(m.arg(0));
+        let message = uncaught(m, &ball).message;
+        let text = m.heap.new_string(&message);
+        m.unify(m.arg(1), text)
+    }),
+];
+
+fn severity(m: &Machine) -> Severity {
+    if m.heap.atom_name(m.arg(0)) == Some("error") { Severity::Error } else { Severity::Warning }
+}
+
+fn report_text(m: &mut Machine) -> Result<bool> {
+    let diagnostic = Diagnostic::new(severity(m), m.heap.text(m.arg(1))?.to_string());
+    let diagnostic = Diagnostic { place: m.state::<crate::diagnostics::Reports>().loading, ..diagnostic };
+    m.report(diagnostic).map(|()| true)
+}

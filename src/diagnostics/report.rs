@@ -1,0 +1,44 @@
+//! Where diagnostics go: to standard error, or to a list for a program that embeds the machine.
+
+use super::{Diagnostic, Severity};
+use crate::engine::{Extension, Machine};
+use crate::error::{Error, Result};
+use crate::source::{SourceId, Span};
+use crate::stream::Streams;
+
+#[derive(Default)]
+pub struct Reports {
+    pub errors: usize,
+    pub warnings: usize,
+    /// If present, diagnostics are gathered here and not printed.
+    pub gathered: Option<Vec<Diagnostic>>,
+    /// The program ends, with status 1, at the first error or at the first warning.
+    pub halt_on_error: bool,
+    pub halt_on_warning: bool,
+    /// The directive or clause that is being loaded.
+    pub loading: Option<(SourceId, Span)>,
+    /// The name and arity of each clause that was skipped for a syntax error, and the error's place.
+    pub skipped: Vec<(String, usize, SourceId, Span)>,
+}
+
+impl Extension for Reports {}
+
+impl Machine {
+    pub fn report(&mut self, diagnostic: Diagnostic) -> Result<()> {
+        let reports = self.state::<Reports>();
+        let is_error = diagnostic.severity == Severity::Error;
+        *(if is_error { &mut reports.errors } else { &mut reports.warnings }) += 1;
+        let halts = if is_error { reports.halt_on_error } else { reports.halt_on_warning };
+        if let Some(gathered) = &mut reports.gathered {
+            gathered.push(diagnostic);
+        } else {
+            let stream = self.streams.user(Streams::ERROR);
+            let colour = self.streams.is_terminal(stream) && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+            let fresh_line = if self.streams.column(stream) == 0 { "" } else { "\n" };
+            let text = format!("{fresh_line}{}\n", diagnostic.render(&self.sources, colour).trim_end());
+            // There is nowhere left to say that standard error cannot be written.
+            _ = self.streams.write(stream, &text);
+        }
+        if halts { Err(Error::halt(1)) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,78 @@
+//! Finds what a file specification such as `puzzle`, `'days/one.pl'` or `library(lists)` names.
+
+use std::path::{Path, PathBuf};
+
+use super::prelude::{self, Library};
+use crate::atom::known;
+use crate::error::{Error, Result};
+use crate::term::{Cell, Heap};
+
+/// Libraries of SWI-Prolog, or their folders, for features that Hopple leaves out.
+const OUT_OF_SCOPE: &[(&str, &[&str])] = &[
+    ("threads", &["thread", "thread_pool", "threadutil"]),
+    ("dicts", &["dicts"]),
+    ("rational numbers", &["clpq", "clpqr"]),
+    ("foreign code", &["shlib", "jpl", "janus", "pce", "odbc"]),
+    ("HTTP", &["http", "socket", "ssl"]),
+    ("CHR", &["chr"]),
+    ("packs", &["prolog_pack"]),
+    ("quasi quotations", &["quasi_quotations"]),
+];
+
+pub(super) enum Located {
+    Library(&'static Library),
+    File(PathBuf),
+}
+
+/// The text of a path written as text or as `a/b/c`.
+pub(super) fn path_text(heap: &Heap, mut path: Cell) -> Result<String> {
+    let mut parts = Vec::new();
+    while let Some([folder, last]) = heap.args_of(path, known::SLASH).filter(|_| parts.len() < 256) {
+        parts.push(heap.atomic_text(last, "file_path")?.to_string());
+        path = folder;
+    }
+    parts.push(heap.atomic_text(path, "file_path")?.to_string());
+    parts.reverse();
+    Ok(parts.join("/"))
+}
+
+/// A relative name is looked for beside the file that is being loaded, then in the working folder.
+pub(super) fn locate(heap: &Heap, spec: Cell, loading: Option<&Path>) -> Result<Located> {
+    let missing = || Error::existence("source_sink", spec).at(spec);
+    if let Some([name]) = heap.args_named(spec, "library") {
+        let name = path_text(heap, name)?;
+        let found = prelude::find(&name).or_else(|| prelude::find(name.strip_prefix("clp/")?));
+        return found.map(Located::Library).ok_or_else(|| {
+            let first = name.split('/').next().unwrap_or(&name);
+            missing().with_help(match OUT_OF_SCOPE.iter().find(|feature| feature.1.contains(&first)) {
+                Some((feature, _)) => format!("Hopple leaves out {feature}: that is out of its scope"),
+                None => format!("Hopple has no library `{name}`, and installs no packs"),
+            })
+        });
+    }
+    if heap.as_compound(spec).is_some_and(|alias| alias.arity == 1) {
+        return Err(missing());
+    }
+    let mut name = path_text(heap, spec)?;
+    if let (Some(rest), Some(home)) = (name.strip_prefix("~/"), std::env::home_dir()) {
+        name = home.join(rest).to_string_lossy().into_owned();
+    }
+    let folders = loading.and_then(Path::parent).into_iter().chain([Path::new("")]);
+    let candidates: Vec<PathBuf> = folders.flat_map(|folder| [".pl", ".prolog", ""].map(|ending| folder.join(format!("{name}{ending}")))).collect();
+    match candidates.iter().find(|path| path.exists() && !path.is_dir()) {
+        Some(path) => Ok(Located::File(normalised(path))),
+        None if candidates.iter().any(|path| path.is_dir()) => Err(missing().with_message("it is a folder, not a file")),
+        None => Err(missing()),
+    }
+}
+
+/// The absolute path, without `.` and `..`. Links are left, as `/dev/stdin` has no other name.
+fn normalised(path: &Path) -> PathBuf {
+    let mut result = PathBuf::new();
+    for part in std::path::absolute(path).as_deref().unwrap_or(path).components() {
+        if part != std::path::Component::ParentDir || result.is_symlink() || !result.pop() {
+            result.push(part);
+        }
+    }
+    result
+}

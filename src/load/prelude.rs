@@ -1,0 +1,114 @@
+//! The libraries embedded in the binary. Each is parsed when it is first needed.
+
+use super::{Loading, modules, reading};
+use crate::atom::{Atom, known};
+use crate::builtins::declarations::declare;
+use crate::db::code::PredId;
+use crate::engine::{Autoloader, Machine};
+use crate::error::{Error, Result};
+use crate::term::Cell;
+
+pub struct Library {
+    /// Its path under `prelude/`, without the extension.
+    pub name: &'static str,
+    pub module: &'static str,
+    pub text: &'static str,
+}
+
+// Defines `LIBRARIES`, and `EXPORTS`: the start and end of a name in `EXPORT_NAMES`, an arity and a library, sorted.
+include!(concat!(env!("OUT_DIR"), "/prelude.rs"));
+
+/// It brings operators and common names such as `sum/3`, so a program has to ask for it.
+const NOT_AUTOLOADED: &str = "clpfd";
+
+pub const AUTOLOADER: Autoloader = Autoloader { by_export, by_module, exports: || Box::new(exports()) };
+
+fn export_name(export: &[u16; 4]) -> &'static str {
+    &EXPORT_NAMES[export[0].into()..export[1].into()]
+}
+
+/// The name, arity and library of everything that a library exports.
+fn exports() -> impl Iterator<Item = (&'static str, usize, &'static str)> {
+    EXPORTS.iter().map(|export| (export_name(export), export[2].into(), LIBRARIES[usize::from(export[3])].name))
+}
+
+fn by_export(m: &mut Machine, functor: Cell) -> Result<Option<PredId>> {
+    let name = m.heap.atoms.text(functor.name()).clone();
+    let key = |export: &[u16; 4]| (export_name(export), usize::from(export[2]));
+    let first = EXPORTS.partition_point(|export| key(export) < (&name, functor.arity()));
+    for export in EXPORTS[first..].iter().take_while(|export| key(export) == (&name, functor.arity())) {
+        let library = &LIBRARIES[usize::from(export[3])];
+        if library.name != NOT_AUTOLOADED {
+            let module = load(m, library)?;
+            if let Some(pred) = m.db.visible(module, functor) {
+                return Ok(Some(pred));
+            }
+        }
+    }
+    Ok(None)
+}
+
+fn by_module(m: &mut Machine, module: Atom) -> Result<()> {
+    let name = m.heap.atoms.name(module);
+    let is_taken = m.db.modules.get(&module).is_some_and(|module| module.file.is_some());
+    match LIBRARIES.iter().find(|library| !is_taken && library.module == name) {
+        Some(library) => load(m, library).map(drop),
+        None => Ok(()),
+    }
+}
+
+pub fn find(name: &str) -> Option<&'static Library> {
+    LIBRARIES.iter().find(|library| library.name == name.trim_end_matches(".pl"))
+}
+
+/// Loads a library unless it is loaded, and gives its module. No Prolog runs, so this may happen in any call.
+pub fn load(m: &mut Machine, library: &'static Library) -> Result<Atom> {
+    if let Some(&(_, module)) = m.state::<Loading>().libraries.iter().find(|loaded| loaded.0 == library.name) {
+        return Ok(module);
+    }
+    // A program's own module may have the same name.
+    let mut module = m.heap.atoms.intern(library.module);
+    if m.db.modules.get(&module).is_some_and(|module| module.file.is_some()) {
+        module = m.heap.atoms.intern(&format!("library({})", library.name));
+    }
+    m.state::<Loading>().libraries.push((library.name, module));
+    let source = m.sources.add(&format!("library({})", library.name), None, library.text.into());
+    m.db.make_library(&mut m.heap.atoms, module).file = Some(source);
+    m.ops.isolate(module);
+    let (options, top, mut offset) = (m.read_options(module), m.heap.top(), 0);
+    loop {
+        let read = match crate::syntax::read_term(&mut m.heap, &m.ops, library.text, offset, &options) {
+            Ok(Some(read)) => read,
+            Ok(None) => return Ok(module),
+            Err(error) => {
+                m.report(crate::diagnostics::syntax_error(&m.sources, source, &error))?;
+                offset = error.resume;
+                continue;
+            }
+        };
+        match m.heap.args_of(read.term, known::NECK) {
+            Some([directive]) => apply_directive(m, directive, module)?,
+            None => reading::add_library_clause(m, read.term, module, source, read.span.start)?,
+        }
+        m.heap.truncate(top);
+        offset = read.next;
+    }
+}
+
+/// The directives that a library may use.
+fn apply_directive(m: &mut Machine, directive: Cell, module: Atom) -> Result<()> {
+    let parts = m.heap.callable(directive)?;
+    let args: Vec<Cell> = (0..parts.arity).map(|position| m.heap.arg(parts, position)).collect();
+    match (m.heap.atoms.text(parts.name).clone().as_str(), &args[..]) {
+        ("module", &[_, exports]) => modules::export_all(m, module, exports),
+        ("op", &[priority, kind, name]) => modules::define_op(m, module, [priority, kind, name]),
+        ("dynamic" | "multifile" | "discontiguous" | "meta_predicate", &[items]) => declare(m, parts.name, items, module),
+        (how @ ("use_module" | "reexport"), &[spec, ref selection @ ..]) => {
+            let name = m.heap.args_named(spec, "library").map(|[name]| super::locate::path_text(&m.heap, name)).transpose()?;
+            let library = name.as_deref().and_then(find).ok_or_else(|| Error::existence("source_sink", spec))?;
+            let from = load(m, library)?;
+            modules::import(m, from, module, selection.first().copied(), how == "reexport")
+        }
+        _ => Err(Error::domain("library_directive", directive)),
+    }
+}
