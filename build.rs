@@ -9,7 +9,9 @@ fn main() {
     let root = Path::new(&env::var("CARGO_MANIFEST_DIR").expect("cargo sets it")).join("prelude");
     let mut files = Vec::new();
     find_files(&root, &mut files);
-    let name_of = |file: &Path| file.strip_prefix(&root).expect("it was found there").with_extension("").to_string_lossy().replace('\\', "/");
+    let name_of = |file: &Path| {
+        file.strip_prefix(&root).expect("it was found there").with_extension("").to_string_lossy().replace('\\', "/")
+    };
     // Where two libraries export one name, the earlier is autoloaded.
     files.sort_by_key(|file| {
         let name = name_of(file);
@@ -34,7 +36,8 @@ fn main() {
     let code = format!(
         "pub const LIBRARIES: &[Library] = &[{libraries}];\nconst EXPORT_NAMES: &str = {names:?};\nconst EXPORTS: &[[u16; 4]] = &{rows:?};"
     );
-    fs::write(Path::new(&env::var("OUT_DIR").expect("cargo sets it")).join("prelude.rs"), code).expect("OUT_DIR is writable");
+    fs::write(Path::new(&env::var("OUT_DIR").expect("cargo sets it")).join("prelude.rs"), code)
+        .expect("OUT_DIR is writable");
 }
 
 fn find_files(folder: &Path, files: &mut Vec<PathBuf>) {
@@ -79,5 +82,7 @@ fn indicator(item: &str) -> Option<(String, usize)> {
 }
 
 fn unquoted(name: &str) -> String {
-    name.strip_prefix('\'').and_then(|name| name.strip_suffix('\'')).map_or(name.to_owned(), |name| name.replace("\\\\", "\\"))
+    name.strip_prefix('\'')
+        .and_then(|name| name.strip_suffix('\''))
+        .map_or(name.to_owned(), |name| name.replace("\\\\", "\\"))
 }

@@ -5,11 +5,13 @@
 mod arith;
 mod atom;
 mod builtins;
+mod cli;
 mod db;
 mod diagnostics;
 mod engine;
 mod error;
 mod fd;
+mod load;
 mod number;
 mod os;
 mod source;
@@ -17,3 +19,8 @@ mod stream;
 mod syntax;
 mod term;
 mod text;
+
+/// Runs the `hopple` command with the arguments of this process, and gives its exit status.
+pub fn run_command_line() -> i32 {
+    cli::run()
+}

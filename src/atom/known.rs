@@ -56,4 +56,8 @@ known_atoms! {
     ELLIPSIS = "...",
     CONSTRAINED = "$constrained",
     FRAME = "$frame",
+    RESET = "$reset",
+    CLAUSE_REFERENCE = "<clause>",
+    TERM_EXPANSION = "term_expansion",
+    GOAL_EXPANSION = "goal_expansion",
 }

@@ -165,8 +165,10 @@ fn current_predicate(m: &mut Machine) -> Result<bool> {
     };
     if let (Some(module), Some(name), Some(arity)) = (module.as_atom(), name.as_atom(), arity) {
         let functor = Cell::functor(name, arity);
-        let built_in = |m: &mut Machine| Ok(m.lookup(module, functor)?.is_some_and(|id| is_system(m, m.db.pred(id).module)));
-        return m.db.visible(module, functor).map_or_else(|| built_in(m), |id| Ok(is_defined(m, id)));
+        return Ok(match m.db.visible(module, functor) {
+            Some(id) => is_defined(m, id),
+            None => m.lookup(module, functor)?.is_some_and(|id| is_system(m, m.db.pred(id).module)),
+        });
     }
     let found = m.db.preds().filter(|&(id, pred)| {
         let is_own = match pred.definition {

@@ -126,6 +126,7 @@ pub struct Clauses {
     shapes: Vec<u64>,
     shapes_from: usize,
     alive: usize,
+    rules: usize,
     /// Dead clauses that the last sweep had to keep.
     kept: usize,
     /// Steps that scans have spent on dead clauses since the last sweep.
@@ -136,6 +137,11 @@ impl Clauses {
     /// The number of clauses alive.
     pub fn count(&self) -> usize {
         self.alive
+    }
+
+    /// The number of those that have a body.
+    pub fn rule_count(&self) -> usize {
+        self.rules
     }
 
     pub fn get(&self, position: usize) -> &Clause {
@@ -172,12 +178,14 @@ impl Clauses {
         let args = source.head_args();
         self.indexes.iter_mut().for_each(|index| index.add(Block(&source.cells), args, at_front));
         self.alive += 1;
+        self.rules += usize::from(source.form != Form::Fact);
         self.list.push_mut(Clause { source, born, died: ALIVE, rule: NO_RULE, at_front })
     }
 
     pub(super) fn kill(&mut self, position: usize, generation: u64) {
         self.list[position].died = generation;
         self.alive -= 1;
+        self.rules -= usize::from(self.list[position].source.form != Form::Fact);
     }
 
     /// Starts a scan for the clauses that may match a call. The arguments are dereferenced.

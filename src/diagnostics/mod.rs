@@ -5,9 +5,13 @@
 mod foreign;
 mod lint;
 mod render;
+mod report;
+mod runtime;
 mod syntax;
 
 pub use lint::lint_clause;
+pub use report::Reports;
+pub use runtime::uncaught;
 pub use syntax::syntax_error;
 
 use crate::source::{SourceId, Span};

@@ -95,6 +95,10 @@ impl Machine {
         self.heap.deref(Cell(self.stack[self.control.frame + usize::from(FIRST_ARG) + position]))
     }
 
+    pub fn name(&self) -> Atom {
+        self.db.pred(self.db.home(self.control.pred)).name
+    }
+
     /// The running builtin's arity.
     #[inline]
     pub fn arity(&self) -> usize {

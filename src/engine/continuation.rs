@@ -11,13 +11,14 @@ impl Machine {
     /// Returns from the nearest `reset/3` whose ball unifies with this one, giving it the frames in between.
     /// `None` if there is no such call.
     pub fn shift(&mut self, ball: Cell) -> Option<bool> {
-        let delimiter = self.internal("$reset", 3);
-        let delimiter = self.db.home(delimiter);
         let (mut frame, mut node) = unpack_continuation(self.stack[self.control.frame]);
         let mut captured = Vec::new();
         while node != STOP {
             let slot = |m: &Self, slot| Cell(m.stack[frame + usize::from(slot)]);
-            let is_delimiter = self.db.code.rule_of(node).is_some_and(|rule| rule.pred == delimiter);
+            let is_delimiter =
+                self.db.code.rule_of(node).is_some_and(|rule| {
+                    self.db.code.entries[rule.pred as usize].functor == Cell::functor(known::RESET, 3)
+                });
             if is_delimiter && self.heap.unify_or_undo(slot(self, FIRST_ARG + 1), ball) {
                 let frames = self.heap.new_list(captured);
                 let continuation = self.heap.new_named("call_continuation", &[frames]);

@@ -157,10 +157,6 @@ impl Machine {
         if is_forced || code_is_due || sweep_atoms || self.stack_bytes() > limits.next_collection {
             self.collect_and_check(sweep_atoms || limits.is_recovering)?;
         }
-        if self.db.bytes() > self.limits.database() + self.limits.database() / 16 {
-            // Only calls of ever new undefined predicates get this far: adding a clause is refused earlier.
-            return Err(Error::resource("database"));
-        }
         Ok(())
     }
 
@@ -220,6 +216,12 @@ impl Machine {
             return Err(Error::out_of_memory());
         }
         Ok(())
+    }
+
+    /// Refuses a new clause if the database is full.
+    #[inline]
+    pub fn check_database_limit(&self) -> Result<()> {
+        if self.db.bytes() > self.limits.database() { Err(Error::resource("database")) } else { Ok(()) }
     }
 
     /// Like `reserve`, for a number of heap cells.

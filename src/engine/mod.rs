@@ -57,7 +57,11 @@ pub struct Autoloader {
     pub by_export: fn(&mut Machine, Cell) -> Result<Option<PredId>>,
     /// Loads the library that defines a module, if there is one.
     pub by_module: fn(&mut Machine, Atom) -> Result<()>,
+    pub exports: fn() -> Box<dyn Iterator<Item = Export>>,
 }
+
+/// The name and arity of a predicate, and the library that exports it.
+pub type Export = (&'static str, usize, &'static str);
 
 /// What a call of an undefined predicate does.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -76,10 +80,12 @@ pub struct Machine {
     pub limits: Limits,
     pub bags: Bags,
     pub unknown: Unknown,
+    /// The module that clauses are loaded into and queries are read in.
+    pub source_module: Atom,
     /// Where the latest error was raised.
     pub backtrace: Option<Backtrace>,
     pub builtins: Vec<&'static Builtin>,
-    autoloader: Autoloader,
+    pub autoloader: Autoloader,
     stack: Vec<u64>,
     control: Control,
     scans: SideStack<scan::Scan>,
@@ -105,6 +111,7 @@ impl Machine {
             limits: Limits::new(),
             bags: Bags::default(),
             unknown: Unknown::Error,
+            source_module: known::USER,
             backtrace: None,
             builtins: Vec::with_capacity(1024),
             autoloader,

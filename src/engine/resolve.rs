@@ -72,6 +72,10 @@ impl Machine {
         } else if arity > MAX_PREDICATE_ARITY {
             return Err(Error::representation("max_procedure_arity"));
         }
+        // Even a goal that is undefined takes an entry. A little room is left for the handler's own goals.
+        if self.db.bytes() > self.limits.database() + (1 << 20) {
+            return Err(Error::resource("database"));
+        }
         self.db.intern(&mut self.heap.atoms, module, head.name, arity);
         Ok(())
     }

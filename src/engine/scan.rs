@@ -119,6 +119,36 @@ impl Machine {
         own.iter().zip(slots).all(|(own, &word)| self.heap.unify(own.shifted(base), Cell(word))).then_some(base)
     }
 
+    /// Removes the clauses whose heads unify with `head`.
+    pub fn erase_matching(&mut self, pred: PredId, head: Cell) {
+        let head = self.heap.as_callable(head).map_or(&[][..], |head| self.heap.args(head));
+        let args: SmallVec<[Cell; 8]> = head.iter().map(|&arg| self.heap.deref(arg)).collect();
+        let generation = self.db.generation;
+        let mut cursor = self.db.clauses_mut(pred).open(Block(self.heap.slice(0, self.heap.top())), &args, generation);
+        while let Some(position) =
+            self.db.clauses_mut(pred).advance(&mut cursor, Block(self.heap.slice(0, self.heap.top())), &args)
+        {
+            let (snapshot, base) = (self.heap.snapshot(), self.heap.top());
+            let source = &self.db.pred(pred).clauses.get(position).source;
+            self.heap.import(&source.cells);
+            let unifies =
+                source.head_args().iter().zip(&args).all(|(own, &arg)| self.heap.unify(own.shifted(base), arg));
+            self.heap.restore(snapshot);
+            if unifies {
+                self.db.erase(pred, position);
+            }
+        }
+        self.sweep_if_due(pred);
+    }
+
+    /// Removes the clauses that pass a test.
+    pub fn erase_clauses(&mut self, pred: PredId, test: impl Fn(&Source) -> bool) {
+        let clauses = &self.db.pred(pred).clauses;
+        let doomed: Vec<usize> = clauses.positions().filter(|&position| test(&clauses.get(position).source)).collect();
+        doomed.into_iter().for_each(|position| self.db.erase(pred, position));
+        self.sweep_if_due(pred);
+    }
+
     /// Frees a predicate's dead clauses if there are enough of them. Positions of its clauses change.
     #[inline]
     pub fn sweep_if_due(&mut self, pred: PredId) {

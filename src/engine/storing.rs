@@ -66,8 +66,11 @@ impl Machine {
     }
 
     /// A copy of a term with new variables, which have the same attributes and constraints.
-    /// With `share_ground`, a term with no variables is its own copy.
+    /// With `share_ground`, parts with no variables are usually not copied.
     pub fn copy(&mut self, term: Cell, share_ground: bool) -> Result<Cell> {
+        if share_ground && let Some(copy) = self.heap.copy_sharing_ground(term, Attributes::Keep) {
+            return Ok(copy);
+        }
         let mut cells = std::mem::take(&mut self.bags.spare);
         cells.clear();
         cells.push(term);
@@ -83,6 +86,16 @@ impl Machine {
         };
         self.keep_spare(cells);
         Ok(copy)
+    }
+
+    /// Makes a term, or a copy of it, survive backtracking.
+    pub fn keep(&mut self, term: Cell, copy: bool) -> Result<Cell> {
+        if term.is_atomic() {
+            return Ok(term);
+        }
+        let kept = if copy { self.copy(term, false)? } else { term };
+        self.heap.freeze();
+        Ok(kept)
     }
 
     fn keep_spare(&mut self, cells: Vec<Cell>) {

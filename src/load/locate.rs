@@ -58,10 +58,14 @@ pub(super) fn locate(heap: &Heap, spec: Cell, loading: Option<&Path>) -> Result<
         name = home.join(rest).to_string_lossy().into_owned();
     }
     let folders = loading.and_then(Path::parent).into_iter().chain([Path::new("")]);
-    let candidates: Vec<PathBuf> = folders.flat_map(|folder| [".pl", ".prolog", ""].map(|ending| folder.join(format!("{name}{ending}")))).collect();
+    let candidates: Vec<PathBuf> = folders
+        .flat_map(|folder| [".pl", ".prolog", ""].map(|ending| folder.join(format!("{name}{ending}"))))
+        .collect();
     match candidates.iter().find(|path| path.exists() && !path.is_dir()) {
         Some(path) => Ok(Located::File(normalised(path))),
-        None if candidates.iter().any(|path| path.is_dir()) => Err(missing().with_message("it is a folder, not a file")),
+        None if candidates.iter().any(|path| path.is_dir()) => {
+            Err(missing().with_message("it is a folder, not a file"))
+        }
         None => Err(missing()),
     }
 }

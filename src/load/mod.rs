@@ -60,6 +60,7 @@ struct Load {
     /// The predicate of the previous clause.
     last_pred: Option<PredId>,
     is_at_start: bool,
+    syntax_errors: usize,
     initialization: Vec<(Stored, Option<(SourceId, Span)>)>,
 }
 
@@ -98,23 +99,33 @@ const BUILTINS: &[Builtin] = &[
     Builtin::new("$is_library(+Name)", "There is an embedded library of this name.", |m| {
         Ok(prelude::find(&locate::path_text(&m.heap, m.arg(0))?).is_some())
     }),
-    Builtin::new("$loaded(?Path, -Module, -Context, -State)", "A file was loaded, and is `loading`, `changed` or `current`.", |m| {
-        let wanted = m.heap.atom_name(m.arg(0)).map(PathBuf::from);
-        let loading = m.state::<Loading>();
-        let files = wanted.map_or(0..loading.files.len(), |path| loading.files.get_index_of(&path).map_or(0..0, |index| index..index + 1));
-        m.each(files, |m, index| {
+    Builtin::new(
+        "$loaded(?Path, -Module, -Context, -State)",
+        "A file was loaded, and is `loading`, `changed` or `current`.",
+        |m| {
+            let wanted = m.heap.atom_name(m.arg(0)).map(PathBuf::from);
             let loading = m.state::<Loading>();
-            let Some((path, file)) = loading.files.get_index(index) else { return Ok(false) };
-            let state = match modified(path) {
-                _ if loading.loads.iter().any(|load| load.file == index) => "loading",
-                Some(time) if Some(time) != file.modified => "changed",
-                _ => "current",
-            };
-            let (path, module, context) = (path.to_string_lossy().into_owned(), file.module.unwrap_or(known::NIL), file.context);
-            let [name, declared, into, now] = m.args();
-            Ok(m.unify(name, &*path)? && m.unify(declared, module)? && m.unify(into, context)? && m.unify(now, state)?)
-        })
-    }),
+            let files = wanted.map_or(0..loading.files.len(), |path| {
+                loading.files.get_index_of(&path).map_or(0..0, |index| index..index + 1)
+            });
+            m.each(files, |m, index| {
+                let loading = m.state::<Loading>();
+                let Some((path, file)) = loading.files.get_index(index) else { return Ok(false) };
+                let state = match modified(path) {
+                    _ if loading.loads.iter().any(|load| load.file == index) => "loading",
+                    Some(time) if Some(time) != file.modified => "changed",
+                    _ => "current",
+                };
+                let (path, module, context) =
+                    (path.to_string_lossy().into_owned(), file.module.unwrap_or(known::NIL), file.context);
+                let [name, declared, into, now] = m.args();
+                Ok(m.unify(name, &*path)?
+                    && m.unify(declared, module)?
+                    && m.unify(into, context)?
+                    && m.unify(now, state)?)
+            })
+        },
+    ),
     Builtin::new("$begin_load(+Source, +Module)", "Starts to load file(Path) or text(Name, Text) into Module.", |m| {
         let module = m.heap.atom(m.arg(1))?;
         let (key, source) = if let Some([name, text]) = m.heap.args_named(m.arg(0), "text") {
@@ -128,47 +139,59 @@ const BUILTINS: &[Builtin] = &[
         };
         begin_load(m, key, source, module).map(|()| true)
     }),
-    Builtin::new("$end_load(-Goals)", "Ends the innermost load. Goals are its initialization goals, as Place-Goal.", |m| {
-        let Some(load) = m.state::<Loading>().loads.pop() else { return Ok(false) };
-        (m.source_module, m.state::<Reports>().loading) = (load.outer_module, load.outer_place);
-        let mut goals = Vec::new();
-        for (goal, place) in load.initialization.into_iter().chain([(m.heap.store(Cell::TRUE), load.outer_place)]) {
-            let places = &mut m.state::<Loading>().places;
-            places.push(place);
-            let pair = [Cell::small(places.len() as i64 - 1), m.load(&goal)];
-            goals.push(m.heap.new_compound(known::MINUS, &pair));
-        }
-        let goals = m.heap.new_list(goals);
-        m.unify(m.arg(0), goals)
-    }),
+    Builtin::new(
+        "$end_load(-Goals)",
+        "Ends the innermost load. Goals are its initialization goals, as Place-Goal.",
+        |m| {
+            let Some(load) = m.state::<Loading>().loads.pop() else { return Ok(false) };
+            (m.source_module, m.state::<Reports>().loading) = (load.outer_module, load.outer_place);
+            let mut goals = Vec::new();
+            for (goal, place) in load.initialization.into_iter().chain([(m.heap.store(Cell::TRUE), load.outer_place)]) {
+                let places = &mut m.state::<Loading>().places;
+                places.push(place);
+                let pair = [Cell::small(places.len() as i64 - 1), m.load(&goal)];
+                goals.push(m.heap.new_compound(known::MINUS, &pair));
+            }
+            let goals = m.heap.new_list(goals);
+            m.unify(m.arg(0), goals)
+        },
+    ),
     Builtin::new("$at_place(+Place)", "Says which directive messages are about.", |m| {
         let place = m.heap.natural(m.arg(0))?;
         m.state::<Reports>().loading = m.state::<Loading>().places.get(place).copied().flatten();
         Ok(true)
     }),
-    Builtin::new("initialization(:Goal)", "Runs Goal when the file has been loaded.", |m| initialization(m, "after_load")),
-    Builtin::new("initialization(:Goal, +When)", "When is now, after_load, or main: run as the script, then halt.", |m| {
-        initialization(m, &m.heap.atoms.text(m.heap.atom(m.arg(1))?).clone())
+    Builtin::new("initialization(:Goal)", "Runs Goal when the file has been loaded.", |m| {
+        initialization(m, "after_load")
     }),
+    Builtin::new(
+        "initialization(:Goal, +When)",
+        "When is now, after_load, or main: run as the script, then halt.",
+        |m| initialization(m, &m.heap.atoms.text(m.heap.atom(m.arg(1))?).clone()),
+    ),
     Builtin::new("unload_file(+File)", "Removes the clauses that File defined.", |m| {
         if let Ok(Located::File(path)) = locate_argument(m, m.arg(0)) {
             unload(m, &path);
         }
         Ok(true)
     }),
-    Builtin::new("style_check(+Change)", "+singleton or -singleton, +discontiguous or -discontiguous: turns a warning on or off.", |m| {
-        for change in if m.arg(0).is_cons() { m.heap.list(m.arg(0))? } else { vec![m.arg(0)] } {
-            let change = m.heap.compound(change)?;
-            let allows = change.name == known::MINUS;
-            match m.heap.args(change).first().and_then(|&style| m.heap.atom_name(style)) {
-                _ if !allows && change.name != known::PLUS => {}
-                Some("singleton") => m.state::<Loading>().allows_singletons = allows,
-                Some("discontiguous") => m.state::<Loading>().allows_scattered_clauses = allows,
-                _ => {}
+    Builtin::new(
+        "style_check(+Change)",
+        "+singleton or -singleton, +discontiguous or -discontiguous: turns a warning on or off.",
+        |m| {
+            for change in if m.arg(0).is_cons() { m.heap.list(m.arg(0))? } else { vec![m.arg(0)] } {
+                let change = m.heap.compound(change)?;
+                let allows = change.name == known::MINUS;
+                match m.heap.args(change).first().and_then(|&style| m.heap.atom_name(style)) {
+                    _ if !allows && change.name != known::PLUS => {}
+                    Some("singleton") => m.state::<Loading>().allows_singletons = allows,
+                    Some("discontiguous") => m.state::<Loading>().allows_scattered_clauses = allows,
+                    _ => {}
+                }
             }
-        }
-        Ok(true)
-    }),
+            Ok(true)
+        },
+    ),
 ];
 
 fn modified(path: &Path) -> Option<SystemTime> {
@@ -184,7 +207,8 @@ fn locate_argument(m: &mut Machine, spec: Cell) -> Result<Located> {
 fn read_source(m: &mut Machine, path: PathBuf) -> Result<SourceId> {
     let folder = std::env::current_dir().unwrap_or_default();
     let name = path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().into_owned();
-    let text = source::read(&path).map_err(|error| Error::permission("load", "source_sink", name.clone()).with_message(error.to_string()))?;
+    let text = source::read(&path)
+        .map_err(|error| Error::permission("load", "source_sink", name.clone()).with_message(error.to_string()))?;
     Ok(m.sources.add(&name, Some(path), text.into()))
 }
 
@@ -209,6 +233,7 @@ fn begin_load(m: &mut Machine, key: PathBuf, source: SourceId, module: Atom) -> 
         conditions: Vec::new(),
         last_pred: None,
         is_at_start: true,
+        syntax_errors: 0,
         initialization: Vec::new(),
     };
     m.state::<Loading>().loads.push(load);
@@ -219,7 +244,8 @@ fn begin_load(m: &mut Machine, key: PathBuf, source: SourceId, module: Atom) -> 
 fn unload(m: &mut Machine, key: &Path) {
     let Some(sources) = m.state::<Loading>().files.get(key).map(|file| file.sources.clone()) else { return };
     m.state::<Reports>().skipped.retain(|skipped| !sources.contains(&skipped.2));
-    let defined = m.db.preds().filter(|(_, pred)| pred.file.is_some() && (pred.multifile || !m.db.is_library(pred.module)));
+    let defined =
+        m.db.preds().filter(|(_, pred)| pred.file.is_some() && (pred.multifile || !m.db.is_library(pred.module)));
     for id in defined.map(|(id, _)| id).collect::<Vec<_>>() {
         m.erase_clauses(id, |source| source.origin.is_some_and(|origin| sources.contains(&origin.source)));
         let pred = m.db.pred(id);

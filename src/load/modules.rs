@@ -9,11 +9,15 @@ use crate::syntax::{MAX_PRIORITY, OpKind};
 use crate::term::Cell;
 
 pub(super) const BUILTINS: &[Builtin] = &[
-    Builtin::new("$import(+From, +Into, +Selection, +Reexport)", "Imports all, a list, or except(List) of From's exports.", |m| {
-        let [from, into, selection, reexport] = m.args();
-        let selection = (m.heap.atom_name(selection) != Some("all")).then_some(selection);
-        import(m, m.heap.atom(from)?, m.heap.atom(into)?, selection, m.heap.boolean(reexport)?).map(|()| true)
-    }),
+    Builtin::new(
+        "$import(+From, +Into, +Selection, +Reexport)",
+        "Imports all, a list, or except(List) of From's exports.",
+        |m| {
+            let [from, into, selection, reexport] = m.args();
+            let selection = (m.heap.atom_name(selection) != Some("all")).then_some(selection);
+            import(m, m.heap.atom(from)?, m.heap.atom(into)?, selection, m.heap.boolean(reexport)?).map(|()| true)
+        },
+    ),
     Builtin::new("import(+Module:Indicator)", "Makes a predicate of another module visible in this one.", |m| {
         let (from, name, arity) = indicator(&m.heap, m.arg(0), m.context_module())?;
         link(m, from, Cell::functor(name, arity), m.context_module(), name);
@@ -30,16 +34,21 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new("$set_source_module(-Old, +New)", "Changes the module that clauses are loaded into.", |m| {
         Ok(m.unify(m.arg(0), m.source_module)? && set_source_module(m, m.arg(1))?)
     }),
-    Builtin::new("add_import_module(+Module, +Default, +Place)", "Module also looks in Default, at the start or the end.", |m| {
-        let [module, default, place] = m.args();
-        let (module, default, is_first) = (m.heap.atom(module)?, m.heap.atom(default)?, m.heap.atom_name(place) == Some("start"));
-        m.db.module(&mut m.heap.atoms, default);
-        let defaults = &mut m.db.module(&mut m.heap.atoms, module).defaults;
-        if !defaults.contains(&default) {
-            defaults.insert(if is_first { 0 } else { defaults.len() }, default);
-        }
-        Ok(true)
-    }),
+    Builtin::new(
+        "add_import_module(+Module, +Default, +Place)",
+        "Module also looks in Default, at the start or the end.",
+        |m| {
+            let [module, default, place] = m.args();
+            let (module, default, is_first) =
+                (m.heap.atom(module)?, m.heap.atom(default)?, m.heap.atom_name(place) == Some("start"));
+            m.db.module(&mut m.heap.atoms, default);
+            let defaults = &mut m.db.module(&mut m.heap.atoms, module).defaults;
+            if !defaults.contains(&default) {
+                defaults.insert(if is_first { 0 } else { defaults.len() }, default);
+            }
+            Ok(true)
+        },
+    ),
     Builtin::new("delete_import_module(+Module, +Default)", "Module no longer looks in Default.", |m| {
         let (module, default) = (m.heap.atom(m.arg(0))?, m.heap.atom(m.arg(1))?);
         let defaults = &mut m.db.module(&mut m.heap.atoms, module).defaults;
@@ -61,7 +70,8 @@ fn set_source_module(m: &mut Machine, module: Cell) -> Result<bool> {
 pub(super) fn define_op(m: &mut Machine, module: Atom, [priority, kind, names]: [Cell; 3]) -> Result<()> {
     let level = u16::try_from(m.heap.int(priority)?).ok().filter(|&level| level <= MAX_PRIORITY);
     let level = level.ok_or_else(|| Error::domain("operator_priority", priority))?;
-    let kind = OpKind::from_name(m.heap.atoms.name(m.heap.atom(kind)?)).ok_or_else(|| Error::domain("operator_specifier", kind))?;
+    let kind = OpKind::from_name(m.heap.atoms.name(m.heap.atom(kind)?))
+        .ok_or_else(|| Error::domain("operator_specifier", kind))?;
     for name in if names.is_cons() { m.heap.list(names)? } else { vec![names] } {
         let name = m.heap.atom(name)?;
         m.ops.define(&mut m.heap.atoms, module, level, kind, name);
@@ -74,7 +84,9 @@ pub(super) fn export_all(m: &mut Machine, module: Atom, items: Cell) -> Result<(
         if let Some([priority, kind, names]) = m.heap.args_named(item, "op") {
             define_op(m, module, [priority, kind, names])?;
             let names = if names.is_cons() { m.heap.list(names)? } else { vec![names] };
-            m.db.module(&mut m.heap.atoms, module).exported_ops.extend(names.into_iter().map(|name| [priority, kind, name]));
+            m.db.module(&mut m.heap.atoms, module)
+                .exported_ops
+                .extend(names.into_iter().map(|name| [priority, kind, name]));
         } else {
             let (_, name, arity) = indicator(&m.heap, item, module)?;
             add_export(m, module, Cell::functor(name, arity));
@@ -111,7 +123,12 @@ pub(super) fn import(m: &mut Machine, from: Atom, into: Atom, selection: Option<
             None => chosen.extend((!takes_rest).then_some((Cell::functor(name, arity), name))),
         }
     }
-    chosen.extend(exports.into_iter().filter(|export| takes_rest && !named.contains(export)).map(|export| (export, export.name())));
+    chosen.extend(
+        exports
+            .into_iter()
+            .filter(|export| takes_rest && !named.contains(export))
+            .map(|export| (export, export.name())),
+    );
     for (functor, alias) in chosen {
         link(m, from, functor, into, alias);
         if reexport {

@@ -4,7 +4,7 @@ use super::{Loading, modules, reading};
 use crate::atom::{Atom, known};
 use crate::builtins::declarations::declare;
 use crate::db::code::PredId;
-use crate::engine::{Autoloader, Machine};
+use crate::engine::{Autoloader, Export, Machine};
 use crate::error::{Error, Result};
 use crate::term::Cell;
 
@@ -27,8 +27,7 @@ fn export_name(export: &[u16; 4]) -> &'static str {
     &EXPORT_NAMES[export[0].into()..export[1].into()]
 }
 
-/// The name, arity and library of everything that a library exports.
-fn exports() -> impl Iterator<Item = (&'static str, usize, &'static str)> {
+fn exports() -> impl Iterator<Item = Export> {
     EXPORTS.iter().map(|export| (export_name(export), export[2].into(), LIBRARIES[usize::from(export[3])].name))
 }
 
@@ -102,9 +101,12 @@ fn apply_directive(m: &mut Machine, directive: Cell, module: Atom) -> Result<()>
     match (m.heap.atoms.text(parts.name).clone().as_str(), &args[..]) {
         ("module", &[_, exports]) => modules::export_all(m, module, exports),
         ("op", &[priority, kind, name]) => modules::define_op(m, module, [priority, kind, name]),
-        ("dynamic" | "multifile" | "discontiguous" | "meta_predicate", &[items]) => declare(m, parts.name, items, module),
+        ("dynamic" | "multifile" | "discontiguous" | "meta_predicate", &[items]) => {
+            declare(m, parts.name, items, module)
+        }
         (how @ ("use_module" | "reexport"), &[spec, ref selection @ ..]) => {
-            let name = m.heap.args_named(spec, "library").map(|[name]| super::locate::path_text(&m.heap, name)).transpose()?;
+            let name =
+                m.heap.args_named(spec, "library").map(|[name]| super::locate::path_text(&m.heap, name)).transpose()?;
             let library = name.as_deref().and_then(find).ok_or_else(|| Error::existence("source_sink", spec))?;
             let from = load(m, library)?;
             modules::import(m, from, module, selection.first().copied(), how == "reexport")

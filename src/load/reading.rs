@@ -27,10 +27,14 @@ pub(super) enum Condition {
 }
 
 pub(super) const BUILTINS: &[Builtin] = &[
-    Builtin::new("$next_step(-Step)", "Loads clauses up to the next if(Goal), expand(Term), run(Goal) or the end.", |m| {
-        let step = next_step(m)?;
-        m.unify(m.arg(0), step)
-    }),
+    Builtin::new(
+        "$next_step(-Step)",
+        "Loads clauses up to the next if(Goal), expand(Term), run(Goal) or the end.",
+        |m| {
+            let step = next_step(m)?;
+            m.unify(m.arg(0), step)
+        },
+    ),
     Builtin::new("$load_term(+Term, -Goal)", "Loads the result of an expansion. Goal is what is left to run.", |m| {
         let goal = load_term(m, m.arg(0))?.unwrap_or(Cell::TRUE);
         m.unify(m.arg(1), goal)
@@ -48,8 +52,13 @@ fn current(m: &mut Machine) -> Result<&mut Load> {
 /// Whether the program or a library has clauses that rewrite what is loaded.
 fn has_expansions(m: &Machine) -> bool {
     let modules = [m.source_module, known::USER, known::SYSTEM];
-    let hooks = [known::TERM_EXPANSION, known::GOAL_EXPANSION].into_iter().flat_map(|name| [2, 4].map(|arity| Cell::functor(name, arity)));
-    hooks.flat_map(|hook| modules.map(|module| m.db.find(module, hook))).flatten().any(|id| m.db.pred(m.db.home(id)).clauses.count() > 0)
+    let hooks = [known::TERM_EXPANSION, known::GOAL_EXPANSION]
+        .into_iter()
+        .flat_map(|name| [2, 4].map(|arity| Cell::functor(name, arity)));
+    hooks
+        .flat_map(|hook| modules.map(|module| m.db.find(module, hook)))
+        .flatten()
+        .any(|id| m.db.pred(m.db.home(id)).clauses.count() > 0)
 }
 
 fn next_step(m: &mut Machine) -> Result<Cell> {
@@ -73,7 +82,9 @@ fn next_step(m: &mut Machine) -> Result<Cell> {
             continue;
         }
         if !m.state::<Loading>().allows_singletons {
-            lint_clause(&m.heap, &m.ops, &m.sources, source, &read).into_iter().try_for_each(|warning| m.report(warning))?;
+            lint_clause(&m.heap, &m.ops, &m.sources, source, &read)
+                .into_iter()
+                .try_for_each(|warning| m.report(warning))?;
         }
         if expands {
             return Ok(step(m, "expand", read.term));
@@ -146,7 +157,11 @@ fn follow_condition(m: &mut Machine, directive: Cell) -> Result<Option<Option<Ce
     let (name, goal) = (m.heap.atoms.text(parts.name).clone(), m.heap.args(parts).first().copied());
     let conditions = &mut current(m)?.conditions;
     let state = match (name.as_str(), parts.arity, conditions.last().copied()) {
-        ("if", 1, outer) => *conditions.push_mut(if outer.is_none_or(|outer| outer == Condition::Taken) { Condition::Waiting } else { Condition::Done }),
+        ("if", 1, outer) => *conditions.push_mut(if outer.is_none_or(|outer| outer == Condition::Taken) {
+            Condition::Waiting
+        } else {
+            Condition::Done
+        }),
         ("elif", 1, Some(state)) | ("else", 0, Some(state)) => {
             let untaken = if goal.is_some() { Condition::Waiting } else { Condition::Taken };
             conditions.pop();
@@ -169,10 +184,14 @@ fn load_term(m: &mut Machine, term: Cell) -> Result<Option<Cell>> {
     let Some([directive]) = m.heap.args_of(plain, known::NECK).or_else(|| m.heap.args_of(plain, known::QUERY)) else {
         return add_program_clause(m, plain, module).map(|()| None);
     };
-    let header = m.heap.args_named::<2>(directive, "module").or_else(|| m.heap.args_named(directive, "module").map(|[name, exports, _]| [name, exports]));
+    let header = m
+        .heap
+        .args_named::<2>(directive, "module")
+        .or_else(|| m.heap.args_named(directive, "module").map(|[name, exports, _]| [name, exports]));
     if let Some([name, exports]) = header {
         if !is_first {
-            return Err(Error::permission("declare", "module", name).with_help("`:- module` must be the first term of its file"));
+            return Err(Error::permission("declare", "module", name)
+                .with_help("`:- module` must be the first term of its file"));
         }
         start_module(m, name, exports)?;
     } else if let Some([spec]) = m.heap.args_named(directive, "include") {
@@ -202,7 +221,9 @@ fn start_module(m: &mut Machine, name: Cell, exports: Cell) -> Result<()> {
 }
 
 fn include(m: &mut Machine, spec: Cell) -> Result<()> {
-    let Located::File(path) = locate_argument(m, spec)? else { return Err(Error::permission("include", "source_sink", spec)) };
+    let Located::File(path) = locate_argument(m, spec)? else {
+        return Err(Error::permission("include", "source_sink", spec));
+    };
     let open: Vec<SourceId> = current(m)?.readings.iter().map(|reading| reading.source).collect();
     if open.iter().any(|&source| m.sources.get(source).path.as_ref() == Some(&path)) {
         return Err(Error::permission("include", "source_sink", spec).with_message("the file includes itself"));
@@ -225,7 +246,13 @@ fn new_clause(m: &mut Machine, term: Cell, module: Atom) -> Result<(NewClause, P
     Ok((clause, id))
 }
 
-pub(super) fn add_library_clause(m: &mut Machine, term: Cell, module: Atom, source: SourceId, offset: u32) -> Result<()> {
+pub(super) fn add_library_clause(
+    m: &mut Machine,
+    term: Cell,
+    module: Atom,
+    source: SourceId,
+    offset: u32,
+) -> Result<()> {
     let (clause, id) = new_clause(m, term, module)?;
     define_here(m, id)?;
     m.db.add_clause(&mut m.heap, id, &clause, Some(Origin { source, offset }), false).map(drop)
@@ -255,13 +282,16 @@ fn start_run_of_clauses(m: &mut Machine, id: PredId, place: Option<(SourceId, Sp
     let (source, allows_scattering) = (loading.files[file].sources[0], loading.allows_scattered_clauses);
     let pred = m.db.pred(id);
     let earlier = pred.clauses.positions().next().and_then(|first| pred.clauses.get(first).source.origin);
-    if let Some(earlier) = earlier.filter(|_| !pred.dynamic && !pred.multifile && !m.heap.atoms.name(pred.name).starts_with('$')) {
+    if let Some(earlier) =
+        earlier.filter(|_| !pred.dynamic && !pred.multifile && !m.heap.atoms.name(pred.name).starts_with('$'))
+    {
         let name = format!("{}/{}", m.heap.atoms.name(pred.name), pred.arity);
         let other = m.sources.get(earlier.source);
         let first = format!("{}:{}", other.name, other.line(earlier.offset));
         let warning = if pred.file != Some(source) {
             m.erase_clauses(id, |_| true);
-            Diagnostic::warning(format!("this replaces the definition of `{name}` at {first}")).help(format!("to keep both, add `:- multifile {name}.` to each file"))
+            Diagnostic::warning(format!("this replaces the definition of `{name}` at {first}"))
+                .help(format!("to keep both, add `:- multifile {name}.` to each file"))
         } else if pred.discontiguous || allows_scattering || earlier.offset == place.map_or(0, |place| place.1.start) {
             return Ok(());
         } else {

@@ -58,6 +58,85 @@ impl Heap {
         self.import(&stored.cells)
     }
 
+    /// A copy with new variables and no attributes.
+    pub fn copy_plain(&mut self, term: Cell) -> Cell {
+        self.copy_sharing_ground(term, Attributes::Drop).unwrap_or_else(|| {
+            let stored = self.store(term);
+            self.load(&stored)
+        })
+    }
+
+    /// A copy that shares the parts with no variables. Each compound is copied, and taken back if it proves ground.
+    /// `None` if the term has attributes to keep, or may be cyclic.
+    pub fn copy_sharing_ground(&mut self, term: Cell, attributes: Attributes) -> Option<Cell> {
+        /// A compound being copied into `hole`. `next` is the position of the argument of its copy to do next.
+        #[derive(Clone, Copy)]
+        struct Open {
+            original: Cell,
+            hole: u32,
+            next: u32,
+            end: u32,
+            occurrences_before: u32,
+        }
+        let root = self.top();
+        self.push(term);
+        let mut budget = root;
+        let (mut marked, mut occurrences): (SmallVec<[Cell; 8]>, u32) = (SmallVec::new(), 0);
+        let mut outer: SmallVec<[Open; 16]> = SmallVec::new();
+        let mut open = Open { original: term, hole: 0, next: root as u32, end: root as u32 + 1, occurrences_before: 0 };
+        let is_copied = loop {
+            if open.next == open.end {
+                let Some(parent) = outer.pop() else { break true };
+                if occurrences == open.occurrences_before {
+                    self.cells.truncate(self.at(open.hole as usize).index());
+                    self.set(open.hole as usize, open.original);
+                }
+                open = parent;
+                continue;
+            }
+            let (hole, cell) = (open.next as usize, self.deref(self.at(open.next as usize)));
+            open.next += 1;
+            let copy = if cell.is_compound() {
+                let size = if cell.is_cons() { 2 } else { self.at(cell.index()).arity() + 1 };
+                let Some(left) = budget.checked_sub(size) else { break false };
+                let start = self.top();
+                self.cells.extend_from_within(cell.index()..cell.index() + size);
+                outer.push(open);
+                (budget, open) = (
+                    left,
+                    Open {
+                        original: cell,
+                        hole: hole as u32,
+                        next: start as u32,
+                        end: (start + size) as u32,
+                        occurrences_before: occurrences,
+                    },
+                );
+                Cell::pointer(cell.tag(), start)
+            } else if cell.is_var() {
+                if cell.is_attributed() && attributes == Attributes::Keep {
+                    break false;
+                }
+                occurrences += 1;
+                marked.push(cell);
+                self.set(cell.index(), Cell::constant(kind::MARK, hole as u32));
+                Cell::reference(hole)
+            } else if cell.kind() == kind::MARK {
+                occurrences += 1;
+                Cell::reference(cell.id() as usize)
+            } else {
+                cell
+            };
+            self.set(hole, copy);
+        };
+        marked.into_iter().for_each(|var| self.set(var.index(), var));
+        let copy = is_copied.then(|| self.at(root));
+        if !is_copied {
+            self.cells.truncate(root);
+        }
+        copy
+    }
+
     /// Copies a block onto the heap and returns its first cell.
     #[inline]
     pub fn import(&mut self, block: &[Cell]) -> Cell {
