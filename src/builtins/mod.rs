@@ -1,5 +1,7 @@
 //! The predicates written in Rust, one file for each topic. To add one, add an entry to its topic's table.
 
+mod read_layout;
+
 use crate::engine::Builtin;
 
 /// Declares the topics, and gathers their tables.
@@ -32,9 +34,11 @@ topics! {
     lambda,
     lists,
     messages,
+    operators,
     os,
     predicates,
     random,
+    read,
     solutions,
     sort,
     statistics,
@@ -47,4 +51,5 @@ topics! {
     text_join,
     text_parts,
     time,
+    write,
 }

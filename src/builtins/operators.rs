@@ -16,7 +16,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "Makes a name, or each in a list, an operator of a Type such as xfx or fy. Priority 0 removes it.",
         |m| {
             let [priority, kind, names] = m.args();
-            declare_operators(m, m.source_module(), [priority, kind, names]).map(|()| true)
+            declare_operators(m, m.source_module, [priority, kind, names]).map(|()| true)
         },
     ),
     Builtin::new("current_op(?Priority, ?Type, ?Name)", "Name is an operator with this Priority and Type.", current_op),
@@ -56,7 +56,7 @@ pub(crate) fn declare_operators(m: &mut Machine, module: Atom, [level, specifier
 
 fn current_op(m: &mut Machine) -> Result<bool> {
     let [level, specifier, name] = m.args();
-    let (module, name) = m.heap.strip_module(name, m.source_module());
+    let (module, name) = m.heap.strip_module(name, m.source_module);
     let priority = (!level.is_var()).then(|| priority(&m.heap, level)).transpose()?;
     let kind = (!specifier.is_var()).then(|| kind(&m.heap, specifier)).transpose()?;
     let mut found: Vec<(Atom, Op)> = if name.is_var() {

@@ -104,7 +104,7 @@ impl Conversions {
 
     /// `text` with its unquoted tokens converted, if conversion is on.
     fn apply(m: &mut Machine, text: &str) -> Option<String> {
-        if m.state::<Self>().0.is_empty() || super::flags::value(m, "char_conversion") != Some(Cell::TRUE) {
+        if m.state::<Self>().0.is_empty() || super::flags::flag(m, "char_conversion", known::USER) != Some(Cell::TRUE) {
             return None;
         }
         let conversions = m.state::<Self>();
@@ -139,7 +139,7 @@ impl Reading {
         let heap = &m.heap;
         let given = heap.options(list)?;
         let module = given.iter().find(|(name, _)| name == "module").map(|&(_, module)| heap.atom(module));
-        let options = m.read_options(module.unwrap_or(Ok(m.source_module()))?);
+        let options = m.read_options(module.unwrap_or(Ok(m.source_module))?);
         let mut reading = Self { options, on_error, results: Vec::new() };
         for (name, value) in given {
             let word = || heap.atom(value).map(|word| heap.atoms.name(word));

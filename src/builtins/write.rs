@@ -87,7 +87,7 @@ fn canonical(m: &mut Machine, stream: StreamId, term: Cell) -> Result<bool> {
 }
 
 fn print(m: &mut Machine, stream: StreamId, term: Cell) -> Result<bool> {
-    let options = super::flags::value(m, "print_write_options").unwrap_or(Cell::NIL);
+    let options = super::flags::flag(m, "print_write_options", known::USER).unwrap_or(Cell::NIL);
     with_options(m, stream, term, options)
 }
 

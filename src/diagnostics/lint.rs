@@ -13,13 +13,7 @@ use crate::term::{Cell, Heap};
 /// How many singleton variables of one clause are named.
 const MAX_NAMED: usize = 6;
 
-pub fn lint_clause(
-    heap: &Heap,
-    _ops: &crate::syntax::Ops,
-    sources: &Sources,
-    source: SourceId,
-    read: &Read,
-) -> Vec<Diagnostic> {
+pub fn lint_clause(heap: &Heap, sources: &Sources, source: SourceId, read: &Read) -> Vec<Diagnostic> {
     let clause = Clause { heap, text: &sources.get(source).text, source, read };
     if heap.args_of::<2>(read.term, known::COMMA).is_some() {
         return vec![clause.goals_without_head()];

@@ -82,9 +82,7 @@ fn next_step(m: &mut Machine) -> Result<Cell> {
             continue;
         }
         if !m.state::<Loading>().allows_singletons {
-            lint_clause(&m.heap, &m.ops, &m.sources, source, &read)
-                .into_iter()
-                .try_for_each(|warning| m.report(warning))?;
+            lint_clause(&m.heap, &m.sources, source, &read).into_iter().try_for_each(|warning| m.report(warning))?;
         }
         if expands {
             return Ok(step(m, "expand", read.term));

@@ -84,7 +84,7 @@ fn any_text_is_read_to_its_end_and_every_message_names_its_place() {
         let mut offset = 0;
         while let Some(read) = read_term(&mut heap, &ops, &text, offset, &options).transpose() {
             let (next, messages) = match read {
-                Ok(read) => (read.next, lint_clause(&heap, &ops, &sources, id, &read)),
+                Ok(read) => (read.next, lint_clause(&heap, &sources, id, &read)),
                 Err(error) => (error.resume, vec![syntax_error(&sources, id, &error)]),
             };
             assert!(next > offset, "stuck in {text:?}");
