@@ -2,6 +2,7 @@
 //!
 //! A `Diagnostic` is plain data until it is rendered. Knows nothing of streams: callers print the text.
 
+mod clause_text;
 mod foreign;
 mod lint;
 mod render;
@@ -9,6 +10,7 @@ mod report;
 mod runtime;
 mod syntax;
 
+pub use clause_text::ClauseText;
 pub use lint::lint_clause;
 pub use report::Reports;
 pub use runtime::uncaught;
