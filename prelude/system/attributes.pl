@@ -115,3 +115,31 @@ frozen_goals(Goal, Var) -->
         frozen_goals(Second, Var)
     ;   [freeze(Var, Goal)]
     ).
+
+%!  call_residue_vars(:Goal, -Vars) is nondet.
+%   Runs Goal. Vars are the variables that it constrained and left unbound.
+call_residue_vars(Goal, Vars) :-
+    term_attvars(Goal, Known),
+    maplist(attribute_values, Known, Before),
+    functor(Mark, mark, 1),
+    call(Goal),
+    '$attributed_since'(Mark, New),
+    pairs_keys_values(Pairs, Known, Before),
+    convlist(changed_variable, Pairs, Changed),
+    term_variables(Changed-New, Vars).
+
+changed_variable(Var-Before, Var) :-
+    attvar(Var),
+    attribute_values(Var, After),
+    After \== Before.
+
+% Copies the chain, because put_attr/3 changes it in place.
+attribute_values(Var, Values) :-
+    (   get_attrs(Var, Attributes)
+    ->  chain_values(Attributes, Values)
+    ;   Values = []
+    ).
+
+chain_values([], []).
+chain_values(att(_, Value, More), [Value|Values]) :-
+    chain_values(More, Values).

@@ -14,8 +14,9 @@
 
 :- meta_predicate table(:), untable(:), tnot(0), not_exists(0), abolish_table_subgoals(:), current_table(:, -).
 
-% tabled(Head, Module, Modes): Modes has an entry for each aggregated argument.
-:- dynamic tabled/3.
+:- dynamic
+    tabled/3,       % tabled(Head, Module, Modes): Modes has an entry for each aggregated argument
+    incremental/2.  % incremental(Head, Module)
 
 %!  table(:Predicates) is det.
 %   Remembers the answers of Predicates, given as Name/Arity, Name//Arity or a head of modes such as path(_, _, min).
@@ -75,7 +76,8 @@ declare(Module, Pattern, Options) :-
         Wrapper = call_moded(Module:Head, Clauses, Modes, Keys, Values, Module:General, Free)
     ),
     (   ( memberchk(incremental, Options) ; memberchk(monotonic, Options) )
-    ->  '$wrap'(Module:Head, '$tabling':call_incremental(Wrapper), Clauses)
+    ->  '$wrap'(Module:Head, '$tabling':call_incremental(Wrapper), Clauses),
+        assertz(incremental(Head, Module))
     ;   '$wrap'(Module:Head, '$tabling':Wrapper, Clauses)
     ),
     assertz(tabled(Head, Module, Modes)).
@@ -85,6 +87,7 @@ undeclare(Module, Pattern, _) :-
     functor(Head, Name, Arity),
     (   retract(tabled(Head, Module, _))
     ->  '$unwrap'(Module:Head),
+        retractall(incremental(Head, Module)),
         '$table_abolish'(Module:Head)
     ;   true
     ).
@@ -120,6 +123,14 @@ closure(Qualified, Arity, Module:Name) :-
     ;   functor(Spec, Name, Arity)
     ).
 
+% Dependencies are not tracked: any change to the database drops every incremental table.
+call_incremental(Wrapper) :-
+    (   '$table_outdated'
+    ->  forall(incremental(Head, Module), '$table_abolish'(Module:Head))
+    ;   true
+    ),
+    call(Wrapper).
+
 call_tabled(Call, Clauses) :-
     term_variables(Call, Answer),
     '$table_call'(Call, Answer, Status),
@@ -149,13 +160,11 @@ left(exit, _) :- !.
 left(_, Table) :- '$table_abandon'(Table).
 
 fill(Clauses, Goal) :-
-    \+ \+ ignore(run(Clauses, Goal)),
-    Goal = filling(Leader, _, _),
-    resume_all(Leader).
-
-resume_all(Leader) :-
-    (   '$table_next_consumer'(Leader, Consumer, consumer(Wanted, Continuation, Goal)),
-        run(resume(Consumer, Wanted, Continuation), Goal),
+    (   run(Clauses, Goal),
+        fail
+    ;   Goal = filling(Leader, _, _),
+        '$table_next_consumer'(Leader, Consumer, consumer(Wanted, Continuation, Waiting)),
+        run(resume(Consumer, Wanted, Continuation), Waiting),
         fail
     ;   true
     ).
@@ -214,8 +223,15 @@ tnot(Qualified) :-
 %!  not_exists(:Goal) is semidet.
 %   As tnot/1, for a Goal that need not be tabled itself.
 not_exists(Goal) :-
-    \+ ( reset(Goal, '$table_wait'(_, _), Continuation), Continuation == 0 ),
-    (   \+ reset(Goal, '$table_wait'(_, _), _)
+    Outcome = outcome(decided),
+    \+ ( reset(Goal, '$table_wait'(_, _), Continuation),
+         (   Continuation == 0
+         ->  true
+         ;   nb_setarg(1, Outcome, suspended),
+             fail
+         )
+       ),
+    (   Outcome == outcome(decided)
     ->  true
     ;   throw(error(permission_error(tnot, unstratified_goal, Goal),
                     context(tnot/1, 'the goal depends on its own negation; well-founded semantics is not supported')))

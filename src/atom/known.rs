@@ -53,6 +53,11 @@ known_atoms! {
     END_OF_FILE = "end_of_file",
     ERROR = "error",
     ATT = "att",
+    // The status of a tabled call
+    NEW = "new",
+    INCOMPLETE = "incomplete",
+    ANSWERED = "answered",
+    // Internal terms
     ELLIPSIS = "...",
     CONSTRAINED = "$constrained",
     FRAME = "$frame",

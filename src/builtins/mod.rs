@@ -2,6 +2,8 @@
 
 mod read_layout;
 
+mod variant;
+
 use crate::engine::Builtin;
 
 /// Declares the topics, and gathers their tables.
@@ -39,6 +41,8 @@ topics! {
     predicates,
     random,
     read,
+    records,
+    residue,
     solutions,
     sort,
     statistics,
@@ -46,10 +50,12 @@ topics! {
     stream_open,
     stream_properties,
     stream_text,
+    tabling,
     terms,
     text,
     text_join,
     text_parts,
     time,
+    tries,
     write,
 }
