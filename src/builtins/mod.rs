@@ -1,7 +1,7 @@
 //! The predicates written in Rust, one file for each topic. To add one, add an entry to its topic's table.
 
+pub mod clpfd;
 mod read_layout;
-
 mod variant;
 
 use crate::engine::Builtin;
@@ -13,7 +13,7 @@ macro_rules! topics {
 
         pub fn all() -> impl Iterator<Item = &'static Builtin> {
             const TABLES: &[&[Builtin]] = &[$($topic::BUILTINS),*];
-            TABLES.iter().copied().flatten()
+            TABLES.iter().chain(clpfd::TABLES).copied().flatten()
         }
     };
 }

@@ -27,6 +27,7 @@ pub use builtin::{Builtin, Retry};
 use choice::{Control, SideStack};
 pub use limits::{DEFAULT_MEMORY_LIMIT, Limits};
 pub use query::{Outcome, Query};
+pub use solver_link::SolverHooks;
 pub use storing::Bags;
 
 use crate::arith;
@@ -34,6 +35,7 @@ use crate::atom::{Atom, Marks, known};
 use crate::db::code::PredId;
 use crate::db::{Db, Definition};
 use crate::error::Result;
+use crate::fd::Solver;
 use crate::source::Sources;
 use crate::stream::Streams;
 use crate::syntax::{Ops, ReadOptions};
@@ -86,6 +88,8 @@ pub struct Machine {
     pub backtrace: Option<Backtrace>,
     pub builtins: Vec<&'static Builtin>,
     pub autoloader: Autoloader,
+    solver: Solver,
+    solver_hooks: SolverHooks,
     stack: Vec<u64>,
     control: Control,
     scans: SideStack<scan::Scan>,
@@ -99,7 +103,7 @@ pub struct Machine {
 }
 
 impl Machine {
-    pub fn new(builtins: impl Iterator<Item = &'static Builtin>, autoloader: Autoloader) -> Self {
+    pub fn new(builtins: impl Iterator<Item = &'static Builtin>, autoloader: Autoloader, solver_hooks: SolverHooks) -> Self {
         let mut heap = Heap::new();
         let mut machine = Self {
             db: Db::new(&mut heap.atoms),
@@ -115,6 +119,8 @@ impl Machine {
             backtrace: None,
             builtins: Vec::with_capacity(1024),
             autoloader,
+            solver: Solver::default(),
+            solver_hooks,
             stack: vec![0; 2 * frame::WINDOW],
             control: Control::new(),
             scans: SideStack::new(),

@@ -1,28 +1,72 @@
 //! Ties the constraint solver to backtracking, binding, copying and collection.
+//!
+//! Invariant: before the solver changes, it has a level that began after the newest choicepoint, and one trail entry
+//! says to undo that level. Backtracking only notes such entries; the solver catches up when it is next used.
 
 use super::Machine;
 use crate::error::Result;
-use crate::term::{Cell, Forwarding, Marker};
+use crate::fd::{Solver, Var};
+use crate::term::{Cell, Forwarding, Heap, Marker, tag};
+
+/// What the engine asks of the code that translates between terms and the solver.
+pub struct SolverHooks {
+    /// Takes in constrained variables that have just been bound. They are given as they were before.
+    pub follow_bindings: fn(&mut Machine, &[Cell]) -> Result<bool>,
+    /// The goals that post the constraints on some variables.
+    pub residual_goals: fn(&mut Machine, &[Cell]) -> Vec<Cell>,
+}
 
 impl Machine {
-    /// Tells the solver of constrained variables that have just been bound. They are given as they were before.
-    pub(super) fn propagate_bindings(&mut self, _vars: &[Cell]) -> Result<bool> {
-        Ok(true)
+    /// The solver, to read or to go on with a search.
+    #[inline]
+    pub fn solver(&mut self) -> (&mut Heap, &mut Solver) {
+        if let Some(level) = self.heap.solver_undo.take() {
+            self.solver.undo_to(level);
+        }
+        (&mut self.heap, &mut self.solver)
+    }
+
+    /// The solver, for changes that backtracking undoes.
+    #[inline]
+    pub fn solver_to_change(&mut self) -> (&mut Heap, &mut Solver) {
+        let trail_top = self.control.newest().trail_top as usize;
+        let (heap, solver) = self.solver();
+        if !heap.has_solver_level_since(trail_top) {
+            heap.trail_solver_level(solver.push_level());
+        }
+        (heap, solver)
+    }
+
+    pub(super) fn propagate_bindings(&mut self, vars: &[Cell]) -> Result<bool> {
+        (self.solver_hooks.follow_bindings)(self, vars)
     }
 
     /// The goals that post the constraints on a term's variables.
-    pub fn constraint_goals(&mut self, _term: Cell) -> Vec<Cell> {
-        Vec::new()
+    pub fn constraint_goals(&mut self, term: Cell) -> Vec<Cell> {
+        let vars = self.heap.attributed_variables(term);
+        (self.solver_hooks.residual_goals)(self, &vars)
     }
 
     pub(super) fn solver_bytes(&self) -> usize {
-        0
+        self.solver.bytes()
     }
 
     /// Finishes marking through the solver, then compacts both.
-    pub(super) fn slide_with_solver(&mut self, marker: Marker, tops: &mut [(u32, u32)]) -> Forwarding {
+    pub(super) fn slide_with_solver(&mut self, mut marker: Marker, tops: &mut [(u32, u32)]) -> Forwarding {
+        let (heap, solver) = self.solver();
+        let (mut levels, mut owners) = (heap.solver_levels(), Vec::new());
+        solver.begin_marking(levels.iter().copied(), &mut |owner| owners.push(owner));
+        loop {
+            for owner in owners.drain(..) {
+                marker.mark(heap, Cell::pointer(tag::ATTRIBUTED, owner as usize));
+            }
+            let Some(id) = marker.solver_vars.pop() else { break };
+            solver.mark(Var(id), &mut |owner| owners.push(owner));
+        }
         let forwarding = marker.finish();
-        self.heap.slide(&forwarding, tops, &[], |id| id);
+        let moves = solver.compact(&mut |owner| forwarding.index(owner as usize) as u32);
+        levels.iter_mut().for_each(|level| *level = moves.levels.get(*level as u32) as usize);
+        heap.slide(&forwarding, tops, &levels, |id| moves.vars.get(id));
         forwarding
     }
 }

@@ -1,5 +1,7 @@
 //! Builds Boolean combinations of constraints from the leaves up, and makes a truth variable only when one is needed.
 
+use std::cmp::Ordering;
+
 use super::constraint::Constraint;
 use super::domain::Domain;
 use super::propagators::{Clause, Literal, Member, Relation};
@@ -16,6 +18,17 @@ pub enum Comparison {
 }
 
 impl Comparison {
+    pub fn holds(self, order: Ordering) -> bool {
+        match self {
+            Self::Equal => order.is_eq(),
+            Self::NotEqual => order.is_ne(),
+            Self::Less => order.is_lt(),
+            Self::LessOrEqual => order.is_le(),
+            Self::Greater => order.is_gt(),
+            Self::GreaterOrEqual => order.is_ge(),
+        }
+    }
+
     pub fn of(self, left: Sum, right: Sum) -> Condition {
         let (sum, relation) = match self {
             Self::Equal => (left.minus(right), Relation::Zero),

@@ -11,8 +11,9 @@ const LONG_SUM: usize = 200;
 pub enum Operator {
     Plus,
     Minus,
-    ShiftLeft,
     ShiftRight,
+    /// Division that has a value only if it leaves no remainder.
+    ExactQuotient,
     Other(Operation),
 }
 
@@ -43,8 +44,8 @@ impl Solver {
         let operation = match operator {
             Operator::Plus => return Ok(left.plus(right).into()),
             Operator::Minus => return Ok(left.plus(self.scale(right, &Int::Small(-1))?).into()),
-            Operator::ShiftLeft => return self.shift(left, right),
-            Operator::ShiftRight => return self.shift(left, right.negated()),
+            Operator::ShiftRight => return self.total(Operation::Shift, left.into(), right.negated().into()),
+            Operator::ExactQuotient => return self.exact_quotient(left, right, guards),
             Operator::Other(operation) => operation,
         };
         if let Some(guards) = guards {
@@ -54,6 +55,11 @@ impl Solver {
             (_, Some(x), Some(y)) => operation.evaluate(x, y)?.into(),
             (Operation::Times, Some(factor), _) => self.scale(right, factor)?.into(),
             (Operation::Times, _, Some(factor)) => self.scale(left, factor)?.into(),
+            (Operation::Shift, _, Some(places)) if places.bits() < 12 => {
+                let factor = Operation::Shift.evaluate(&Int::ONE, &places.magnitude())?;
+                let operation = if places.sign() < 0 { Operation::Div } else { Operation::Times };
+                self.total(operation, left.into(), factor.into())?
+            }
             _ => Expression::Pending(operation, Box::new([left, right])),
         })
     }
@@ -67,44 +73,22 @@ impl Solver {
         self.apply(Operator::Other(operation), left, right, None)
     }
 
-    /// Multiplies by a power of two, or divides by one if `places` is negative.
-    fn shift(&mut self, value: Sum, places: Sum) -> Outcome<Expression> {
-        if let (Some(value), Some(places)) = (value.as_constant(), places.as_constant())
-            && (value.sign() == 0 || places.negated() > Int::Small(value.bits() as i64))
-        {
-            return Ok(Int::Small(value.sign().min(0)).into());
-        }
-        let (places, (min, max)) = match places.as_constant() {
-            Some(constant) => (places.clone(), (constant.clone(), constant.clone())),
-            None => self.bounded(places)?,
+    fn exact_quotient(
+        &mut self,
+        left: Sum,
+        right: Sum,
+        mut guards: Option<&mut Vec<Condition>>,
+    ) -> Outcome<Expression> {
+        let mut apply = |solver: &mut Self, operation| {
+            solver.apply(Operator::Other(operation), left.clone().into(), right.clone().into(), guards.as_deref_mut())
         };
-        let mut result = Expression::from(value);
-        for (operation, places, is_possible, is_certain) in [
-            (Operation::Times, places.clone(), max.sign() > 0, min.sign() >= 0),
-            (Operation::Div, places.negated(), min.sign() < 0, max.sign() <= 0),
-        ] {
-            if is_possible {
-                let places = if is_certain {
-                    places.into()
-                } else {
-                    self.total(Operation::Max, places.into(), Int::ZERO.into())?
-                };
-                let factor = self.total(Operation::Power, Int::Small(2).into(), places)?;
-                result = self.total(operation, result, factor)?;
-            }
+        let (quotient, remainder) = (apply(self, Operation::Quotient)?, apply(self, Operation::Rem)?);
+        let remainder = self.sum_of(remainder)?;
+        match guards {
+            Some(guards) => guards.push(Condition::Linear(remainder, Relation::Zero)),
+            None => self.post_linear(remainder, Relation::Zero, None)?,
         }
-        Ok(result)
-    }
-
-    /// A sum with at most one variable that equals `sum`, and its bounds.
-    fn bounded(&mut self, sum: Sum) -> Outcome<(Sum, (Int, Int))> {
-        if let [(Int::Small(-1), var)] = sum.terms[..] {
-            let (min, max) = self.bounds(var);
-            let bounds = (sum.constant.minus(&max), sum.constant.minus(&min));
-            return Ok((sum, bounds));
-        }
-        let var = self.var_of(sum.into())?;
-        Ok((var.into(), self.bounds(var)))
+        Ok(quotient)
     }
 
     /// Operands for which the operation always has a value, and which are the given ones wherever it has one for those.

@@ -27,7 +27,7 @@ pub use condition::{Comparison, Condition};
 pub use constraint::Constraint;
 pub use expression::{Expression, Operator};
 pub use int::Int;
-pub use propagators::{Function, Linear, Literal, Operation, Relation, Strength, Task};
+pub use propagators::{Clause, Function, Linear, Literal, Operation, Relation, Strength, Task};
 pub use scalar::Scalar;
 pub use search::{Branching, Order, Progress, Search, Selection, Strategy};
 pub use set::Set;

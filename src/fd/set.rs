@@ -1,5 +1,7 @@
 //! Sets of integers of any size, as sorted ranges.
 
+use std::fmt;
+
 use smallvec::{SmallVec, smallvec};
 
 use super::int::Int;
@@ -138,5 +140,24 @@ impl Set {
 
     pub fn bytes(&self) -> usize {
         size_of_val(self.ranges()) + self.min().bytes() + self.max().bytes()
+    }
+}
+
+/// As a user would write it, with the middle of a long one left out.
+impl fmt::Display for Set {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let bound = |bound: &Int| match bound {
+            Int::NegInf => "inf".to_owned(),
+            Int::PosInf => "sup".to_owned(),
+            finite => finite.big().to_string(),
+        };
+        let range = |(low, high): &(Int, Int)| {
+            if low == high { bound(low) } else { format!("{}..{}", bound(low), bound(high)) }
+        };
+        let parts: Vec<String> = match self.ranges() {
+            [first, second, _, _, .., last] => vec![range(first), range(second), "...".to_owned(), range(last)],
+            all => all.iter().map(range).collect(),
+        };
+        out.write_str(&parts.join(" \\/ "))
     }
 }

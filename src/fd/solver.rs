@@ -13,7 +13,7 @@ use super::scalar::Bound;
 use super::search::SearchState;
 use super::set::Set;
 use super::store::{Level, Store};
-use super::{Outcome, Stop, Var};
+use super::{Outcome, Stop, Sum, Var};
 
 /// The work, in runs of a cheap propagator, between two pauses.
 const SHIFT: i64 = 200_000;
@@ -71,11 +71,6 @@ impl Solver {
         self.owners[var.index()]
     }
 
-    /// Names a variable that was made in the current level.
-    pub fn set_owner(&mut self, var: Var, owner: u32) {
-        self.owners[var.index()] = Some(owner);
-    }
-
     pub fn value(&self, var: Var) -> Option<Int> {
         self.store.value(var)
     }
@@ -122,6 +117,12 @@ impl Solver {
     pub fn pending(&self, var: Var) -> impl Iterator<Item = (u32, &Constraint)> {
         let live = self.live_constraints(var).into_iter().map(|id| (id, &self.constraints[id as usize]));
         live.filter(|(_, constraint)| !constraint.is_entailed(&self.store))
+    }
+
+    /// The sum without its fixed variables.
+    pub fn simplified(&self, mut sum: Sum) -> Sum {
+        sum.simplify(&self.store);
+        sum
     }
 
     /// Adds a constraint as it stands. It first runs at the next `propagate`.

@@ -28,6 +28,8 @@ pub enum Operation {
     Rem,
     Mod,
     Power,
+    /// A shift to the left, or to the right if the second operand is negative.
+    Shift,
     Min,
     Max,
     Abs,
@@ -59,6 +61,12 @@ impl Operation {
                 let size = x.magnitude().power(&y.magnitude(), VALUE_BITS).ok_or(Stop::TooBig)?;
                 if x.sign() < 0 && y.remainder(&Int::Small(2)).sign() != 0 { size.negated() } else { size }
             }
+            Self::Shift if x.sign() == 0 || y.negated() > Int::Small(x.bits() as i64) => Int::Small(x.sign().min(0)),
+            Self::Shift => match y {
+                Int::Small(places @ ..0) => (x.big() >> places.unsigned_abs() as usize).into(),
+                Int::Small(places) if *places as usize + x.bits() <= VALUE_BITS => (x.big() << *places as usize).into(),
+                _ => return Err(Stop::TooBig),
+            },
             Self::Min => x.min(y).clone(),
             Self::Max => x.max(y).clone(),
             Self::Abs => x.magnitude(),
@@ -107,6 +115,7 @@ impl Function {
             Operation::Quotient | Operation::Div => division::quotient::<N>(store, self),
             Operation::Rem | Operation::Mod => division::remainder::<N>(store, self),
             Operation::Power => power::power::<N>(store, self),
+            Operation::Shift => power::shift(store, self),
             Operation::Min => extreme::<N>(store, self, -1),
             Operation::Max => extreme::<N>(store, self, 1),
             Operation::Abs => magnitude::<N>(store, x, result),
@@ -217,9 +226,9 @@ impl Propagator for Function {
 
     #[inline(never)]
     fn propagate<N: Bound>(&mut self, store: &mut Store) -> Outcome<Status> {
-        // A power is bounded first, so that one far too large for its result fails without being computed.
+        // A power or a shift is bounded first, so that one far too large for its result fails without being computed.
         let is_open = !(store.is_fixed(self.x) && store.is_fixed(self.y));
-        if (is_open || self.operation == Operation::Power) && !self.has_giant_bound(store) {
+        if (is_open || matches!(self.operation, Operation::Power | Operation::Shift)) && !self.has_giant_bound(store) {
             self.narrow::<N>(store)?;
         }
         match (store.value(self.x), store.value(self.y)) {

@@ -1,10 +1,10 @@
-//! Bounds of powers. Only 1 and -1 have negative powers.
+//! Bounds of powers and shifts. Only 1 and -1 have negative powers.
 
-use super::function::{BOUND_BITS, Function};
+use super::function::{BOUND_BITS, Function, Operation};
 use super::range::Range;
-use crate::fd::scalar::Bound;
+use crate::fd::scalar::{Bound, Scalar};
 use crate::fd::store::Store;
-use crate::fd::{Outcome, ensure};
+use crate::fd::{Int, Outcome, ensure};
 
 pub fn power<N: Bound>(store: &mut Store, function: &Function) -> Outcome {
     let Function { x, y, result, .. } = *function;
@@ -75,4 +75,26 @@ fn odd_power<N: Bound>(store: &mut Store, function: &Function, exponent: &N) -> 
 
 fn root_up<N: Bound>(n: &N, degree: &N) -> N {
     if n.sign() == 0 { N::ZERO } else { n.previous().root(degree).next() }
+}
+
+pub fn shift(store: &mut Store, function: &Function) -> Outcome {
+    let Function { x, y, result, .. } = *function;
+    let (values, two) = (Range::<Int>::of(store, x), Int::Small(2));
+    let (sizes, results) = (values.magnitudes(), Range::<Int>::of(store, result).magnitudes());
+    if results.low > sizes.high {
+        ensure(sizes.high.sign() > 0)?;
+        results.low.div_up(&sizes.high).previous().log(&two).next().raise(store, y)?;
+    }
+    if results.high < sizes.low {
+        store.lower(y, -1)?;
+    } else if sizes.low.sign() > 0 {
+        results.high.quotient(&sizes.low).log(&two).lower(store, y)?;
+    }
+    // A shift that is too long to compute could go as far as `limit`.
+    let shifted = |value: &Int, places: &Int, limit: Int| {
+        let is_computable = !value.is_infinite() && (value.sign() == 0 || *places < Int::Small(BOUND_BITS as i64));
+        is_computable.then(|| Operation::Shift.evaluate(value, places).ok()).flatten().unwrap_or(limit)
+    };
+    let (low, high) = (|x: &_, y: &_| shifted(x, y, Int::NegInf), |x: &_, y: &_| shifted(x, y, Int::PosInf));
+    values.corners(&Range::of(store, y), low, high).confine(store, result)
 }

@@ -110,11 +110,16 @@ impl Generator {
             0..3 => Operator::Plus,
             3..6 => Operator::Minus,
             6..9 => Operator::Other(Times),
-            9 => self.pick(&[Operator::ShiftLeft, Operator::ShiftRight, Operator::Other(Abs)]),
+            9 => self.pick(&[
+                Operator::Other(Shift),
+                Operator::ShiftRight,
+                Operator::ExactQuotient,
+                Operator::Other(Abs),
+            ]),
             _ => Operator::Other(self.pick(&rare)),
         };
         let right = match operator {
-            Operator::ShiftLeft | Operator::ShiftRight | Operator::Other(Power) => self.small_leaf(),
+            Operator::ShiftRight | Operator::Other(Power | Shift) => self.small_leaf(),
             Operator::Other(Abs | Msb | Lsb | Popcount) => Term::Int(BigInt::ZERO),
             _ => self.term(depth - 1),
         };
@@ -198,7 +203,7 @@ impl Term {
         Some(match operator {
             Operator::Plus => x + y,
             Operator::Minus => x - y,
-            Operator::ShiftLeft => shifted(x, &y)?,
+            Operator::ExactQuotient => (y != BigInt::ZERO && &x % &y == BigInt::ZERO).then(|| x / y)?,
             Operator::ShiftRight => shifted(x, &-y)?,
             Operator::Other(operation) => match operation {
                 Quotient | Div | Rem | Mod if y == BigInt::ZERO => return None,
@@ -206,6 +211,7 @@ impl Term {
                 Msb | Lsb if x == BigInt::ZERO => return None,
                 Msb | Lsb | Popcount if x < BigInt::ZERO => return None,
                 Times => x * y,
+                Shift => shifted(x, &y)?,
                 Quotient => x / y,
                 Div => floor_div(&x, &y),
                 Rem => x % y,

@@ -1,0 +1,18 @@
+//! library(clpfd): translates between Prolog terms and the solver in `fd`.
+
+mod arithmetic;
+mod bridge;
+mod domains;
+mod fold;
+mod globals;
+mod labeling;
+mod logic;
+mod residue;
+
+use crate::engine::{Builtin, SolverHooks};
+
+pub(super) const TABLES: &[&[Builtin]] =
+    &[arithmetic::BUILTINS, domains::BUILTINS, globals::BUILTINS, labeling::BUILTINS, logic::BUILTINS];
+
+pub const HOOKS: SolverHooks =
+    SolverHooks { follow_bindings: bridge::follow_bindings, residual_goals: residue::residual_goals };
