@@ -1,4 +1,4 @@
-//! Shortens fixpoints in which linear constraints move each other's bounds a little at a time.
+//! Shortens fixpoints in which constraints move each other's bounds a little at a time.
 //!
 //! `X > Y, Y > X` over a billion values would take a billion steps. Once propagation has run for long, the
 //! inequalities that keep running are combined by Fourier-Motzkin elimination, which shows where they lead.
@@ -37,7 +37,6 @@ impl Solver {
 
     /// Sums that a constraint keeps at or below zero.
     fn inequalities(&self, id: u32) -> Vec<Sum> {
-        let below = |low: Var, high: Var| Sum::from(low).minus(high.into());
         match &self.constraints[id as usize] {
             _ if self.store.agenda.has(id, flag::DEAD) => Vec::new(),
             Constraint::Linear(linear) => {
@@ -52,13 +51,50 @@ impl Solver {
                     Relation::NotZero => Vec::new(),
                 }
             }
-            &Constraint::Function(Function { operation, x, y, result }) => match operation {
-                Operation::Max | Operation::Abs => vec![below(x, result), below(y, result)],
-                Operation::Min => vec![below(result, x), below(result, y)],
-                _ => Vec::new(),
-            },
+            Constraint::Function(function) => self.envelope(function),
             _ => Vec::new(),
         }
+    }
+
+    /// Linear bounds on a non-linear operation over the current domains.
+    fn envelope(&self, function: &Function) -> Vec<Sum> {
+        let Function { operation, x, y, result } = *function;
+        let ((x_min, x_max), (y_min, y_max)) = (self.bounds(x), self.bounds(y));
+        let row = |terms: &[(Int, Var)], constant: Int| Sum { terms: terms.into(), constant };
+        let below = |low: Var, high: Var| Sum::from(low).minus(high.into());
+        let mut rows = match operation {
+            Operation::Max => vec![
+                below(x, result),
+                below(y, result),
+                below(result, x).offset(&x_min.minus(&y_max).min(Int::ZERO)),
+                below(result, y).offset(&y_min.minus(&x_max).min(Int::ZERO)),
+            ],
+            Operation::Min => vec![
+                below(result, x),
+                below(result, y),
+                below(x, result).offset(&y_min.minus(&x_max).min(Int::ZERO)),
+                below(y, result).offset(&x_min.minus(&y_max).min(Int::ZERO)),
+            ],
+            Operation::Abs => {
+                let (low, high) = (x_min.min(Int::ZERO), x_max.max(Int::ZERO));
+                let chord = [(high.minus(&low), result), (high.plus(&low).negated(), x)];
+                vec![
+                    below(x, result),
+                    Sum::from(x).negated().minus(result.into()),
+                    row(&chord, low.times(&high).times(&2.into())),
+                ]
+            }
+            // At each corner (a, b), the sign of (x - a) * (y - b) is known.
+            Operation::Times => [(&x_min, &y_min, 1), (&x_max, &y_max, 1), (&x_min, &y_max, -1), (&x_max, &y_min, -1)]
+                .map(|(a, b, sign)| {
+                    row(&[(b.clone(), x), (a.clone(), y), (Int::Small(-1), result)], a.times(b).negated())
+                        .scaled(&sign.into())
+                })
+                .into(),
+            _ => Vec::new(),
+        };
+        rows.retain(|row| !row.constant.is_infinite() && row.terms.iter().all(|term| !term.0.is_infinite()));
+        rows
     }
 
     /// Derives up to `budget` rows, and applies those that have at most one variable.

@@ -34,9 +34,9 @@ fn set_of(values: &[BigInt]) -> Set {
     values.iter().map(|value| (value.clone().into(), value.clone().into())).collect()
 }
 
-/// Repeats a piece of work until it is no longer paused.
+/// Repeats a piece of work until it is no longer paused, within reason.
 fn finish<T>(mut work: impl FnMut() -> Outcome<T>) -> Outcome<T> {
-    (0..1000).map(|_| work()).find(|outcome| !matches!(outcome, Err(Stop::Paused))).unwrap_or(Err(Stop::Paused))
+    (0..5).map(|_| work()).find(|outcome| !matches!(outcome, Err(Stop::Paused))).unwrap_or(Err(Stop::Paused))
 }
 
 impl Run {
@@ -156,19 +156,17 @@ impl Run {
             Step::Level => drop(self.solver.push_level()),
             Step::Collect => drop(self.collect(None, &mut [])),
         }
-        self.solver.propagate()
+        finish(|| self.solver.propagate())
     }
 
-    fn solutions(&mut self, steps: &[Step], generator: &mut Generator) -> Vec<Vec<BigInt>> {
+    /// `None` if non-linear constraints move huge bounds too slowly to wait for.
+    fn solutions(&mut self, steps: &[Step], generator: &mut Generator) -> Option<Vec<Vec<BigInt>>> {
         self.vars = (0..VARS as u32).map(|owner| self.solver.new_var(Some(owner))).collect();
-        // Until the domains arrive, non-linear constraints may converge as slowly as they like.
-        let mut is_settled = true;
         for step in steps {
-            if is_settled || matches!(step, Step::Domain(_) | Step::Hull(_) | Step::Post(_)) {
-                match self.take(step, generator) {
-                    Err(Stop::Failed) => return Vec::new(),
-                    outcome => is_settled = outcome.is_ok(),
-                }
+            match self.take(step, generator) {
+                Ok(()) => {}
+                Err(Stop::Paused) => return None,
+                Err(stop) => return (stop == Stop::Failed).then(Vec::new),
             }
         }
         use Selection::*;
@@ -181,14 +179,15 @@ impl Run {
         loop {
             match finish(|| self.solver.resume(&search, |_| false)) {
                 Ok(_) => solutions.push(self.vars.iter().map(|&var| self.solver.value(var).unwrap().big()).collect()),
-                Err(stop) => break assert_eq!(stop, Stop::Failed, "{steps:?}"),
+                Err(Stop::Failed) => break,
+                Err(_) => return None,
             }
             if generator.random.u8(..16) == 0 {
                 self.collect(None, &mut []);
             }
         }
         solutions.sort();
-        solutions
+        Some(solutions)
     }
 }
 
@@ -207,7 +206,7 @@ fn brute_force(domains: &[Vec<BigInt>], rules: &[Rule]) -> Vec<Vec<BigInt>> {
 #[test]
 fn the_solver_finds_exactly_the_solutions_that_brute_force_finds() {
     let systems = std::env::var("HOPPLE_SYSTEMS").map_or(10_000, |count| count.parse().unwrap());
-    let mut solvable = 0;
+    let (mut solvable, mut unfinished) = (0, 0);
     for seed in 0..systems {
         let mut generator = Generator::new(seed);
         let rules: Vec<Rule> = (0..generator.random.usize(1..=3)).map(|_| generator.rule()).collect();
@@ -219,7 +218,10 @@ fn the_solver_finds_exactly_the_solutions_that_brute_force_finds() {
             steps.sort_by_key(|step| !matches!(step, Step::Hull(_) | Step::Domain(0 | 1)));
         }
         let expected = brute_force(&generator.domains, &rules);
-        let found = Run::default().solutions(&steps, &mut generator);
+        let Some(found) = Run::default().solutions(&steps, &mut generator) else {
+            unfinished += 1;
+            continue;
+        };
         assert!(
             found == expected,
             "seed {seed}: {:?} {steps:?}\nfound {found:?}\nexpected {expected:?}",
@@ -228,6 +230,8 @@ fn the_solver_finds_exactly_the_solutions_that_brute_force_finds() {
         solvable += u64::from(!found.is_empty());
     }
     assert!(solvable > systems / 5, "only {solvable} systems had a solution");
+    assert!(unfinished <= systems / 50_000, "{unfinished} systems were not finished");
+    println!("{solvable} of {systems} systems had solutions, and {unfinished} were not finished");
 }
 
 #[test]
