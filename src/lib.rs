@@ -14,6 +14,7 @@ mod fd;
 mod load;
 mod number;
 mod os;
+mod repl;
 mod source;
 mod stream;
 mod syntax;

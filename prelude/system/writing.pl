@@ -1,6 +1,6 @@
 % Lets portray/1, or the goal in the write option portray_goal/1, write parts of a term.
 
-:- module('$writing', ['$write_with_hook'/4]).
+:- module('$writing', ['$write_with_hook'/4, '$portrayed_parts'/2]).
 
 %!  '$write_with_hook'(+Stream, @Term, :Hook, +Options) is det.
 %   Writes Term with what Hook writes in place of each subterm that it succeeds for. The hook [] is portray/1.
@@ -8,6 +8,11 @@
     option(max_depth(Limit), Options, 0),
     portrayed(Term, Hook, Options, Limit, Shown),
     '$write_portrayed'(Stream, Shown, Options).
+
+%!  '$portrayed_parts'(@Term, -Shown) is det.
+%   Shown is Term with '$portrayed'(Text) in place of each subterm that portray/1 writes.
+'$portrayed_parts'(Term, Shown) :-
+    portrayed(Term, user:[], [], 0, Shown).
 
 % Depth counts down to 1, below which nothing is written. From 0 it never gets there.
 portrayed(Term, _, _, _, Shown) :-

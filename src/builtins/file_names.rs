@@ -142,6 +142,10 @@ impl Drop for Temporary {
     }
 }
 
+pub fn remove_temporary_files(m: &mut Machine) {
+*m.state() = Temporary::default();
+}
+
 /// The working directory, with a `/` at its end.
 pub(super) fn working_directory() -> Result<String> {
     let directory =

@@ -2,11 +2,12 @@
 
 use super::Builtin;
 use super::char_io::code_of;
-use super::stream::{Destination, input_stream, looking, reading, reading_into, text_of};
+use super::stream::{Destination, input_stream, looking, read_clause_text, reading, reading_into, text_of};
 use crate::atom::known;
 use crate::engine::Machine;
 use crate::error::Result;
 use crate::stream::{Lookahead, StreamId};
+use crate::syntax::{Lexer, TokenKind};
 use crate::term::Cell;
 
 /// The most characters of a file that a lazy list takes in at once.
@@ -87,6 +88,19 @@ pub(super) const BUILTINS: &[Builtin] = &[
                 && Destination::Codes { list, tail: m.heap.deref(tail) }.deliver(m, &text)?)
         },
     ),
+    Builtin::new("$read_program(+Stream, -Text)", "Reads clauses as text, up to the end or to `end_of_file.`", |m| {
+        let [stream, string] = m.args();
+        let (id, mut program) = (input_stream(m, stream)?, String::new());
+        loop {
+            let (clause, _) = read_clause_text(m, id)?;
+            let start: Vec<TokenKind> = Lexer::new(&clause, 0).take(2).map(|token| token.kind).collect();
+            if matches!(start[..], [] | [TokenKind::Name("end_of_file"), TokenKind::FullStop]) {
+                return Destination::String(string).deliver(m, &program);
+            }
+            program += &clause;
+            m.reserve(program.len())?;
+        }
+    }),
     Builtin::new("read_line_to_string(+Stream, -String)", "Reads a line without its newline, or `end_of_file`.", |m| {
         let [stream, string] = m.args();
         match read_line(m, stream)? {

@@ -3,10 +3,12 @@
 //! Whatever has to run Prolog (directives, conditions, expansion) is handed to `prelude/system/consult.pl`.
 
 mod context;
+mod help;
 mod locate;
 mod modules;
 pub mod prelude;
 mod reading;
+pub mod reference;
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -26,7 +28,7 @@ use locate::{Located, locate};
 
 /// A machine with every builtin, and the embedded libraries to draw on.
 pub fn new_machine() -> Machine {
-    let own = [BUILTINS, context::BUILTINS, modules::BUILTINS, reading::BUILTINS].into_iter().flatten();
+    let own = [BUILTINS, context::BUILTINS, help::BUILTINS, modules::BUILTINS, reading::BUILTINS].into_iter().flatten();
     Machine::new(crate::builtins::all().chain(own), prelude::AUTOLOADER, crate::builtins::clpfd::HOOKS)
 }
 

@@ -1,0 +1,3 @@
+% Descriptions of predicates, functions and libraries.
+
+:- module(help, [help/0, help/1, apropos/1]).

@@ -1,0 +1,50 @@
+% The part of the top level that runs in Prolog: a query with the residual goals of its answer, and `[user].`
+
+:- module('$toplevel', ['$answer'/4, '$consult_user'/1]).
+
+%!  '$answer'(+Goal, +Style, +Values, -Answer) is nondet.
+%   Answer is Copies-Residuals for each answer of Goal: Values without constraints, and the goals that restore them.
+'$answer'(Goal, Style, Values, Shown-Residuals) :-
+    call(Goal),
+    once(copy_for_answer(Values, Copies, Goals)),
+    maplist(unqualified, Goals, Residuals),
+    (   Style == text,
+        predicate_property(user:portray(_), number_of_clauses(Count)),
+        Count > 0,
+        acyclic_term(Copies)
+    ->  maplist('$portrayed_parts', Copies, Shown)
+    ;   Shown = Copies
+    ).
+
+% An answer without constraints is not copied: it may take up most of the memory.
+copy_for_answer(Values, Values, []) :-
+    term_attvars(Values, []).
+copy_for_answer(Values, Copies, Goals) :-
+    copy_term(Values, Copies, Goals).
+
+% Leaves out the modules that the user need not type.
+unqualified(Goal, Plain) :-
+    (   subsumes_term(_:_, Goal),
+        Goal = Module:Inner,
+        atom(Module),
+        callable(Inner),
+        ( memberchk(Module, [user, clpfd]) ; predicate_property(user:Inner, imported_from(Module)) )
+    ->  unqualified(Inner, Plain)
+    ;   ( subsumes_term(freeze(_, user:_), Goal) ; subsumes_term(when(_, user:_), Goal) )
+    ->  Goal =.. [Name, Trigger, user:Delayed],
+        Plain =.. [Name, Trigger, Delayed]
+    ;   Plain = Goal
+    ).
+
+%!  '$consult_user'(+Module) is det.
+%   Loads the clauses on standard input, up to its end or to `end_of_file.`
+'$consult_user'(Module) :-
+    (   stream_property(user_input, tty(true))
+    ->  print_message(informational, format("Type clauses, then Ctrl-D on a line of its own.", []))
+    ;   true
+    ),
+    '$read_program'(user_input, Text),
+    flag('$user_texts', Earlier, Earlier + 1),
+    Number is Earlier + 1,
+    atom_concat('user://', Number, Name),
+    '$load_text'(Name, Text, Module).

@@ -1,0 +1,189 @@
+//! The `hopple` command: loads the files, runs the goals, opens the top level, and decides the exit status.
+
+mod options;
+
+use std::io::{self, Write};
+
+use crate::atom::known;
+use crate::builtins::file_names::remove_temporary_files;
+use crate::builtins::flags::set_flag;
+use crate::diagnostics::{Diagnostic, Reports, excerpt, syntax_error, uncaught};
+use crate::engine::{Machine, Outcome};
+use crate::error::{Cause, Datum, Error, Result};
+use crate::load::{self, Loading};
+use crate::repl::{TopLevel, Verdict, progress};
+use crate::stream::{Fault, Streams};
+use crate::syntax::{ReadOptions, read_term};
+use crate::term::Cell;
+use options::{Options, Task};
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+const FAILED: i32 = Verdict::NoAnswer as i32;
+const RAISED: i32 = Verdict::Raised as i32;
+
+/// Runs the process's command line, and gives its exit status.
+pub fn run() -> i32 {
+    let words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    let options = match Options::parse(words.collect()) {
+        Ok(options) => options,
+        Err(error) => {
+            let _ = writeln!(io::stderr(), "error: {error}\n  = help: `hopple --help` lists the options");
+            return RAISED;
+        }
+    };
+    let mut m = load::new_machine();
+    progress::install(&mut m);
+    let status = match work(&mut m, &options) {
+        Ok(()) => halt(&mut m, None),
+        Err(error) => {
+            let status = exit_status(&mut m, &error);
+            halt(&mut m, Some(status))
+        }
+    };
+    let status = flush(&mut m, status);
+    // Freeing a large database takes time, and the system is about to do it. Only these have more to do than that.
+    remove_temporary_files(&mut m);
+    m.streams = Streams::new();
+    std::mem::forget(m);
+    status
+}
+
+/// Returns `Ok` when the program is to end as by `halt/0`.
+fn work(m: &mut Machine, options: &Options) -> Result<()> {
+    match options.task {
+        Task::Help => return Ok(m.streams.write(Streams::OUTPUT, &options::help())?),
+        Task::Version => return Ok(m.streams.write(Streams::OUTPUT, &format!("hopple {VERSION}\n"))?),
+        Task::TopLevel | Task::Answer => {}
+    }
+    configure(m, options)?;
+    for file in &options.files {
+        let goal = m.heap.make(&Datum::Compound("consult", vec![file.clone().into()]));
+        // As in `swipl`, a file that cannot be loaded is a failure and not an error.
+        run_goal(m, goal, file, FAILED)?;
+    }
+    options.goals.iter().try_for_each(|goal| run_text(m, goal))?;
+
+    if matches!(options.task, Task::Answer) {
+        let mut top_level = TopLevel::new(m, options.style);
+        let worst = options
+            .queries
+            .iter()
+            .try_fold(Verdict::Answered, |worst, query| Ok::<_, Error>(worst.max(top_level.answer(query)?)))?;
+        return if worst == Verdict::Answered { Ok(()) } else { Err(Error::halt(worst as i32)) };
+    }
+    let main = m.state::<Loading>().main.clone().filter(|_| !options.skips_main);
+    if let Some(main) = &main {
+        let goal = m.load(main);
+        run_goal(m, goal, "main", RAISED)?;
+    }
+    match options.top_level.as_deref() {
+        None if main.is_some() => Ok(()),
+        None | Some("prolog") => open_top_level(m, options),
+        Some(goal) => run_text(m, goal),
+    }
+}
+
+fn configure(m: &mut Machine, options: &Options) -> Result<()> {
+    let set = |m: &mut Machine, name: &str, value| set_flag(m, name, value, known::USER);
+    if !options.argv.is_empty() {
+        let argv = m.heap.map_to_list(&options.argv, |heap, word| heap.make(word.as_str()));
+        set(m, "argv", argv)?;
+    }
+    let all = m.heap.map_to_list(std::env::args_os(), |heap, word| heap.make(&*word.to_string_lossy()));
+    set(m, "os_argv", all)?;
+    if let Some(Ok(path)) = options.files.first().map(std::path::absolute) {
+        let path = m.heap.make(&*path.to_string_lossy());
+        set(m, "associated_file", path)?;
+    }
+    for (name, text) in &options.flags {
+        let value = crate::syntax::parse_number(text).map_or(Datum::from(text.clone()), Datum::from);
+        let value = m.heap.make(&value);
+        if set(m, name, value).is_err() {
+            m.report(Diagnostic::error(format!("the flag `{name}` cannot be set to `{text}`")))?;
+            return Err(Error::halt(RAISED));
+        }
+    }
+    let halts = |name: &str| options.flags.iter().rfind(|flag| flag.0 == name).is_some_and(|flag| flag.1 == "halt");
+    let reports = m.state::<Reports>();
+    (reports.halt_on_error, reports.halt_on_warning) = (halts("on_error"), halts("on_warning"));
+    for (alias, directory) in &options.search_paths {
+        let fact = Datum::Compound("file_search_path", vec![alias.clone().into(), directory.clone().into()]);
+        let goal = m.heap.make(&Datum::Compound("assertz", vec![fact]));
+        run_goal(m, goal, "-p", RAISED)?;
+    }
+    Ok(())
+}
+
+fn open_top_level(m: &mut Machine, options: &Options) -> Result<()> {
+    if options.ignores_terminal || !m.streams.is_terminal(Streams::INPUT) {
+        return TopLevel::new(m, options.style).answer_input();
+    }
+    if !options.is_quiet {
+        let banner = format!(
+            "Hopple {VERSION}. End each query with a full stop. `help.` shows the way around; Ctrl-D leaves.\n\n"
+        );
+        m.streams.write(Streams::ERROR, &banner)?;
+    }
+    TopLevel::new(m, options.style).converse()
+}
+
+/// Runs a goal from the command line.
+fn run_text(m: &mut Machine, text: &str) -> Result<()> {
+    let options = ReadOptions { full_stop_optional: true, ..m.read_options(known::USER) };
+    match read_term(&mut m.heap, &m.ops, text, 0, &options) {
+        Ok(read) => read.map_or(Ok(()), |read| run_goal(m, read.term, text, RAISED)),
+        Err(error) => {
+            let source = m.sources.add("goal", None, text.into());
+            m.report(syntax_error(&m.sources, source, &error))?;
+            Err(Error::halt(RAISED))
+        }
+    }
+}
+
+/// Runs a goal once. Unless it succeeds, says why and ends the program.
+fn run_goal(m: &mut Machine, goal: Cell, name: &str, status_if_raised: i32) -> Result<()> {
+    let (diagnostic, status) = match m.once(goal) {
+        Outcome::Answer { .. } => return Ok(()),
+        Outcome::Halt(status) => return Err(Error::halt(status)),
+        Outcome::Failure => (Diagnostic::warning(format!("the goal `{}` failed", excerpt(name))), FAILED),
+        Outcome::Exception(ball) => (uncaught(m, &ball), status_if_raised),
+    };
+    m.report(diagnostic)?;
+    Err(Error::halt(status))
+}
+
+/// The status that an error ends the program with. Other than a halt, it can only be a fault of a standard stream.
+fn exit_status(m: &mut Machine, error: &Error) -> i32 {
+    if let Cause::Halt(status) = error.0.cause {
+        return status;
+    }
+    let cause = error.0.message.as_deref().unwrap_or("the query passes the memory limit");
+    let _ = m.report(Diagnostic::error(format!("cannot go on reading queries and writing answers: {cause}")));
+    RAISED
+}
+
+/// Runs the `at_halt/1` goals that have not run yet, and gives the status to exit with.
+fn halt(m: &mut Machine, status: Option<i32>) -> i32 {
+    let args = Vec::from_iter(status.map(|status| m.heap.make(status)));
+    let name = m.heap.atoms.intern("halt");
+    let goal = m.heap.new_callable(name, &args);
+    let goal = m.heap.qualify(known::SYSTEM, goal);
+    match m.once(goal) {
+        Outcome::Halt(status) => status,
+        _ => status.unwrap_or(RAISED),
+    }
+}
+
+/// Writes out what is still buffered. Losing output makes a failure of a success.
+fn flush(m: &mut Machine, status: i32) -> i32 {
+    match m.streams.flush_all() {
+        Ok(()) => status,
+        Err(_) if status != 0 => status,
+        Err(fault @ Fault::Abandoned) => exit_status(m, &fault.into()),
+        Err(fault) => {
+            let _ = m.report(Diagnostic::error(format!("the output could not be written: {fault}")));
+            FAILED
+        }
+    }
+}

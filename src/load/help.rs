@@ -1,0 +1,120 @@
+//! help/1 and apropos/1.
+
+use std::fmt::Write;
+
+use super::reference::{self, Entry, Home};
+use crate::atom::known;
+use crate::builtins::stream::write_text;
+use crate::engine::{Builtin, Machine};
+use crate::error::Result;
+use crate::term::Cell;
+
+const WIDTH: usize = 78;
+
+const OVERVIEW: &str = "\
+Type a query and end it with a full stop, as in `member(X, [a, b]).`
+After an answer, `;` asks for the next, Enter stops, and `h` lists the keys.
+
+  [puzzle].          load puzzle.pl
+  make.              reload the files that have changed
+  [user].            type clauses, up to Ctrl-D
+  listing(name).     show the clauses of a predicate
+  why.               explain the last answer, or the last `false.`
+  help(append/3).    describe a predicate, a function or a library
+  apropos(sort).     search the names and descriptions
+  halt.              leave, as Ctrl-D does
+
+Tab completes names, Ctrl-R searches earlier queries, Ctrl-C stops a query.
+";
+
+pub(super) const BUILTINS: &[Builtin] = &[
+    Builtin::new("help", "Shows the way around the top level.", |m| print(m, OVERVIEW)).in_library("help"),
+    Builtin::new("help(+Topic)", "Describes Name, Name/Arity or library(Name).", |m| {
+        let text = help(m, m.heap.strip_module(m.arg(0), known::USER).1)?;
+        print(m, &text)
+    })
+    .in_library("help"),
+    Builtin::new("apropos(+Text)", "Lists what has Text in its name or its description.", |m| {
+        let text = apropos(m, &m.heap.any_text(m.arg(0), "text")?.to_lowercase());
+        print(m, &text)
+    })
+    .in_library("help"),
+];
+
+fn print(m: &mut Machine, text: &str) -> Result<bool> {
+    write_text(m, m.streams.current_output(), text).map(|()| true)
+}
+
+fn help(m: &Machine, topic: Cell) -> Result<String> {
+    let heap = &m.heap;
+    let library = heap.args_named(topic, "library").map(|[name]| super::locate::path_text(heap, name)).transpose()?;
+    let (name, arity) = if let Some(name) = &library {
+        (name.clone(), None)
+    } else if let Some([name, arity]) = heap.args_of(topic, known::SLASH).filter(|[_, arity]| !arity.is_atom()) {
+        (heap.text(name)?.to_string(), heap.int_or_var(arity)?)
+    } else if let Some([name, arity]) = heap.args_of(topic, known::DOUBLE_SLASH) {
+        (heap.text(name)?.to_string(), heap.int_or_var(arity)?.map(|arity| arity.saturating_add(2)))
+    } else if let Some(goal) = heap.as_compound(topic).filter(|goal| goal.name != known::SLASH) {
+        (heap.atoms.name(goal.name).to_owned(), Some(goal.arity as i64))
+    } else {
+        (super::locate::path_text(heap, topic)?, None)
+    };
+
+    let entries = reference::entries(m);
+    let mut found: Vec<&Entry> = entries.iter().filter(|entry| library.is_none() && entry.name == name).collect();
+    // With a wrong arity, the other arities are the answer.
+    if found.iter().any(|entry| Some(entry.arity as i64) == arity) {
+        found.retain(|entry| Some(entry.arity as i64) == arity);
+    }
+    let mut parts: Vec<String> = found.into_iter().map(describe).collect();
+    if let Some((name, summary)) = reference::libraries().find(|found| found.0 == name && arity.is_none()) {
+        let exports: Vec<String> =
+            entries.iter().filter(|entry| entry.home == Home::Library(name)).map(Entry::indicator).collect();
+        parts.push(format!("library({name})\n{}\n{}", indented(&summary), indented(&exports.join(", "))));
+    }
+    let is_own = |pred: &crate::db::Pred| pred.clauses.count() > 0 && !m.db.is_library(pred.module);
+    if m.db.preds().any(|(_, pred)| heap.atoms.name(pred.name) == name && is_own(pred)) {
+        parts.push(format!("Your program defines `{name}`: `listing({name}).` shows it.\n"));
+    }
+    if parts.is_empty() {
+        let near = entries.iter().map(|entry| (strsim::damerau_levenshtein(&entry.name, &name), &entry.name)).min();
+        let hint =
+            near.filter(|near| near.0 <= 2).map(|near| format!(" Did you mean `{}`?", near.1)).unwrap_or_default();
+        parts.push(format!("Nothing is called `{name}`.{hint} `apropos({name}).` searches the descriptions.\n"));
+    }
+    Ok(parts.join("\n"))
+}
+
+fn describe(entry: &Entry) -> String {
+    let home = match entry.home {
+        Home::BuiltIn => String::new(),
+        Home::Library(name) => format!("    % library({name})"),
+        Home::Function => "    % arithmetic function".to_owned(),
+    };
+    format!("{}{home}\n{}", entry.signature, indented(&entry.description))
+}
+
+fn apropos(m: &Machine, word: &str) -> String {
+    let entries = reference::entries(m).into_iter().map(|entry| (entry.indicator(), entry.description));
+    let topics = entries.chain(reference::libraries().map(|(name, summary)| (format!("library({name})"), summary)));
+    let mut found: Vec<_> =
+        topics.filter(|(name, summary)| name.contains(word) || summary.to_lowercase().contains(word)).collect();
+    found.sort_by_key(|(name, _)| !name.contains(word));
+    let mut text = String::new();
+    for (name, summary) in &found {
+        let _ = writeln!(text, "{name:<25} {summary}");
+    }
+    if found.is_empty() { format!("No name or description has `{word}` in it.\n") } else { text }
+}
+
+/// Whole lines, indented and filled.
+fn indented(text: &str) -> String {
+    let mut lines = vec![String::new()];
+    for word in text.split_whitespace() {
+        match lines.last_mut() {
+            Some(line) if line.is_empty() || line.len() + word.len() + 4 < WIDTH => *line += &format!(" {word}"),
+            _ => lines.push(format!(" {word}")),
+        }
+    }
+    lines.iter().flat_map(|line| ["   ", line, "\n"]).collect()
+}

@@ -1,0 +1,165 @@
+//! Typing a query at a terminal: editing over several lines, history, completion and colours.
+
+use std::borrow::Cow;
+use std::path::PathBuf;
+use std::{env, fs};
+
+use rustyline::completion::{Completer, Pair};
+use rustyline::error::ReadlineError;
+use rustyline::highlight::{CmdKind, Highlighter};
+use rustyline::hint::{Hint, Hinter};
+use rustyline::history::FileHistory;
+use rustyline::validate::{ValidationContext, ValidationResult, Validator};
+use rustyline::{CompletionType, Config, Context, Helper};
+
+use super::colour::{self, paint};
+use super::complete::completions;
+use crate::syntax::ClauseEnd;
+
+const HISTORY_ENTRIES: usize = 2000;
+
+pub enum Typed {
+    Text(String),
+    /// Ctrl-C.
+    Abandoned,
+    /// Ctrl-D, or the terminal has gone.
+    End,
+}
+
+pub struct Editor {
+    editor: rustyline::Editor<Assistant, FileHistory>,
+    history: Option<PathBuf>,
+}
+
+impl Editor {
+    pub fn new() -> rustyline::Result<Self> {
+        let config = Config::builder().max_history_size(HISTORY_ENTRIES)?.completion_type(CompletionType::List).build();
+        let mut editor = rustyline::Editor::with_config(config)?;
+        let history = history_file();
+        if let Some(file) = &history {
+            // There is none on the first run, and the top level works without one.
+            let _ = editor.load_history(file);
+        }
+        Ok(Self { editor, history })
+    }
+
+    /// Reads one entry, which is whole lines up to a full stop. `predicates` are sorted, for completion.
+    pub fn read(&mut self, prompt: &str, predicates: Vec<String>) -> Typed {
+        self.editor.set_helper(Some(Assistant { predicates, is_final: false.into() }));
+        match self.editor.readline(prompt) {
+            Ok(text) => {
+                let text = without_prompts(&text);
+                if self.editor.add_history_entry(text.trim_end()).unwrap_or(false)
+                    && let Some(file) = &self.history
+                {
+                    // At once, as the query may never return.
+                    let _ = file.parent().map(fs::create_dir_all);
+                    let _ = self.editor.append_history(file);
+                }
+                Typed::Text(text)
+            }
+            Err(ReadlineError::Interrupted) => Typed::Abandoned,
+            Err(ReadlineError::Io(error)) if error.kind() == std::io::ErrorKind::InvalidData => Typed::Abandoned,
+            Err(_) => Typed::End,
+        }
+    }
+
+    /// The columns and rows of the screen.
+    pub fn screen(&mut self) -> Option<(usize, usize)> {
+        self.editor.dimensions().map(|(columns, rows)| (columns.into(), rows.into()))
+    }
+}
+
+fn history_file() -> Option<PathBuf> {
+    let named = |name| env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
+    let state = named("XDG_STATE_HOME").or_else(|| named("LOCALAPPDATA"));
+    Some(state.or_else(|| Some(env::home_dir()?.join(".local/state")))?.join("hopple/history"))
+}
+
+/// Takes out the prompts of a query that was copied from a transcript.
+fn without_prompts(text: &str) -> String {
+    match text.trim_start().strip_prefix("?-") {
+        Some(query) => query.trim_start().replace("\n|    ", "\n   "),
+        None => text.to_owned(),
+    }
+}
+
+/// Whether every clause of `text` has its full stop.
+fn is_complete(text: &str) -> bool {
+    let mut rest = text;
+    loop {
+        let mut search = ClauseEnd::default();
+        match search.find(rest) {
+            Some(end) => rest = &rest[end..],
+            None => return search.is_blank() || rest.trim() == ";",
+        }
+    }
+}
+
+struct Assistant {
+    predicates: Vec<String>,
+    /// The entry is being drawn for the last time, so no bracket is marked.
+    is_final: std::cell::Cell<bool>,
+}
+
+impl Helper for Assistant {}
+
+impl Validator for Assistant {
+    fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
+        Ok(if is_complete(context.input()) { ValidationResult::Valid(None) } else { ValidationResult::Incomplete })
+    }
+}
+
+impl Completer for Assistant {
+    type Candidate = Pair;
+
+    fn complete(&self, line: &str, cursor: usize, _: &Context) -> rustyline::Result<(usize, Vec<Pair>)> {
+        let (start, words) = completions(&line[..cursor], &self.predicates);
+        let pair = |word: String| {
+            let name = word.trim_end_matches('/').rfind('/').map_or(0, |slash| slash + 1);
+            Pair { display: word[name..].to_owned(), replacement: word }
+        };
+        Ok((start, words.into_iter().map(pair).collect()))
+    }
+}
+
+/// Shown after the cursor, and never inserted.
+struct Reminder(&'static str);
+
+impl Hint for Reminder {
+    fn display(&self) -> &str {
+        self.0
+    }
+
+    fn completion(&self) -> Option<&str> {
+        None
+    }
+}
+
+impl Hinter for Assistant {
+    type Hint = Reminder;
+
+    fn hint(&self, line: &str, cursor: usize, _: &Context) -> Option<Reminder> {
+        let is_waiting = cursor == line.len() && line.ends_with('\n') && !is_complete(line);
+        is_waiting.then_some(Reminder("   (end with a full stop, or press Ctrl-C to start again)"))
+    }
+}
+
+impl Highlighter for Assistant {
+    fn highlight<'l>(&self, line: &'l str, cursor: usize) -> Cow<'l, str> {
+        if colour::is_wanted() {
+            colour::highlight(line, Some(cursor).filter(|_| !self.is_final.get())).into()
+        } else {
+            line.into()
+        }
+    }
+
+    fn highlight_hint<'h>(&self, hint: &'h str) -> Cow<'h, str> {
+        paint(colour::DIM, hint).into()
+    }
+
+    fn highlight_char(&self, _: &str, _: usize, kind: CmdKind) -> bool {
+        self.is_final.set(kind == CmdKind::ForcedRefresh);
+        colour::is_wanted()
+    }
+}

@@ -1,0 +1,265 @@
+//! The top level: reads queries from a terminal or a pipe, runs them, and prints their answers.
+//!
+//! Answers go to standard output and errors to standard error, wherever a query has sent its own output.
+
+mod answer;
+mod colour;
+mod complete;
+mod editor;
+mod json;
+mod pager;
+pub mod progress;
+mod wrap;
+
+use std::num::NonZeroUsize;
+use std::rc::Rc;
+
+use crate::atom::known;
+use crate::builtins::flags::flag;
+use crate::builtins::stream::{read_clause_text, reading};
+use crate::diagnostics::{Diagnostic, syntax_error, uncaught};
+use crate::engine::{Machine, Outcome, Query};
+use crate::error::{Error, Result};
+use crate::os;
+use crate::source::SourceId;
+use crate::stream::Streams;
+use crate::syntax::{Read, ReadOptions, read_term};
+use crate::term::{Cell, Stored};
+use answer::{Answer, full_stop};
+use editor::{Editor, Typed};
+use pager::Wish;
+
+/// How deep an answer is shown when the whole of its text would pass the memory limit.
+const PARTIAL_DEPTH: usize = 10;
+
+/// How answers are printed.
+#[derive(Clone, Copy, Default)]
+pub struct Style {
+    pub limit: Option<NonZeroUsize>,
+    pub is_json: bool,
+}
+
+/// How a query ended. The number is the exit status that stands for it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    Answered = 0,
+    NoAnswer = 1,
+    Raised = 2,
+}
+
+/// Its methods return an error only to end the program.
+pub struct TopLevel<'m> {
+    m: &'m mut Machine,
+    style: Style,
+    /// Present when a person is at the terminal.
+    editor: Option<Editor>,
+    /// The text of the query before the one that is running, and where in it that query starts.
+    last_query: Option<(SourceId, usize)>,
+}
+
+impl<'m> TopLevel<'m> {
+    pub fn new(m: &'m mut Machine, style: Style) -> Self {
+        Self { m, style, editor: None, last_query: None }
+    }
+
+    /// Answers the queries that a person types, until Ctrl-D.
+    pub fn converse(&mut self) -> Result<()> {
+        self.editor = Editor::new().ok();
+        // Without the handler Ctrl-C ends the program, which is no reason not to start.
+        let _ = os::catch_interrupts(&self.m.limits.interrupt);
+        loop {
+            self.start_line()?;
+            self.m.streams.flush(Streams::OUTPUT)?;
+            let predicates = complete::predicates(self.m);
+            let Some(editor) = &mut self.editor else { return self.answer_input() };
+            let typed = editor.read("?- ", predicates);
+            self.m.streams.console.assume_new_line();
+            self.m.limits.interrupt.store(false, std::sync::atomic::Ordering::Relaxed);
+            match typed {
+                Typed::Text(text) => drop(self.answer_each(&text, true)?),
+                Typed::Abandoned => {}
+                Typed::End => return Ok(()),
+            }
+            self.skip_blank_input()?;
+        }
+    }
+
+    /// Answers the queries on standard input, with no prompt, until its end.
+    pub fn answer_input(&mut self) -> Result<()> {
+        loop {
+            let (text, _) = read_clause_text(self.m, self.m.streams.user(Streams::INPUT))?;
+            if crate::syntax::Lexer::new(&text, 0).next().is_none() {
+                return Ok(());
+            }
+            self.skip_blank_input()?;
+            self.answer_each(&text, true)?;
+        }
+    }
+
+    /// Answers a query from the command line.
+    pub fn answer(&mut self, text: &str) -> Result<Verdict> {
+        self.answer_each(text, false)
+    }
+
+    /// Skips the end of a line that has been read up to its full stop, so that the next read starts on a new one.
+    fn skip_blank_input(&mut self) -> Result<()> {
+        reading(self.m, self.m.streams.user(Streams::INPUT), |reader| {
+            while reader.has_pending() && reader.peek_char()?.is_some_and(char::is_whitespace) {
+                if reader.get_char()? == Some('\n') {
+                    break;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// Answers each query in `text`, and gives the worst of their verdicts.
+    fn answer_each(&mut self, text: &str, adds_blank_lines: bool) -> Result<Verdict> {
+        // A `;` on a line of its own is typed out of habit, for an answer that has been shown already.
+        let blank = text.split_inclusive('\n').take_while(|line| matches!(line.trim(), "" | ";")).map(str::len).sum();
+        let text: Rc<str> = text[blank..].into();
+        let source = self.m.sources.add("query", None, Rc::clone(&text));
+        let (mut offset, mut worst) = (0, Verdict::Answered);
+        loop {
+            let top = self.m.heap.top();
+            let options = ReadOptions { full_stop_optional: true, ..self.m.read_options(self.m.source_module) };
+            let start = offset;
+            let verdict = match read_term(&mut self.m.heap, &self.m.ops, &text, offset, &options) {
+                Ok(None) => return Ok(worst),
+                Ok(Some(read)) => {
+                    offset = read.next;
+                    self.solve(source, &read)?
+                }
+                Err(error) => {
+                    offset = error.resume;
+                    self.m.heap.truncate(top);
+                    self.complain(syntax_error(&self.m.sources, source, &error))?
+                }
+            };
+            self.last_query = Some((source, start));
+            worst = worst.max(verdict);
+            if adds_blank_lines && !self.style.is_json {
+                self.print("\n")?;
+            }
+        }
+    }
+
+    fn solve(&mut self, source: SourceId, read: &Read) -> Result<Verdict> {
+        let m = &mut *self.m;
+        let prefixed = [known::QUERY, known::NECK].into_iter().find_map(|prefix| m.heap.args_of(read.term, prefix));
+        let goal = prefixed.map_or(read.term, |[goal]| goal);
+        if [known::NECK, known::GRAMMAR_ARROW, known::MATCH_ARROW]
+            .iter()
+            .any(|&neck| m.heap.args_of::<2>(goal, neck).is_some())
+        {
+            let help = "to add it, enter `[user].`, then the rule, then Ctrl-D; or put it in a file and load that with `[file].`";
+            return self.complain(
+                Diagnostic::error("this is a rule, and the top level takes queries").at(source, read.span).help(help),
+            );
+        }
+
+        let shows_all = flag(m, "toplevel_print_anon", known::USER) != Some(Cell::atom(known::FALSE));
+        let text = &m.sources.get(source).text;
+        let named = read.variables.iter().map(|variable| (variable.name.of(text).to_owned(), variable.cell));
+        let (names, values): (Vec<String>, Vec<Cell>) =
+            named.filter(|(name, _)| shows_all || !name.starts_with('_')).unzip();
+        let style = m.heap.make(if self.style.is_json { "json" } else { "text" });
+        let args = [m.heap.qualify(m.source_module, goal), style, m.heap.new_list(values), m.heap.new_var()];
+        let goal = m.heap.new_named("$answer", &args);
+
+        let query = m.start(goal);
+        let verdict = self.print_answers(&query, &names);
+        self.m.stop(query);
+        verdict
+    }
+
+    fn print_answers(&mut self, query: &Query, names: &[String]) -> Result<Verdict> {
+        let (mut count, mut wish) = (0, Wish::Next);
+        loop {
+            let (columns, _) = self.screen();
+            let more = match progress::watching(self.m, columns, |m| m.next(query)) {
+                Outcome::Answer { more } => more,
+                Outcome::Failure => {
+                    self.print_false()?;
+                    return Ok(if count == 0 { Verdict::NoAnswer } else { Verdict::Answered });
+                }
+                Outcome::Exception(ball) => return self.raised(&ball),
+                Outcome::Halt(status) => return Err(Error::halt(status)),
+            };
+            count += 1;
+            let is_last = !more || self.style.limit.is_some_and(|limit| count >= limit.get());
+            let text = match self.answer_text(query, names) {
+                Ok(text) => text,
+                Err(_) => {
+                    return self.complain(Diagnostic::error("the text of this answer would pass the memory limit"));
+                }
+            };
+            self.start_line()?;
+            if self.style.is_json {
+                self.print(&(text + "\n"))?;
+            } else if self.editor.is_some() {
+                let known_wish = if is_last { Some(Wish::Stop) } else { Some(wish).filter(|&wish| wish == Wish::All) };
+                let screen = self.screen();
+                wish = pager::show(&mut self.m.streams, &text, screen, known_wish)?;
+            } else {
+                self.print(&text)?;
+                self.print(if is_last { full_stop(&text) } else { " ;" })?;
+                self.print("\n")?;
+            }
+            if is_last || wish == Wish::Stop {
+                return Ok(Verdict::Answered);
+            }
+        }
+    }
+
+    fn answer_text(&mut self, query: &Query, names: &[String]) -> Result<String> {
+        let m = &mut *self.m;
+        let result = m.heap.arg(m.heap.compound(m.goal_of(query))?, 3);
+        let [values, residuals] = m.heap.args_of(result, known::MINUS).ok_or_else(Error::instantiation)?;
+        let mut answer = Answer::new(m, names, values, residuals);
+        if self.style.is_json {
+            return json::object(&m.heap, &m.ops, &mut answer);
+        }
+        answer.text(&m.heap, &m.ops).or_else(|_| {
+            answer.options.max_depth = PARTIAL_DEPTH;
+            answer.text(&m.heap, &m.ops)
+        })
+    }
+
+    fn print_false(&mut self) -> Result<()> {
+        if self.style.is_json {
+            return Ok(());
+        }
+        self.start_line()?;
+        let text = if self.editor.is_some() { colour::paint(colour::BOLD_RED, "false.") } else { "false.".to_owned() };
+        self.print(&(text + "\n"))
+    }
+
+    fn raised(&mut self, ball: &Stored) -> Result<Verdict> {
+        let term = self.m.heap.load(ball);
+        if self.editor.is_some() && self.m.heap.atom_name(term) == Some("$aborted") {
+            // The terminal has echoed `^C`.
+            self.print("\n")?;
+        }
+        let diagnostic = uncaught(self.m, ball);
+        self.complain(diagnostic)
+    }
+
+    fn complain(&mut self, diagnostic: Diagnostic) -> Result<Verdict> {
+        self.start_line()?;
+        self.m.report(diagnostic).map(|()| Verdict::Raised)
+    }
+
+    /// The columns and rows of the terminal, or the usual ones.
+    fn screen(&mut self) -> (usize, usize) {
+        self.editor.as_mut().and_then(Editor::screen).unwrap_or((80, 24))
+    }
+
+    fn start_line(&mut self) -> Result<()> {
+        if self.m.streams.console.output_ends_line() { Ok(()) } else { self.print("\n") }
+    }
+
+    fn print(&mut self, text: &str) -> Result<()> {
+        Ok(self.m.streams.write(Streams::OUTPUT, text)?)
+    }
+}

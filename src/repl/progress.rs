@@ -1,0 +1,68 @@
+//! What happens now and then while a goal runs: buffered output is written, and a slow query gets a status line.
+
+use std::time::{Duration, Instant};
+
+use super::colour;
+use crate::engine::{Extension, Machine};
+use crate::stream::Streams;
+
+const INTERVAL: Duration = Duration::from_millis(100);
+
+/// A query has no status line until it has run this long.
+const QUIET_TIME: Duration = Duration::from_secs(2);
+
+#[derive(Default)]
+struct Progress {
+    last_report: Option<Instant>,
+    watch: Option<Watch>,
+}
+
+/// The search for one answer.
+#[derive(Clone, Copy)]
+struct Watch {
+    start: Instant,
+    inferences: u64,
+    columns: usize,
+}
+
+impl Extension for Progress {}
+
+pub fn install(m: &mut Machine) {
+    m.limits.on_poll = Some(report);
+}
+
+/// Runs `search` with a status line of at most `columns`.
+pub fn watching<T>(m: &mut Machine, columns: usize, search: impl FnOnce(&mut Machine) -> T) -> T {
+    let watch = Watch { start: Instant::now(), inferences: m.inferences(), columns };
+    m.state::<Progress>().watch = Some(watch).filter(|_| colour::terminal_takes_escapes());
+    let outcome = search(m);
+    m.state::<Progress>().watch = None;
+    m.streams.console.erase_status();
+    outcome
+}
+
+fn report(m: &mut Machine) {
+    let (now, progress) = (Instant::now(), m.state::<Progress>());
+    if now - *progress.last_report.get_or_insert(now) < INTERVAL {
+        return;
+    }
+    progress.last_report = Some(now);
+    let watch = progress.watch.filter(|watch| now - watch.start >= QUIET_TIME);
+    // A failure is remembered by the stream, and the program meets it at its next write or at exit.
+    let _ = m.streams.flush(Streams::OUTPUT);
+    if let Some(watch) = watch {
+        let (seconds, inferences) = ((now - watch.start).as_secs_f64(), rounded(m.inferences() - watch.inferences));
+        let mut status = format!("% {seconds:.1} s, {inferences} inferences, {} MB", m.memory_used().div_ceil(1 << 20));
+        status += "; Ctrl-C stops";
+        status.truncate(watch.columns.saturating_sub(1));
+        m.streams.console.show_status(&colour::paint(colour::DIM, &status));
+    }
+}
+
+fn rounded(count: u64) -> String {
+    match count {
+        ..100_000 => count.to_string(),
+        100_000..1_000_000_000 => format!("{:.1} million", count as f64 / 1e6),
+        _ => format!("{:.2} billion", count as f64 / 1e9),
+    }
+}
