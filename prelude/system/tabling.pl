@@ -9,7 +9,7 @@
 
 :- module('$tabling', [
     (table)/1, untable/1, tnot/1, not_exists/1, abolish_all_tables/0, abolish_private_tables/0,
-    abolish_module_tables/1, abolish_table_subgoals/1, current_table/2, '$tabled'/1, '$table_modes'/2
+    abolish_module_tables/1, abolish_table_subgoals/1, current_table/2, '$table_modes'/2
 ]).
 
 :- meta_predicate table(:), untable(:), tnot(0), not_exists(0), abolish_table_subgoals(:), current_table(:, -).
@@ -214,7 +214,7 @@ combine(po(Better), Old, New, Best) :- ( call(Better, Old, New) -> Best = Old ; 
 tnot(Qualified) :-
     strip_module(Qualified, Module, Goal),
     must_be(callable, Goal),
-    (   '$tabled'(Module:Goal)
+    (   '$table_modes'(Module:Goal, _)
     ->  not_exists(Module:Goal)
     ;   functor(Goal, Name, Arity),
         permission_error(tnot, non_tabled_procedure, Name/Arity)
@@ -273,16 +273,8 @@ defined_as(Qualified, Home:Goal) :-
     ->  Home = Module
     ;   predicate_property(Module:Goal, imported_from(From))
     ->  Home = From
-    ;   \+ \+ tabled(Goal, user, _),
-        \+ predicate_property(Module:Goal, implementation_module(Module))
-    ->  Home = user
     ;   Home = Module
     ).
-
-%!  '$tabled'(+Head) is semidet.
-%   The predicate of Head, which is Module:Goal, is tabled.
-'$tabled'(Head) :-
-    '$table_modes'(Head, _).
 
 %!  '$table_modes'(+Head, -Modes) is semidet.
 %   Modes describes the aggregated arguments of the tabled predicate of Head.

@@ -21,6 +21,8 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new("recordz(+Key, +Term, -Reference)", "Records Term last under Key, as Reference.", |m| record(m, 1)),
     Builtin::new("recorded(?Key, ?Term)", "Term is recorded under Key.", recorded),
     Builtin::new("recorded(?Key, ?Term, ?Reference)", "Term is recorded under Key, as Reference.", recorded),
+    Builtin::new("erase(+Reference)", "Removes a record or a clause.", erase),
+    Builtin::new("instance(+Reference, -Term)", "Term is a copy of a record or a clause.", instance),
     Builtin::new("current_key(?Key)", "Some term is recorded under Key.", |m| {
         let chains = m.state::<Records>().chains.iter();
         let keys = chains.filter(|(_, chain)| !chain.is_empty()).map(|(&key, _)| key).collect();
@@ -101,19 +103,26 @@ impl Extension for Records {
     }
 }
 
-/// Removes a record. False if it was removed before.
-pub(super) fn erase(m: &mut Machine, id: u32) -> bool {
+fn erase(m: &mut Machine) -> Result<bool> {
+    let Some((HandleKind::Record, id)) = m.arg(0).as_handle() else {
+        return m.run_instead("$erase_clause", &[m.arg(0)]);
+    };
     let records = m.state::<Records>();
-    let Some((chain, rank)) = records.places.remove(&id) else { return false };
+    let Some((chain, rank)) = records.places.remove(&id) else { return Ok(false) };
     records.bytes -= records.chains[chain].remove(&rank).map_or(0, |term| term.bytes() + ENTRY_BYTES);
-    true
+    Ok(true)
 }
 
-/// A copy of the term of a record that has not been erased.
-pub(super) fn instance(m: &mut Machine, id: u32) -> Option<Cell> {
+fn instance(m: &mut Machine) -> Result<bool> {
+    let [reference, term] = m.args();
+    let Some((HandleKind::Record, id)) = reference.as_handle() else {
+        let module = m.heap.new_var();
+        return m.run_instead("$stored_clause", &[reference, module, term]);
+    };
     let records = m.state::<Records>();
-    let (_, term) = records.get(*records.places.get(&id)?)?;
-    Some(m.load(&term))
+    let Some((_, stored)) = records.places.get(&id).and_then(|&place| records.get(place)) else { return Ok(false) };
+    let copy = m.load(&stored);
+    m.unify(term, copy)
 }
 
 fn key_of(heap: &Heap, term: Cell) -> Result<Cell> {
