@@ -114,9 +114,12 @@ impl Solver {
                     self.post_linear(row, Relation::AtMostZero, None)?;
                 }
             }
-            let Some((_, bucket)) = buckets.pop_last() else { return Ok(()) };
+            let Some((var, bucket)) = buckets.pop_last() else { return Ok(()) };
             let weight = |row: &Sum| row.terms.last().map_or(Int::ZERO, |term| term.0.clone());
             let rows = bucket.into_iter().map(|(terms, constant)| Sum { terms: terms.into(), constant });
+            let (min, max) = self.bounds(var);
+            let bounds = [Sum::from(var).offset(&max.negated()), Sum::from(var).negated().offset(&min)];
+            let rows = rows.chain(bounds.into_iter().filter(|row| !row.constant.is_infinite()));
             let (upper, lower): (Vec<Sum>, Vec<Sum>) = rows.partition(|row| weight(row).sign() > 0);
             let pairs = upper.iter().flat_map(|upper| lower.iter().map(move |lower| (upper, lower)));
             for (upper, lower) in pairs.take(budget) {

@@ -160,10 +160,9 @@ impl Grammar for Arithmetic<'_, '_> {
     }
 
     fn share(&mut self, value: Expression) -> Posted<Expression> {
-        match value {
-            Expression::Sum(sum) if sum.terms.len() <= 1 => Ok(sum.into()),
-            value => Ok(self.bridge.solver.var_of(value)?.into()),
-        }
+        let sum = self.bridge.solver.sum_of(value)?;
+        let sum = self.bridge.solver.simplified(sum);
+        Ok(if sum.terms.len() <= 8 { sum.into() } else { self.bridge.solver.var_of(sum.into())?.into() })
     }
 }
 

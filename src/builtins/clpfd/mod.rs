@@ -11,8 +11,14 @@ mod residue;
 
 use crate::engine::{Builtin, SolverHooks};
 
-pub(super) const TABLES: &[&[Builtin]] =
-    &[arithmetic::BUILTINS, domains::BUILTINS, globals::BUILTINS, labeling::BUILTINS, logic::BUILTINS];
+pub(super) const TABLES: &[&[Builtin]] = &[
+    arithmetic::BUILTINS,
+    domains::BUILTINS,
+    globals::BUILTINS,
+    labeling::BUILTINS,
+    logic::BUILTINS,
+    residue::BUILTINS,
+];
 
 pub const HOOKS: SolverHooks =
     SolverHooks { follow_bindings: bridge::follow_bindings, residual_goals: residue::residual_goals };

@@ -5,11 +5,19 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::arithmetic::OPERATIONS;
 use super::bridge::{integer_term, owner_cell};
 use super::domains::domain_term;
-use crate::engine::Machine;
+use crate::engine::{Builtin, Machine};
 use crate::fd::{
     Clause, Constraint, Function, Int, Linear, Literal, Operation, Relation, Scalar, Solver, Strength, Sum, Var,
 };
 use crate::term::{Cell, Heap};
+
+pub(super) const BUILTINS: &[Builtin] =
+    &[Builtin::new("$constraint_goals(+Term, -Goals)", "Goals would post the clpfd constraints on Term again.", |m| {
+        let [term, goals] = m.args();
+        let found = m.constraint_goals(term);
+        let found = m.heap.new_list(found);
+        m.unify(goals, found)
+    })];
 
 /// The domains and constraints of the variables, and of all that they are linked to, as `clpfd:` goals.
 pub fn residual_goals(m: &mut Machine, vars: &[Cell]) -> Vec<Cell> {

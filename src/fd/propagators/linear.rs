@@ -1,4 +1,6 @@
-//! A weighted sum compared with zero, outright or as a truth value. Bounds consistent.
+//! A weighted sum compared with zero, outright or as a truth value.
+//!
+//! Bounds consistent. As in SWI-Prolog, an equation with two variables left also carries holes across when it runs.
 
 use super::boolean::{Equals, Literal};
 use super::distinct::Differs;
@@ -44,8 +46,6 @@ pub struct Linear {
     pub relation: Relation,
     /// True exactly when the relation holds. With none, it must hold.
     pub truth: Option<Literal>,
-    /// Whether it is `X + Y = Z` or `X ± Y = c`, which carry holes across once only two variables are left.
-    passes_holes: bool,
 }
 
 impl Solver {
@@ -130,6 +130,8 @@ struct Reach<N> {
     high: Extreme<N>,
     /// The most by which any one term can vary.
     widest: N,
+    /// The number of terms that can vary.
+    open: usize,
 }
 
 #[inline]
@@ -149,12 +151,7 @@ fn cap<N: Bound>(store: &mut Store, coefficient: &N, var: Var, limit: &N) -> Out
 
 impl Linear {
     fn new(sum: Sum, relation: Relation, truth: Option<Literal>) -> Self {
-        let is_unit = sum.terms.iter().all(|term| matches!(term.0, Int::Small(1 | -1)));
-        let balance = || sum.terms.iter().map(|term| term.0.sign()).sum::<i64>().abs();
-        let passes_holes = relation == Relation::Zero
-            && is_unit
-            && (sum.terms.len() == 2 || (sum.terms.len() == 3 && sum.constant.sign() == 0 && balance() == 1));
-        Self { terms: sum.terms.into_boxed_slice(), constant: sum.constant, relation, truth, passes_holes }
+        Self { terms: sum.terms.into_boxed_slice(), constant: sum.constant, relation, truth }
     }
 
     pub fn sum(&self) -> Sum {
@@ -164,11 +161,12 @@ impl Linear {
     #[inline]
     fn reach<N: Bound>(&self, store: &Store) -> Reach<N> {
         let start = || Extreme { finite: N::of(&self.constant), infinite: 0 };
-        let mut reach = Reach { low: start(), high: start(), widest: N::ZERO };
+        let mut reach = Reach { low: start(), high: start(), widest: N::ZERO, open: 0 };
         for (coefficient, var) in &self.terms {
             let (low, high) = term_bounds(store, &N::of(coefficient), *var);
             reach.low.add(&low);
             reach.high.add(&high);
+            reach.open += usize::from(low != high);
             reach.widest = reach.widest.max(high.minus(&low));
         }
         reach
@@ -195,7 +193,7 @@ impl Linear {
 
     #[inline]
     fn enforce_zero<N: Bound>(&self, store: &mut Store, reach: Reach<N>) -> Outcome<Status> {
-        let Reach { low, high, widest } = reach;
+        let Reach { low, high, widest, open } = reach;
         ensure(low.sign(-1) <= 0 && high.sign(1) >= 0)?;
         if widest.sign() == 0 {
             return Ok(Status::Entailed);
@@ -217,21 +215,25 @@ impl Linear {
                 }
             }
         }
-        if self.passes_holes
-            && self.terms.iter().any(|term| store.domain(term.1).may_have_holes())
+        if open == 2
             && let Some((x, image)) = self.as_image::<N>(store)
+            && (store.domain(x).may_have_holes() || store.domain(image.var).may_have_holes())
         {
             store.follow(x, &image)?;
             let offset = if image.mirrored { image.offset } else { image.offset.negated() };
             store.follow(image.var, &Image { var: x, mirrored: image.mirrored, offset })?;
+            return Ok(if store.is_fixed(x) { Status::Entailed } else { Status::Stable });
         }
         Ok(Status::Again)
     }
 
-    /// One variable as the image of another, if the coefficients are ±1 and just those two are not fixed.
+    /// One variable as the image of another, if just those two are not fixed and their coefficients are ±1.
     #[inline]
     fn as_image<N: Bound>(&self, store: &Store) -> Option<(Var, Image)> {
         let (rest, [Some(x), Some(y)]) = self.open_terms::<N, 2>(store)? else { return None };
+        if N::of(&x.0).magnitude() != N::ONE || N::of(&y.0).magnitude() != N::ONE {
+            return None;
+        }
         let offset = rest.times(&N::of(&x.0)).negated().exact();
         Some((x.1, Image { var: y.1, mirrored: x.0.sign() == y.0.sign(), offset }))
     }
@@ -276,7 +278,7 @@ impl Linear {
             Some((total, [Some((coefficient, var))])) => {
                 root(&N::of(coefficient), &total).is_some_and(|root| root.is_in(store, *var))
             }
-            None if self.passes_holes => self.as_image::<N>(store).is_none_or(|(x, image)| store.overlaps(x, &image)),
+            None if reach.open == 2 => self.as_image::<N>(store).is_none_or(|(x, image)| store.overlaps(x, &image)),
             None => true,
         };
         (!is_possible).then_some(false)
@@ -307,7 +309,7 @@ impl Propagator for Linear {
                 (Relation::NotZero, _) => Events::FIXED,
                 (Relation::AtMostZero, None) if coefficient.sign() > 0 => Events::MIN,
                 (Relation::AtMostZero, None) => Events::MAX,
-                (Relation::Zero, Some(_)) if self.passes_holes => Events::ANY,
+                (Relation::Zero, Some(_)) if self.terms.len() <= 3 => Events::ANY,
                 _ => Events::BOUNDS,
             };
             watch(*var, events);
@@ -329,7 +331,7 @@ impl Propagator for Linear {
             (Relation::Zero, Some(false)) | (Relation::NotZero, _) => return self.enforce_not_zero::<N>(store),
             (Relation::Zero, None) => self.is_zero::<N>(store),
             (Relation::AtMostZero, _) => {
-                let Reach { low, high, widest } = self.reach::<N>(store);
+                let Reach { low, high, widest, .. } = self.reach::<N>(store);
                 if high.sign(1) <= 0 || low.sign(-1) > 0 {
                     Some(high.sign(1) <= 0)
                 } else {
