@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use crate::atom::Text;
+use crate::atom::{Text, known};
 use crate::error::{Error, Result};
 use crate::number::Number;
 use crate::syntax::format_float;
@@ -173,13 +173,14 @@ impl Heap {
 
     /// The codes of `text` if `kind` says so, and otherwise its characters, in front of `tail`.
     pub fn make_text_list(&mut self, kind: TextKind, text: &str, tail: Cell) -> Cell {
-        let start = self.top();
-        let list = self.new_partial_list(text.chars().map(|char| Cell::small(char as i64)), tail);
-        if kind != TextKind::Codes {
-            for (position, char) in text.chars().enumerate() {
-                let atom = self.atoms.char(char);
-                self.set(start + 2 * position, Cell::atom(atom));
-            }
+        let mut list = tail;
+        for char in text.chars().rev() {
+            let head =
+                if kind == TextKind::Codes { Cell::small(char as i64) } else { Cell::atom(self.atoms.char(char)) };
+            let cons = self.begin_compound(known::CONS, 2);
+            self.push(head);
+            self.push(list);
+            list = cons;
         }
         list
     }

@@ -8,10 +8,14 @@ use crate::term::{Cell, Heap};
 use crate::text::{TextKind, char_with_code, only_char};
 
 pub(super) const BUILTINS: &[Builtin] = &[
-    Builtin::new("char_type(?Char, ?Type)", "Char is of Type, such as alpha, space, digit(Weight) or upper(Lower).", |m| {
-        classify(m, TextKind::Chars)
+    Builtin::new(
+        "char_type(?Char, ?Type)",
+        "Char is of Type, such as alpha, space, digit(Weight) or upper(Lower).",
+        |m| classify(m, TextKind::Chars),
+    ),
+    Builtin::new("code_type(?Code, ?Type)", "Like char_type/2, giving character codes.", |m| {
+        classify(m, TextKind::Codes)
     }),
-    Builtin::new("code_type(?Code, ?Type)", "Like char_type/2, giving character codes.", |m| classify(m, TextKind::Codes)),
 ];
 
 #[derive(Clone, Copy)]
@@ -128,8 +132,10 @@ fn is_graph(char: char) -> bool {
 
 /// A character given as a code or as text. `None` is the end of a file.
 #[inline]
-fn character(heap: &Heap, cell: Cell) -> Result<Option<char>> {
-    char_with_code(cell).or_else(|| heap.as_char(cell)).map_or_else(|| rare_character(heap, cell), |char| Ok(Some(char)))
+pub(super) fn character(heap: &Heap, cell: Cell) -> Result<Option<char>> {
+    char_with_code(cell)
+        .or_else(|| heap.as_char(cell))
+        .map_or_else(|| rare_character(heap, cell), |char| Ok(Some(char)))
 }
 
 fn rare_character(heap: &Heap, cell: Cell) -> Result<Option<char>> {
@@ -138,7 +144,12 @@ fn rare_character(heap: &Heap, cell: Cell) -> Result<Option<char>> {
         Some(-1..=0xdfff) => Ok(None),
         Some(0..) => Err(Error::domain("character", cell).at(cell)),
         _ if heap.atom_name(cell) == Some("end_of_file") => Ok(None),
-        _ => heap.text(cell).ok().and_then(|text| only_char(&text)).map(Some).ok_or_else(|| heap.expected("character", cell)),
+        _ => heap
+            .text(cell)
+            .ok()
+            .and_then(|text| only_char(&text))
+            .map(Some)
+            .ok_or_else(|| heap.expected("character", cell)),
     }
 }
 

@@ -94,23 +94,27 @@ pub(super) const BUILTINS: &[Builtin] = &[
         }
     }),
     Builtin::new("upcase_atom(+Text, -Upper)", "Upper is the atom with the letters of Text in upper case.", |m| {
-        change_case(m, TextKind::Atom, to_upper)
+        change_case(m, TextKind::Atom, str::to_ascii_uppercase, to_upper)
     }),
     Builtin::new("downcase_atom(+Text, -Lower)", "Lower is the atom with the letters of Text in lower case.", |m| {
-        change_case(m, TextKind::Atom, to_lower)
+        change_case(m, TextKind::Atom, str::to_ascii_lowercase, to_lower)
     }),
     Builtin::new("string_upper(+Text, -Upper)", "Upper is the string with the letters of Text in upper case.", |m| {
-        change_case(m, TextKind::String, to_upper)
+        change_case(m, TextKind::String, str::to_ascii_uppercase, to_upper)
     }),
     Builtin::new("string_lower(+Text, -Lower)", "Lower is the string with the letters of Text in lower case.", |m| {
-        change_case(m, TextKind::String, to_lower)
+        change_case(m, TextKind::String, str::to_ascii_lowercase, to_lower)
     }),
-    Builtin::new("string_bytes(?String, ?Bytes, +Encoding)", "Bytes is the list that stores String in Encoding.", |m| {
-        let [string, bytes, name] = m.args();
-        let encoding = Encoding::named(m.heap.atoms.name(m.heap.atom(name)?));
-        let encoding = encoding.ok_or_else(|| Error::domain("encoding", name))?;
-        if string.is_var() { decode(m, bytes, encoding, string) } else { encode(m, string, encoding, bytes) }
-    }),
+    Builtin::new(
+        "string_bytes(?String, ?Bytes, +Encoding)",
+        "Bytes is the list that stores String in Encoding.",
+        |m| {
+            let [string, bytes, name] = m.args();
+            let encoding = Encoding::named(m.heap.atoms.name(m.heap.atom(name)?));
+            let encoding = encoding.ok_or_else(|| Error::domain("encoding", name))?;
+            if string.is_var() { decode(m, bytes, encoding, string) } else { encode(m, string, encoding, bytes) }
+        },
+    ),
     Builtin::new("current_atom(?Atom)", "Atom is an atom that now exists.", |m| {
         let [atom] = m.args();
         if !atom.is_var() {
@@ -135,7 +139,11 @@ pub(super) fn unify_text(m: &mut Machine, cell: Cell, kind: TextKind, text: &str
 /// Like `unify_text`, but a bound `cell` only has to have the same text.
 #[inline]
 pub(super) fn match_text(m: &mut Machine, cell: Cell, kind: TextKind, text: &str) -> Result<bool> {
-    if cell.is_var() { unify_text(m, cell, kind, text) } else { Ok(*m.heap.any_text(cell, type_name(kind))? == *text) }
+    if cell.is_var() {
+        unify_text(m, cell, kind, text)
+    } else {
+        Ok(m.heap.any_text(cell, "text").is_ok_and(|own| *own == *text))
+    }
 }
 
 /// Like `unify_text` for a kind of list. A complete list of the other kind, or a string, may match too.
@@ -176,7 +184,8 @@ fn spell(m: &mut Machine, word_kind: TextKind, list_kind: TextKind) -> Result<bo
         let text = m.heap.spelled_text(list)?;
         return unify_text(m, word, word_kind, &text);
     }
-    let text = if word_kind == TextKind::Atom { m.heap.atomic_text(word, "atom") } else { m.heap.any_text(word, "text") };
+    let text =
+        if word_kind == TextKind::Atom { m.heap.atomic_text(word, "atom") } else { m.heap.any_text(word, "text") };
     match_spelling(m, list, list_kind, &text?)
 }
 
@@ -210,12 +219,15 @@ fn read_number(text: &TextArg) -> Result<Number> {
     })
 }
 
-#[inline]
-fn change_case(m: &mut Machine, kind: TextKind, change: impl Fn(char) -> char) -> Result<bool> {
+fn change_case(
+    m: &mut Machine,
+    kind: TextKind,
+    of_ascii: fn(&str) -> String,
+    of_char: fn(char) -> char,
+) -> Result<bool> {
     let [text, result] = m.args();
     let text = m.heap.atomic_text(text, "atomic")?;
-    let mut changed = String::with_capacity(text.len());
-    changed.extend(text.chars().map(change));
+    let changed = if text.is_ascii() { of_ascii(&text) } else { text.chars().map(of_char).collect() };
     if !result.is_var() {
         return Ok(*m.heap.atomic_text(result, type_name(kind))? == *changed);
     }

@@ -18,25 +18,28 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new("string_concat(?Start, ?End, ?Whole)", "The string Whole is Start followed by End.", |m| {
         concat(m, TextKind::String, |heap, cell| heap.atomic_text(cell, "atomic"))
     }),
-    Builtin::new("text_concat(?Start, ?End, ?Whole)", "Whole is Start followed by End, as the same kind of text.", |m| {
-        let args: [Cell; 3] = m.args();
-        let kind = match args.iter().find_map(|&arg| m.heap.as_cons(arg)) {
-            _ if args.iter().any(|arg| arg.is_string()) => TextKind::String,
-            Some((first, _)) if first.is_atom() => TextKind::Chars,
-            Some(_) => TextKind::Codes,
-            None => TextKind::Atom,
-        };
-        concat(m, kind, |heap, cell| heap.any_text(cell, "text"))
-    }),
-    Builtin::new("atomic_concat(+Start, +End, -Whole)", "The atom Whole is the atomic Start followed by End.", |m| {
-        let [start, end, whole] = m.args();
-        let pieces = m.heap.new_list([start, end]);
-        join(m, pieces, None, whole, TextKind::Atom)
-    }),
-    Builtin::new("atomic_list_concat(+Pieces, -Atom)", "Atom is the atoms, strings and numbers in Pieces, joined.", |m| {
-        let [pieces, whole] = m.args();
-        join(m, pieces, None, whole, TextKind::Atom)
-    }),
+    Builtin::new(
+        "text_concat(?Start, ?End, ?Whole)",
+        "Whole is Start followed by End, as the same kind of text.",
+        |m| {
+            let args: [Cell; 3] = m.args();
+            let kind = match args.iter().find_map(|&arg| m.heap.as_cons(arg)) {
+                _ if args.iter().any(|arg| arg.is_string()) => TextKind::String,
+                Some((first, _)) if first.is_atom() => TextKind::Chars,
+                Some(_) => TextKind::Codes,
+                None => TextKind::Atom,
+            };
+            concat(m, kind, |heap, cell| heap.any_text(cell, "text"))
+        },
+    ),
+    Builtin::new(
+        "atomic_list_concat(+Pieces, -Atom)",
+        "Atom is the atoms, strings and numbers in Pieces, joined.",
+        |m| {
+            let [pieces, whole] = m.args();
+            join(m, pieces, None, whole, TextKind::Atom)
+        },
+    ),
     Builtin::new(
         "atomic_list_concat(?Pieces, +Separator, ?Atom)",
         "Atom is Pieces joined by Separator. If Pieces is not known, Atom is split into atoms.",
@@ -49,10 +52,14 @@ pub(super) const BUILTINS: &[Builtin] = &[
         let [pieces, whole] = m.args();
         join(m, pieces, None, whole, TextKind::String)
     }),
-    Builtin::new("atomics_to_string(?Pieces, +Separator, ?String)", "Like atomic_list_concat/3, giving a string.", |m| {
-        let [pieces, separator, whole] = m.args();
-        join(m, pieces, Some(separator), whole, TextKind::String)
-    }),
+    Builtin::new(
+        "atomics_to_string(?Pieces, +Separator, ?String)",
+        "Like atomic_list_concat/3, giving a string.",
+        |m| {
+            let [pieces, separator, whole] = m.args();
+            join(m, pieces, Some(separator), whole, TextKind::String)
+        },
+    ),
     Builtin::new(
         "split_string(+Text, +Separators, +Pad, -Strings)",
         "Strings are the fields of Text between any of the Separators, with the Pad characters at their ends removed.",
@@ -66,23 +73,28 @@ pub(super) const BUILTINS: &[Builtin] = &[
             unify_pieces(m, strings, TextKind::String, fields(&text, &separators, &pad))
         },
     ),
-    Builtin::new("normalize_space(+Output, +Text)", "Writes Text trimmed, with each run of white space as one space.", |m| {
-        let [output, text] = m.args();
-        let destination = Destination::of(m, output)?;
-        let text = m.heap.any_text(text, "atomic")?;
-        let mut spaced = String::with_capacity(text.len());
-        for word in text.split_whitespace() {
-            spaced.extend([if spaced.is_empty() { "" } else { " " }, word]);
-        }
-        destination.deliver(m, &spaced)
-    }),
+    Builtin::new(
+        "normalize_space(+Output, +Text)",
+        "Writes Text trimmed, with each run of white space as one space.",
+        |m| {
+            let [output, text] = m.args();
+            let destination = Destination::of(m, output)?;
+            let text = m.heap.any_text(text, "atomic")?;
+            let mut spaced = String::with_capacity(text.len());
+            for word in text.split_whitespace() {
+                spaced.extend([if spaced.is_empty() { "" } else { " " }, word]);
+            }
+            destination.deliver(m, &spaced)
+        },
+    ),
 ];
 
 #[inline]
 fn concat(m: &mut Machine, kind: TextKind, text_of: impl Fn(&Heap, Cell) -> Result<TextArg>) -> Result<bool> {
     let [start, end, whole] = m.args();
     let known = |cell: Cell| (!cell.is_var()).then(|| text_of(&m.heap, cell)).transpose();
-    let unify_rest = |m: &mut Machine, cell, rest: Option<&str>| rest.map_or(Ok(false), |rest| unify_text(m, cell, kind, rest));
+    let unify_rest =
+        |m: &mut Machine, cell, rest: Option<&str>| rest.map_or(Ok(false), |rest| unify_text(m, cell, kind, rest));
     match (known(start)?, known(end)?, known(whole)?) {
         (Some(start), Some(end), Some(whole)) => Ok(whole.strip_prefix(&*start) == Some(&*end)),
         (Some(start), Some(end), None) => {
@@ -143,7 +155,12 @@ fn split<'a>(text: &'a str, separator: &'a str) -> impl Iterator<Item = &'a str>
     })
 }
 
-fn unify_pieces<'a>(m: &mut Machine, list: Cell, kind: TextKind, pieces: impl Iterator<Item = &'a str>) -> Result<bool> {
+fn unify_pieces<'a>(
+    m: &mut Machine,
+    list: Cell,
+    kind: TextKind,
+    pieces: impl Iterator<Item = &'a str>,
+) -> Result<bool> {
     let mut cells = SmallVec::<[Cell; 16]>::new();
     for piece in pieces {
         if cells.len() % 1024 == 1023 {
@@ -157,16 +174,16 @@ fn unify_pieces<'a>(m: &mut Machine, list: Cell, kind: TextKind, pieces: impl It
 
 /// The fields of split_string/4. Where separators are pad too, a run of them counts as one.
 fn fields<'a>(text: &'a str, separators: &'a CharSet, pad: &'a CharSet) -> impl Iterator<Item = &'a str> {
-    let is_pad = |char| pad.contains(char);
-    let text = text.trim_matches(is_pad);
+    let text = pad.trim(text);
     let mut next = Some(0);
     std::iter::from_fn(move || {
         loop {
             let start = next?;
-            let separator = text[start..].char_indices().find(|&(_, char)| separators.contains(char));
+            let separator = separators.find(&text[start..]);
             let end = separator.map_or(text.len(), |(offset, _)| start + offset);
-            next = separator.map(|(_, char)| end + char.len_utf8());
-            let field = text[start..end].trim_matches(is_pad);
+            next = separator.map(|(_, length)| end + length);
+            let field = pad.trim(&text[start..end]);
+            let is_pad = |char| pad.contains(char);
             if !(field.is_empty() && text[..end].ends_with(is_pad) && text[end..].starts_with(is_pad)) {
                 return Some(field);
             }
@@ -174,24 +191,45 @@ fn fields<'a>(text: &'a str, separators: &'a CharSet, pad: &'a CharSet) -> impl 
     })
 }
 
+/// A set of characters. Where all are ASCII, as they nearly always are, text is searched without decoding it.
 struct CharSet {
-    ascii: u128,
+    /// Only the ASCII half is ever set.
+    bytes: [bool; 256],
     /// Sorted.
     others: Vec<char>,
 }
 
 impl CharSet {
+    #[inline]
     fn new(text: &str) -> Self {
-        let mut set = Self { ascii: 0, others: Vec::new() };
+        let mut set = Self { bytes: [false; 256], others: Vec::new() };
         for char in text.chars() {
-            if char.is_ascii() { set.ascii |= 1 << char as u32 } else { set.others.push(char) }
+            if char.is_ascii() { set.bytes[char as usize] = true } else { set.others.push(char) }
         }
         set.others.sort_unstable();
         set
     }
 
-    #[inline]
     fn contains(&self, char: char) -> bool {
-        if char.is_ascii() { self.ascii >> char as u32 & 1 == 1 } else { self.others.binary_search(&char).is_ok() }
+        if char.is_ascii() { self.bytes[char as usize] } else { self.others.binary_search(&char).is_ok() }
+    }
+
+    /// The byte offset and length of the first member in `text`.
+    #[inline]
+    fn find(&self, text: &str) -> Option<(usize, usize)> {
+        if self.others.is_empty() {
+            return text.bytes().position(|byte| self.bytes[usize::from(byte)]).map(|offset| (offset, 1));
+        }
+        text.char_indices().find(|&(_, char)| self.contains(char)).map(|(offset, char)| (offset, char.len_utf8()))
+    }
+
+    #[inline]
+    fn trim<'a>(&self, text: &'a str) -> &'a str {
+        if !self.others.is_empty() {
+            return text.trim_matches(|char| self.contains(char));
+        }
+        let stays = |byte| !self.bytes[usize::from(byte)];
+        let end = text.bytes().rposition(stays).map_or(0, |last| last + 1);
+        &text[text.bytes().position(stays).unwrap_or(0)..end]
     }
 }

@@ -1,7 +1,7 @@
 //! Finding and taking parts of text by position.
 
 use super::Builtin;
-use super::chars::to_lower;
+use super::chars::{character, to_lower};
 use super::text::{type_name, unify_text};
 use crate::atom::Text;
 use crate::engine::Machine;
@@ -43,33 +43,44 @@ pub(super) const BUILTINS: &[Builtin] = &[
             Ok(false)
         },
     ),
-    Builtin::new("atom_prefix(+Text, +Prefix)", "Text starts with Prefix.", |m| {
-        let [text, prefix] = m.args();
-        Ok(m.heap.atomic_text(text, "atom")?.starts_with(&*m.heap.atomic_text(prefix, "atom")?))
-    }),
-    Builtin::new("string_code(?Index, +Text, ?Code)", "Code is character number Index of Text, counting from 1.", |m| {
-        let [index, text, code] = m.args();
-        let text = m.heap.text(text)?.indexed();
-        let Some(index) = count_or_var(m, index)? else {
-            let wanted = code.as_small();
-            let chars = (0..text.char_count()).filter_map(move |position| Some((position + 1, text.char_at(position)?)));
-            return m.each(chars.filter(move |&(_, char)| wanted.is_none_or(|code| code == char as i64)), |m, found| {
-                let [index, _, code] = m.args();
-                Ok(m.unify(index, found.0)? && m.unify(code, found.1 as u32)?)
-            });
-        };
-        index.checked_sub(1).and_then(|position| text.char_at(position)).map_or(Ok(false), |char| m.unify(code, char as u32))
-    }),
-    Builtin::new("get_string_code(+Index, +Text, -Code)", "Like string_code/3, with an error if Index is outside Text.", |m| {
-        let [index, text, code] = m.args();
-        let text = m.heap.text(text)?.indexed();
-        let position = usize::try_from(m.heap.clamped_int(index)?).ok().and_then(|index| index.checked_sub(1));
-        let Some(char) = position.and_then(|position| text.char_at(position)) else {
-            let range = Datum::Compound("range", vec![1.into(), (text.char_count() as i64).into()]);
-            return Err(Error::compound("domain_error", [range, index.into()]).at(index));
-        };
-        m.unify(code, char as u32)
-    }),
+    Builtin::new(
+        "string_code(?Index, +Text, ?Code)",
+        "Code is character number Index of Text, counting from 1.",
+        |m| {
+            let [index, text, code] = m.args();
+            let text = m.heap.text(text)?.indexed();
+            let Some(index) = count_or_var(m, index)? else {
+                let wanted = if code.is_var() { None } else { character(&m.heap, code)? };
+                let chars =
+                    (0..text.char_count()).filter_map(move |position| Some((position + 1, text.char_at(position)?)));
+                return m.each(
+                    chars.filter(move |&(_, char)| wanted.is_none_or(|wanted| wanted == char)),
+                    |m, found| {
+                        let [index, _, code] = m.args();
+                        Ok(m.unify(index, found.0)? && (!code.is_var() || m.unify(code, found.1 as u32)?))
+                    },
+                );
+            };
+            index
+                .checked_sub(1)
+                .and_then(|position| text.char_at(position))
+                .map_or(Ok(false), |char| m.unify(code, char as u32))
+        },
+    ),
+    Builtin::new(
+        "get_string_code(+Index, +Text, -Code)",
+        "Like string_code/3, with an error if Index is outside Text.",
+        |m| {
+            let [index, text, code] = m.args();
+            let text = m.heap.any_text(text, "text")?.indexed();
+            let position = usize::try_from(m.heap.clamped_int(index)?).ok().and_then(|index| index.checked_sub(1));
+            let Some(char) = position.and_then(|position| text.char_at(position)) else {
+                let range = Datum::Compound("range", vec![1.into(), (text.char_count() as i64).into()]);
+                return Err(Error::compound("domain_error", [range, index.into()]).at(index));
+            };
+            m.unify(code, char as u32)
+        },
+    ),
 ];
 
 #[inline]

@@ -1,6 +1,7 @@
 //! The text that one call of format/2 builds, and its column stops.
-
-use crate::stream::Position;
+//!
+//! Columns are counted as SWI-Prolog's format/2 counts them, so that tables come out the same: a tab ends one column
+//! short of its stop, and text that overruns a column stop is taken to end at it.
 
 /// A place where padding may go.
 #[derive(Clone, Copy)]
@@ -16,22 +17,31 @@ pub(super) struct Columns {
     /// The fills since the last column stop.
     pub fills: Vec<Fill>,
     pub last_stop: usize,
-    /// The position reached after the first `measured` bytes.
-    position: Position,
+    /// The column reached after the first `measured` bytes.
+    column: usize,
     measured: usize,
 }
 
 impl Columns {
     /// Starts on a line that already has `column` characters.
     pub fn new(column: usize) -> Self {
-        let position = Position { column: column as u64, ..Position::default() };
-        Self { text: String::with_capacity(120), fills: Vec::new(), last_stop: 0, position, measured: 0 }
+        Self { text: String::with_capacity(120), fills: Vec::new(), last_stop: 0, column, measured: 0 }
     }
 
     pub fn column(&mut self) -> usize {
-        self.position.pass_text(&self.text[self.measured..]);
-        self.measured = self.text.len();
-        self.position.column as usize
+        let reached = self.text[self.measured..].chars().fold(self.column, |column, char| match char {
+            '\n' | '\r' => 0,
+            '\t' => column.saturating_add(1) | 7,
+            '\x08' => column.saturating_sub(1),
+            _ => column.saturating_add(1),
+        });
+        self.set_column(reached);
+        reached
+    }
+
+    /// Says at which column the text ends.
+    pub fn set_column(&mut self, column: usize) {
+        (self.column, self.measured) = (column, self.text.len());
     }
 
     /// The text that no later column stop can change.
@@ -63,10 +73,10 @@ impl Columns {
             }
             self.text.truncate(self.settled().len());
             self.text.push_str(&padded);
-            (self.position.column, self.measured) = (column as u64, self.text.len());
         }
         self.fills.clear();
-        self.last_stop = self.column();
+        self.last_stop = column;
+        self.set_column(column);
     }
 }
 

@@ -25,16 +25,24 @@ pub(super) const BUILTINS: &[Builtin] = &[
         let [template] = m.args();
         to_stream(m, m.streams.current_output(), template, Cell::NIL)
     }),
-    Builtin::new("format(+Template, :Arguments)", "Writes Template, with its ~ directives filled from Arguments.", |m| {
-        let [template, arguments] = m.args();
-        to_stream(m, m.streams.current_output(), template, arguments)
-    }),
+    Builtin::new(
+        "format(+Template, :Arguments)",
+        "Writes Template, with its ~ directives filled from Arguments.",
+        |m| {
+            let [template, arguments] = m.args();
+            to_stream(m, m.streams.current_output(), template, arguments)
+        },
+    ),
     Builtin::new(
         "format(+Output, +Template, :Arguments)",
         "Like format/2, to a stream or into atom(A), string(S), codes(Cs) or chars(Cs).",
         to_output,
     ),
-    Builtin::new("$format_resume(+State, +Text)", "Goes on with a call of format/2 after a directive wrote Text.", resume),
+    Builtin::new(
+        "$format_resume(+State, +Text)",
+        "Goes on with a call of format/2 after a directive wrote Text.",
+        resume,
+    ),
 ];
 
 /// One directive: `~`, an optional count, and a letter.
@@ -79,15 +87,16 @@ fn to_output(m: &mut Machine) -> Result<bool> {
 fn resume(m: &mut Machine) -> Result<bool> {
     let [state, written] = m.args();
     let parts = m.heap.args_named(state, "state").ok_or_else(|| m.heap.expected("format_state", state))?;
-    let [stream, template, offset, arguments, last_stop, unsettled] = parts;
+    let [stream, template, offset, arguments, column, last_stop, unsettled] = parts;
     let stream = output_stream(m, stream)?;
-    let mut out = Columns::new(m.streams.column(stream));
+    let mut out = Columns::new(0);
     out.last_stop = m.heap.natural(last_stop)?;
     for segment in m.heap.list(unsettled)? {
         let [fill, text] = m.heap.args_of(segment, known::MINUS).ok_or_else(|| m.heap.expected("pair", segment))?;
         out.add_fill(char_with_code(fill).unwrap_or(' '));
         out.text.push_str(&m.heap.text(text)?);
     }
+    out.set_column(m.heap.natural(column)?);
     out.text.push_str(&m.heap.text(written)?);
     let text = m.heap.text(template)?;
     let rest = text.get(m.heap.natural(offset)?..).unwrap_or("");
@@ -115,12 +124,13 @@ impl<'a> Formatter<'a> {
         });
         let (offset, last_stop) = (heap.make(whole.len() - self.rest.len()), heap.make(self.out.last_stop));
         let (stream, arguments_left) = (stream_term(stream), heap.new_var());
-        let state = heap.new_named("state", &[stream, template, offset, arguments_left, last_stop, unsettled]);
+        let column = heap.make(self.out.column());
+        let state = heap.new_named("state", &[stream, template, offset, arguments_left, column, last_stop, unsettled]);
         let count = match directive.count {
             Some(count) => heap.make(count),
             None => heap.make("default"),
         };
-        let (letter, column) = (Cell::atom(heap.atoms.char(directive.letter)), heap.make(self.out.column()));
+        let letter = Cell::atom(heap.atoms.char(directive.letter));
         let arguments = heap.qualify(self.module, self.arguments);
         m.run_instead("$format_call", &[letter, count, column, arguments, arguments_left, state])
     }
@@ -168,7 +178,11 @@ impl<'a> Formatter<'a> {
             '`' => Some(self.next_char()? as usize),
             '*' => {
                 let argument = self.next_argument(m)?;
-                Some(m.heap.natural(argument).map_err(|_| misuse("no or negative integer for `*' argument").at(argument))?)
+                Some(
+                    m.heap
+                        .natural(argument)
+                        .map_err(|_| misuse("no or negative integer for `*' argument").at(argument))?,
+                )
             }
             _ => None,
         };
@@ -201,7 +215,8 @@ impl<'a> Formatter<'a> {
             }
             'c' => {
                 let argument = self.next_argument(m)?;
-                let code = argument.as_small().filter(|&code| code >= 0).ok_or_else(|| wrong_argument(letter, argument))?;
+                let code =
+                    argument.as_small().filter(|&code| code >= 0).ok_or_else(|| wrong_argument(letter, argument))?;
                 self.repeat(m, code_point(code as usize)?, count.unwrap_or(1))?;
             }
             'd' | 'D' | 'I' | 'r' | 'R' | 'e' | 'E' | 'f' | 'g' | 'G' => self.number(m, letter, count)?,

@@ -59,15 +59,15 @@ fn special(number: &Number) -> Option<&'static str> {
     }
 }
 
-/// As C's `%f`, and exact for integers.
+/// As C's `%f`, and exact for integers beyond 64 bits.
 pub(super) fn fixed(out: &mut String, number: &Number, decimals: usize) {
     match (special(number), number) {
         (Some(name), _) => out.push_str(name),
-        (None, Number::Float(x)) => {
-            _ = write!(out, "{x:.*}", decimals.min(EXACT_DIGITS));
+        (None, Number::Float(_) | Number::Int(_)) => {
+            _ = write!(out, "{:.*}", decimals.min(EXACT_DIGITS), number.to_f64());
             push_zeros(out, decimals.saturating_sub(EXACT_DIGITS));
         }
-        (None, _) => {
+        (None, Number::Big(_)) => {
             integer(out, number, 0, None);
             out.push_str(if decimals > 0 { "." } else { "" });
             push_zeros(out, decimals);
@@ -111,7 +111,8 @@ pub(super) fn shortest(out: &mut String, number: &Number, digits: usize) {
     if let Some(name) = special(number) {
         return out.push_str(name);
     }
-    let trimmed = |text: &str| if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { text }.len();
+    let trimmed =
+        |text: &str| if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { text }.len();
     let decimals = digits.saturating_sub(1);
     let (mut text, exponent) = mantissa_and_exponent(number, decimals);
     if exponent < -4 || exponent > decimals as i64 {
