@@ -1,6 +1,6 @@
 % Maps from keys to values, as AVL trees ordered by the standard order of terms.
 % A tree is `t` or t(Key, Value, Lean, Left, Right). Lean is < if Left is the deeper side,
-% > if Right is, and - if they are equally deep.
+% > if Right is, and - if they are equally deep. Lookup, insertion and deletion are builtins.
 
 :- module(assoc,
           [ empty_assoc/1, is_assoc/1, list_to_assoc/2, ord_list_to_assoc/2,
@@ -89,23 +89,6 @@ build(Count, Pairs, Rest, Depth, Tree) :-
         lean(LeftDepth, RightDepth, Lean, Depth)
     ).
 
-%!  get_assoc(+Key, +Assoc, ?Value) is semidet.
-%   Assoc maps Key to Value.
-get_assoc(Key, Assoc, Value) :-
-    (   var(Assoc)
-    ->  instantiation_error(Assoc)
-    ;   Assoc = t(Here, Found, _, Left, Right)
-    ->  compare(Order, Key, Here),
-        (   Order == (<)
-        ->  get_assoc(Key, Left, Value)
-        ;   Order == (>)
-        ->  get_assoc(Key, Right, Value)
-        ;   Value = Found
-        )
-    ;   Assoc \== t,
-        type_error(btree, Assoc)
-    ).
-
 %!  get_assoc(+Key, +Assoc0, ?Old, -Assoc, ?New) is semidet.
 %   Assoc0 maps Key to Old, and Assoc is the same but maps it to New.
 get_assoc(Key, Assoc0, Old, Assoc, New) :-
@@ -146,143 +129,6 @@ max_assoc(t(Here, Found, _, _, Right), Key, Value) =>
     ->  Key = Here,
         Value = Found
     ;   max_assoc(Right, Key, Value)
-    ).
-
-%!  put_assoc(+Key, +Assoc0, +Value, -Assoc) is det.
-%   Assoc is Assoc0 with Key mapped to Value.
-put_assoc(Key, Assoc0, Value, Assoc) :-
-    insert(Assoc0, Key, Value, Tree, _),
-    Assoc = Tree.
-
-insert(t, Key, Value, Tree, Grew) =>
-    Tree = t(Key, Value, -, t, t),
-    Grew = true.
-insert(t(K, V, Lean, Left, Right), Key, Value, Tree, Grew) =>
-    compare(Order, Key, K),
-    (   Order == (<)
-    ->  insert(Left, Key, Value, NewLeft, Deeper),
-        (   Deeper == false
-        ->  Tree = t(K, V, Lean, NewLeft, Right),
-            Grew = false
-        ;   tip_left(Lean, K, V, NewLeft, Right, Tree),
-            ( Lean == (-) -> Grew = true ; Grew = false )
-        )
-    ;   Order == (>)
-    ->  insert(Right, Key, Value, NewRight, Deeper),
-        (   Deeper == false
-        ->  Tree = t(K, V, Lean, Left, NewRight),
-            Grew = false
-        ;   tip_right(Lean, K, V, Left, NewRight, Tree),
-            ( Lean == (-) -> Grew = true ; Grew = false )
-        )
-    ;   Tree = t(K, Value, Lean, Left, Right),
-        Grew = false
-    ).
-
-% Joins the parts of a node whose left side has gained one level on its right side.
-tip_left(>, K, V, Left, Right, t(K, V, -, Left, Right)).
-tip_left(-, K, V, Left, Right, t(K, V, <, Left, Right)).
-tip_left(<, K, V, t(LK, LV, Lean, Outer, Inner), Right, Tree) :-
-    (   Lean == (<)
-    ->  Tree = t(LK, LV, -, Outer, t(K, V, -, Inner, Right))
-    ;   Lean == (-)
-    ->  Tree = t(LK, LV, >, Outer, t(K, V, <, Inner, Right))
-    ;   Inner = t(IK, IV, InnerLean, A, B),
-        split_lean(InnerLean, LeftLean, RightLean),
-        Tree = t(IK, IV, -, t(LK, LV, LeftLean, Outer, A), t(K, V, RightLean, B, Right))
-    ).
-
-tip_right(<, K, V, Left, Right, t(K, V, -, Left, Right)).
-tip_right(-, K, V, Left, Right, t(K, V, >, Left, Right)).
-tip_right(>, K, V, Left, t(RK, RV, Lean, Inner, Outer), Tree) :-
-    (   Lean == (>)
-    ->  Tree = t(RK, RV, -, t(K, V, -, Left, Inner), Outer)
-    ;   Lean == (-)
-    ->  Tree = t(RK, RV, <, t(K, V, >, Left, Inner), Outer)
-    ;   Inner = t(IK, IV, InnerLean, A, B),
-        split_lean(InnerLean, LeftLean, RightLean),
-        Tree = t(IK, IV, -, t(K, V, LeftLean, Left, A), t(RK, RV, RightLean, B, Outer))
-    ).
-
-% How the two children lean after a double rotation, given how the new root leaned.
-split_lean(<, -, >).
-split_lean(-, -, -).
-split_lean(>, <, -).
-
-%!  del_assoc(+Key, +Assoc0, ?Value, -Assoc) is semidet.
-%   Assoc0 maps Key to Value, and Assoc is Assoc0 without Key.
-del_assoc(Key, Assoc0, Value, Assoc) :-
-    remove(Assoc0, Key, Value, Tree, _),
-    Assoc = Tree.
-
-remove(t, _, _, _, _) => fail.
-remove(t(K, V, Lean, Left, Right), Key, Value, Tree, Shrank) =>
-    compare(Order, Key, K),
-    (   Order == (<)
-    ->  remove(Left, Key, Value, NewLeft, Lower),
-        after_left_removal(Lower, K, V, Lean, NewLeft, Right, Tree, Shrank)
-    ;   Order == (>)
-    ->  remove(Right, Key, Value, NewRight, Lower),
-        after_right_removal(Lower, K, V, Lean, Left, NewRight, Tree, Shrank)
-    ;   Value = V,
-        join(Lean, Left, Right, Tree, Shrank)
-    ).
-
-join(Lean, Left, Right, Tree, Shrank) :-
-    (   Left == t
-    ->  Tree = Right,
-        Shrank = true
-    ;   Right == t
-    ->  Tree = Left,
-        Shrank = true
-    ;   Lean == (>)
-    ->  remove_min(Right, K, V, NewRight, Lower),
-        after_right_removal(Lower, K, V, Lean, Left, NewRight, Tree, Shrank)
-    ;   remove_max(Left, K, V, NewLeft, Lower),
-        after_left_removal(Lower, K, V, Lean, NewLeft, Right, Tree, Shrank)
-    ).
-
-after_left_removal(false, K, V, Lean, Left, Right, t(K, V, Lean, Left, Right), false).
-after_left_removal(true, K, V, Lean, Left, Right, Tree, Shrank) :-
-    tip_right(Lean, K, V, Left, Right, Tree),
-    is_level(Tree, Shrank).
-
-after_right_removal(false, K, V, Lean, Left, Right, t(K, V, Lean, Left, Right), false).
-after_right_removal(true, K, V, Lean, Left, Right, Tree, Shrank) :-
-    tip_left(Lean, K, V, Left, Right, Tree),
-    is_level(Tree, Shrank).
-
-is_level(t(_, _, Lean, _, _), Level) :-
-    ( Lean == (-) -> Level = true ; Level = false ).
-
-%!  del_min_assoc(+Assoc0, ?Key, ?Value, -Assoc) is semidet.
-%   Key is the smallest key of Assoc0, Value is its value, and Assoc is the rest.
-del_min_assoc(Assoc0, Key, Value, Assoc) :-
-    remove_min(Assoc0, Key, Value, Assoc, _).
-
-remove_min(t(K, V, Lean, Left, Right), Key, Value, Tree, Shrank) :-
-    (   Left = t
-    ->  Key = K,
-        Value = V,
-        Tree = Right,
-        Shrank = true
-    ;   remove_min(Left, Key, Value, NewLeft, Lower),
-        after_left_removal(Lower, K, V, Lean, NewLeft, Right, Tree, Shrank)
-    ).
-
-%!  del_max_assoc(+Assoc0, ?Key, ?Value, -Assoc) is semidet.
-%   Key is the largest key of Assoc0, Value is its value, and Assoc is the rest.
-del_max_assoc(Assoc0, Key, Value, Assoc) :-
-    remove_max(Assoc0, Key, Value, Assoc, _).
-
-remove_max(t(K, V, Lean, Left, Right), Key, Value, Tree, Shrank) :-
-    (   Right = t
-    ->  Key = K,
-        Value = V,
-        Tree = Left,
-        Shrank = true
-    ;   remove_max(Right, Key, Value, NewRight, Lower),
-        after_right_removal(Lower, K, V, Lean, Left, NewRight, Tree, Shrank)
     ).
 
 %!  assoc_to_list(+Assoc, -Pairs) is det.

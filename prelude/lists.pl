@@ -69,7 +69,8 @@ nextto(Left, Right, [_|Rest]) :-
 nth0(Index, List, Element) :-
     (   integer(Index)
     ->  Index >= 0,
-        element_after(Index, List, Element)
+        '$skip_cells'(Index, List, Later, Unmet),
+        element_after(Unmet, Later, Element)
     ;   var(Index)
     ->  List = [First|Rest],
         numbered(Rest, First, 0, Index, Element)
@@ -82,7 +83,8 @@ nth1(Index, List, Element) :-
     (   integer(Index)
     ->  Index >= 1,
         Skip is Index - 1,
-        element_after(Skip, List, Element)
+        '$skip_cells'(Skip, List, Later, Unmet),
+        element_after(Unmet, Later, Element)
     ;   var(Index)
     ->  List = [First|Rest],
         numbered(Rest, First, 1, Index, Element)

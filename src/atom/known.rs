@@ -17,6 +17,7 @@ known_atoms! {
     CONS = "[|]",
     CURLY = "{}",
     EMPTY = "",
+    TREE = "t",
     // Control
     TRUE = "true",
     FALSE = "false",

@@ -12,6 +12,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         let (length, tail) = m.heap.skip_list(m.arg(1));
         Ok(m.unify(m.arg(0), length)? && m.unify(m.arg(2), tail)?)
     }),
+    Builtin::new("$skip_cells(+Count, +List, -Rest, -Unmet)", "Rest follows Count - Unmet cells of List.", skip_cells),
     Builtin::new("memberchk(?Element, +List)", "Unifies Element with the first element of List that it can.", memberchk),
     Builtin::new("between(+Low, +High, ?N)", "N is an integer from Low to High. High may be `inf`.", between),
 ];
@@ -35,6 +36,18 @@ fn length(m: &mut Machine) -> Result<bool> {
         let more = m.heap.new_list((0..extra).map(|element| Cell::reference(start + 2 * element)));
         Ok(m.unify(m.heap.skip_list(m.arg(0)).1, more)? && m.unify(m.arg(1), length)?)
     })
+}
+
+/// Stops early at the end of the known cells, and on a cyclic list, so that the caller's loop can be interrupted.
+fn skip_cells(m: &mut Machine) -> Result<bool> {
+    let [count, mut list, rest, unmet] = m.args();
+    let Some(mut left) = count.as_small() else { return Ok(m.unify(rest, list)? && m.unify(unmet, count)?) };
+    let least = (left - m.heap.top() as i64).max(0);
+    while left > least && list.is_cons() {
+        list = m.heap.deref(m.heap.at(list.index() + 1));
+        left -= 1;
+    }
+    Ok(m.unify(rest, list)? && m.unify(unmet, left)?)
 }
 
 fn memberchk(m: &mut Machine) -> Result<bool> {

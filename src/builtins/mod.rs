@@ -20,6 +20,7 @@ macro_rules! topics {
 
 topics! {
     arithmetic,
+    assoc,
     attributes,
     char_io,
     chars,
