@@ -104,26 +104,20 @@ takes_no_level(nonvar(_)).
 predicate(Goal, Module, Level, Gauge) :-
     reach(Gauge, Level),
     Below is Level + 1,
-    (   interpreted(Module:Goal)
-    ->  (   predicate_property(Module:Goal, imported_from(Home))
-        ->  true
-        ;   Home = Module
-        ),
-        map_meta_arguments(Goal, Module, qualify(Module), Head),
+    '$predicate_properties'(Module:Goal, Properties),
+    (   memberchk(number_of_clauses(_), Properties),
+        \+ memberchk(tabled, Properties)
+    ->  memberchk(implementation_module(Home), Properties),
+        map_meta_arguments(Goal, Properties, qualify(Module), Head),
         prolog_current_choice(Cut),
-        clause_body(Home:Head, Body),
+        clause_body(Home:Head, Properties, Body),
         body(Body, Home, Cut, Below, Gauge)
-    ;   map_meta_arguments(Goal, Module, limit(Module, Gauge, Below), Limited),
+    ;   map_meta_arguments(Goal, Properties, limit(Module, Gauge, Below), Limited),
         call(Module:Limited)
     ).
 
-interpreted(Goal) :-
-    predicate_property(Goal, number_of_clauses(_)),
-    \+ predicate_property(Goal, built_in),
-    \+ predicate_property(Goal, tabled).
-
-clause_body(Module:Goal, Body) :-
-    (   predicate_property(Module:Goal, ssu)
+clause_body(Module:Goal, Properties, Body) :-
+    (   memberchk(ssu, Properties)
     ->  (   functor(Goal, Name, Arity),
             functor(Head, Name, Arity),
             rule(Module:Head, (Left => Body)),
@@ -141,8 +135,8 @@ clause_body(Module:Goal, Body) :-
     ;   '$clause'(Module:Goal, Body)
     ).
 
-map_meta_arguments(Goal, Module, Change, Changed) :-
-    (   predicate_property(Module:Goal, meta_predicate(Declared))
+map_meta_arguments(Goal, Properties, Change, Changed) :-
+    (   memberchk(meta_predicate(Declared), Properties)
     ->  Goal =.. [Name|Arguments],
         Declared =.. [_|Modes],
         maplist(Change, Modes, Arguments, New),

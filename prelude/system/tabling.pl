@@ -171,7 +171,7 @@ fill(Clauses, Goal) :-
 
 resume(Consumer, Wanted, Continuation) :-
     '$table_next_answer'(Consumer, Wanted),
-    call_continuation(Continuation).
+    call(Continuation).
 
 % Succeeds only when the table can take no more answers, which is when a ground call has been proved.
 run(Work, Goal) :-
