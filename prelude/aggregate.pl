@@ -12,7 +12,8 @@
     aggregate_all(?, ?, 0, -),
     aggregate(?, ^, -),
     aggregate(?, ?, ^, -),
-    foreach(0, 0).
+    foreach(0, 0),
+    instances(0, ?, -).
 
 %!  aggregate_all(+Template, :Goal, -Result) is semidet.
 %   Result combines all answers of Goal. With no answers, max and min fail.
@@ -184,18 +185,39 @@ best(Beats, Expression-Witness, Best0, Best) :-
 %!  foreach(:Generator, :Goal) is nondet.
 %   Calls Goal for each answer of Generator as one conjunction, so that bindings are kept.
 foreach(Generator, Goal) :-
-    term_variables(Generator, Generated),
-    term_variables(Generated-Goal, All),
-    append(Generated, Shared, All),
-    findall(Generated, Generator, Answers),
-    copy_term_nat(Generated-Shared-Goal, Pattern),
-    call_instances(Answers, Shared, Pattern).
+    instances(Generator, Goal, Goals),
+    maplist(call, Goals).
 
-call_instances([], _, _).
-call_instances([Answer|Answers], Shared, Pattern) :-
-    copy_term(Pattern, Answer-Shared-Goal),
-    call(Goal),
-    call_instances(Answers, Shared, Pattern).
+% Instances has Term for each answer of Generator. They share Term's other variables.
+% library(dcg/high_order) calls this too.
+instances(Generator, Term, Instances) :-
+    term_variables(Generator, Generated),
+    findall(Generated, Generator, Answers),
+    cut_out(6, Generated, Term, Skeleton, Cuts, []),
+    term_variables(Generated-Skeleton, All),
+    append(Generated, Kept, All),
+    copy_term_nat(Generated-Kept-Skeleton, Pattern),
+    maplist(call, Cuts),
+    maplist(instance_for(Pattern, Kept), Answers, Instances).
+
+instance_for(Pattern, Kept, Answer, Instance) :-
+    copy_term(Pattern, Answer-Kept-Instance).
+
+% Parts near the top that no answer changes become holes, so that large data is not copied each time.
+cut_out(Depth, Generated, Term, Skeleton, Cuts, Tail) :-
+    (   ( \+ compound(Term) ; Depth =:= 0 )
+    ->  Skeleton = Term,
+        Cuts = Tail
+    ;   term_variables(Term, Own),
+        term_variables(Generated-Own, Both),
+        append(Generated, Others, Both),
+        Others == Own
+    ->  Cuts = [Skeleton = Term|Tail]
+    ;   Deeper is Depth - 1,
+        compound_name_arguments(Term, Name, Arguments),
+        foldl(cut_out(Deeper, Generated), Arguments, Parts, Cuts, Tail),
+        compound_name_arguments(Skeleton, Name, Parts)
+    ).
 
 %!  free_variables(+Goal, +Template, +Known, -Free) is det.
 %   Free is Known after, last first, the variables of Goal that Template and ^ do not bind.

@@ -4,6 +4,8 @@
           [ sequence//2, sequence//3, sequence//5, optional//2, foreach//2, foreach//3
           ]).
 
+:- use_module(library(aggregate), []).
+
 :- meta_predicate
     sequence(3, ?, ?, ?),
     sequence(3, //, ?, ?, ?),
@@ -58,22 +60,16 @@ foreach(Generator, Element) --> foreach(Generator, Element, []).
 %!  foreach(:Generator, :Element, :Separator)// is nondet.
 %   Element for each answer of Generator, with Separator between them.
 foreach(Generator, Element, Separator) -->
-    { term_variables(Generator, Generated),
-      term_variables(Generated-Element-Separator, All),
-      append(Generated, Shared, All),
-      findall(Generated, Generator, Answers),
-      copy_term_nat(Generated-Shared-Element-Separator, Pattern)
-    },
-    instances(Answers, Shared, Pattern).
+    { aggregate:instances(Generator, Element-Separator, Instances) },
+    joined(Instances).
 
-instances([], _, _) --> [].
-instances([Answer|Answers], Shared, Pattern) -->
-    { copy_term(Pattern, Answer-Shared-Element-Separator) },
+joined([]) --> [].
+joined([Element-Separator|Instances]) -->
     body(Element),
-    (   { Answers == [] }
+    (   { Instances == [] }
     ->  []
     ;   body(Separator),
-        instances(Answers, Shared, Pattern)
+        joined(Instances)
     ).
 
 body(Body, Input, Rest) :-
