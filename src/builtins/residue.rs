@@ -18,9 +18,4 @@ pub(super) const BUILTINS: &[Builtin] = &[
             m.unify(vars, found)
         },
     ),
-    Builtin::new("$constraint_goals(+Term, -Goals)", "Goals would post the solver's constraints on Term.", |m| {
-        let goals = m.constraint_goals(m.arg(0));
-        let goals = m.heap.new_list(goals);
-        m.unify(m.arg(1), goals)
-    }),
 ];
