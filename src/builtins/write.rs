@@ -164,6 +164,7 @@ impl Request {
                 "numbervars" => numbervars = Some(flag()?),
                 "character_escapes" => has_escapes = flag()?,
                 "character_escapes_unicode" if !flag()? => options.escapes = Escapes::Hex,
+                "quote_non_ascii" if flag()? => options.last_unquoted = '\x7f',
                 "dotlists" if flag()? => options.lists = ListStyle::Dots,
                 "no_lists" if flag()? => options.lists = ListStyle::Compounds,
                 "max_depth" => options.max_depth = usize::try_from(heap.clamped_int(value)?).unwrap_or(1),

@@ -24,6 +24,8 @@ pub struct WriteOptions {
     /// Whose operators apply.
     pub module: Atom,
     pub quoted: bool,
+    /// With `quoted`, an atom that has a character past this one is quoted even if it need not be.
+    pub last_unquoted: char,
     pub escapes: Escapes,
     pub ignore_ops: bool,
     /// Whether `'{}'(X)` is written as `{X}` even when operators are ignored.
@@ -58,6 +60,7 @@ impl Default for WriteOptions {
         Self {
             module: known::USER,
             quoted: false,
+            last_unquoted: char::MAX,
             escapes: Escapes::Unicode,
             ignore_ops: false,
             brace_terms: true,
@@ -90,7 +93,7 @@ impl WriteOptions {
 
     /// As write_canonical/1, but for its names of variables.
     pub fn canonical() -> Self {
-        Self { ignore_ops: true, brace_terms: false, numbervars: false, ..Self::writeq() }
+        Self { ignore_ops: true, last_unquoted: '\u{ff}', brace_terms: false, numbervars: false, ..Self::writeq() }
     }
 }
 

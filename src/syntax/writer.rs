@@ -358,7 +358,8 @@ impl<'a> Writer<'a> {
     /// This and the next two say whether they put a space first.
     fn atom(&mut self, atom: Atom) -> bool {
         let text = self.heap.atoms.name(atom);
-        if self.options.quoted && atom != known::NIL && needs_quotes(text) {
+        let is_foreign = || !text.is_ascii() && text.chars().any(|c| c > self.options.last_unquoted);
+        if self.options.quoted && atom != known::NIL && (needs_quotes(text) || is_foreign()) {
             self.quoted(text, '\'')
         } else {
             self.token(text)
