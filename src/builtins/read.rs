@@ -12,12 +12,9 @@ use crate::engine::{Extension, Machine};
 use crate::error::{Datum, Error, Result};
 use crate::source::Sources;
 use crate::stream::{Position, StreamId, Streams};
-use crate::syntax::{Lexer, Quotes, Read, ReadOptions, SyntaxError, WriteOptions, read_term};
+use crate::syntax::{Lexer, Quotes, Read, ReadOptions, SyntaxError, SyntaxErrorKind, Variable, WriteOptions, read_term};
 use crate::term::{Cell, Heap};
 use crate::text::TextKind;
-
-/// The most memory that reading takes for one byte of text: `[[[...` costs a cell pair and an open bracket each.
-const BYTES_PER_CHARACTER: usize = 16;
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new("read(-Term)", "Reads the next term, up to its full stop. At the end it is `end_of_file`.", |m| {
@@ -174,12 +171,13 @@ impl Reading {
         start: Position,
         term: Cell,
     ) -> Result<Option<bool>> {
-        m.reserve(text.len().saturating_mul(BYTES_PER_CHARACTER))?;
+        m.reserve(text.len())?;
         let converted = Conversions::apply(m, text);
         let text = converted.as_deref().unwrap_or(text);
         let options = ReadOptions { full_stop_optional: stream.is_none(), ..self.options };
         let error = match read_term(&mut m.heap, &m.ops, text, 0, &options) {
             Ok(read) => return self.deliver(m, text, start, read.as_ref(), term).map(Some),
+            Err(error) if error.kind == SyntaxErrorKind::TooLarge => return Err(Error::out_of_memory()),
             Err(error) => error,
         };
         let position = advance(start, text.get(..error.span.start as usize).unwrap_or(text));
@@ -203,7 +201,7 @@ impl Reading {
         for (name, wanted) in &self.results {
             let heap = &mut m.heap;
             let variables = read.map_or(&[][..], |read| &read.variables).iter();
-            let binding = |heap: &mut Heap, variable: &crate::syntax::Variable| {
+            let binding = |heap: &mut Heap, variable: &Variable| {
                 let name = heap.make(variable.name.of(text));
                 heap.new_compound(known::UNIFY, &[name, variable.cell])
             };

@@ -128,12 +128,13 @@ fn write_length(m: &mut Machine) -> Result<bool> {
     let enough = longest.saturating_mul(char::MAX_LEN_UTF8);
     let options = WriteOptions { max_bytes: enough.min(m.limits.memory() / 2), ..request.options };
     let mut text = String::new();
-    let outcome = write_term(&m.heap, &m.ops, term, &options, &mut text);
+    if let Err(error) = write_term(&m.heap, &m.ops, term, &options, &mut text) {
+        return if options.max_bytes == enough && options.cycles { Ok(false) } else { Err(error) };
+    }
     let count = text.chars().count();
     if count > longest {
         return Ok(false);
     }
-    outcome?;
     m.unify(length, count)
 }
 

@@ -7,7 +7,7 @@ use smallvec::{SmallVec, smallvec};
 use super::{Diagnostic, excerpt};
 use crate::atom::known;
 use crate::source::{SourceId, Sources, Span};
-use crate::syntax::{Lexer, Read, TokenKind, Variable};
+use crate::syntax::{Lexer, Read, Token, TokenKind, Variable};
 use crate::term::{Cell, Heap};
 
 /// How many singleton variables of one clause are named.
@@ -133,7 +133,7 @@ impl Clause<'_> {
         let name = self.name(self.read.variables.iter().find(|candidate| candidate.cell == variable)?);
         let tokens: Vec<_> = Lexer::new(&self.text[..self.read.next], self.read.span.start as usize).collect();
         let this = TokenKind::Variable(name);
-        let is_goal = |five: &&[crate::syntax::Token]| {
+        let is_goal = |five: &&[Token]| {
             five[0].kind == this
                 && five[1].kind == TokenKind::Name("is")
                 && (five[2].kind == this || five[4].kind == this)

@@ -167,7 +167,7 @@ impl Machine {
 
     /// How text is read in a module.
     pub fn read_options(&self, module: Atom) -> ReadOptions {
-        let options = ReadOptions { module, ..ReadOptions::default() };
+        let options = ReadOptions { module, max_bytes: self.limits.memory(), ..ReadOptions::default() };
         match self.db.modules.get(&module) {
             Some(module) => {
                 ReadOptions { double_quotes: module.double_quotes, back_quotes: module.back_quotes, ..options }

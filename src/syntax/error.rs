@@ -35,6 +35,8 @@ pub enum SyntaxErrorKind {
     Dict,
     Rational,
     QuasiQuotation,
+    /// The term does not fit in the memory limit.
+    TooLarge,
 }
 
 impl SyntaxErrorKind {
@@ -54,6 +56,7 @@ impl SyntaxErrorKind {
             Self::FloatOverflow => ("float_overflow", None),
             Self::BadCharacter(_) => ("illegal_character", None),
             Self::Dot | Self::Dict => ("dicts_are_not_supported", None),
+            Self::TooLarge => ("term_too_large", None),
             Self::Rational => ("rationals_are_not_supported", None),
             Self::QuasiQuotation => ("quasi_quotations_are_not_supported", None),
         }

@@ -5,8 +5,8 @@
 
 use std::borrow::Cow;
 
+use nom::Parser;
 use nom::bytes::complete::take_while;
-use nom::{IResult, Parser};
 
 use super::SyntaxErrorKind;
 use super::chars::{is_alphanumeric, is_layout, is_symbol, starts_variable, starts_word};
@@ -166,8 +166,13 @@ fn run<'t>(
     class: impl Fn(char) -> bool,
     kind: impl Fn(&'t str) -> TokenKind<'t>,
 ) -> (&'t str, TokenKind<'t>) {
-    let taken: IResult<_, _, ()> = take_while(class).map(kind).parse(input);
-    taken.unwrap_or(("", TokenKind::EndOfText))
+    // Nearly every token is all ASCII, which needs no decoding.
+    let ascii = input.bytes().take_while(|&byte| byte.is_ascii() && class(char::from(byte))).count();
+    let mut rest = &input[ascii..];
+    if rest.as_bytes().first().is_some_and(|byte| !byte.is_ascii()) {
+        rest = take_while::<_, _, ()>(class).parse(rest).map_or(rest, |(rest, _)| rest);
+    }
+    (rest, kind(&input[..input.len() - rest.len()]))
 }
 
 pub(super) fn line_end(input: &str) -> &str {

@@ -34,8 +34,9 @@ pub(super) fn negate(number: Number) -> Number {
 /// Reads the number at the start of `input`, and returns what follows it.
 #[inline]
 pub(super) fn unsigned_number(input: &str) -> (&str, Result<Number, SyntaxErrorKind>) {
-    let Ok((rest, digits)) = digit1::<_, ()>(input) else { return (input, Err(SyntaxErrorKind::BadNumber)) };
+    let (digits, rest) = input.split_at(input.bytes().take_while(u8::is_ascii_digit).count());
     match rest.as_bytes() {
+        _ if digits.is_empty() => (rest, Err(SyntaxErrorKind::BadNumber)),
         [b'\'' | b'_' | b'a'..=b'z' | b'E', ..] | [b'.' | b' ', b'0'..=b'9', ..] => elaborate(input, digits, rest),
         _ => (rest, integer(digits, 10)),
     }

@@ -19,6 +19,9 @@ use crate::term::{Cell, Heap};
 /// With more variables than this, a name is found by hashing instead of by a scan.
 const FEW_VARIABLES: usize = 24;
 
+/// About what a token costs on the parser's stacks and on the heap.
+const BYTES_PER_TOKEN: usize = 24;
+
 pub(super) struct Fault {
     pub kind: Kind,
     pub span: Span,
@@ -111,8 +114,10 @@ impl<'a, 't> Parser<'a, 't> {
 
     pub fn read(&mut self) -> Result<Option<Read>> {
         let mut expect = Expect::Term;
+        let mut allowance = self.options.max_bytes / BYTES_PER_TOKEN;
         while expect != Expect::Nothing {
             let token = self.lexer.token();
+            allowance = allowance.checked_sub(1).ok_or(Fault { kind: Kind::TooLarge, span: token.span })?;
             expect = if expect == Expect::Term { self.term(token)? } else { self.operator(token)? };
         }
         Ok(self.operands.pop().map(|Operand { cell, place, .. }| Read {
@@ -141,8 +146,8 @@ impl<'a, 't> Parser<'a, 't> {
             TokenKind::Variable(_) if self.lexer.adjacent() == Some(b'{') => return fault(Kind::Dict, span),
             TokenKind::Variable(name) => self.variable(name, span),
             TokenKind::Number(number) => self.heap.make(number),
-            TokenKind::DoubleQuoted(text) => self.quoted_text(&text, self.options.double_quotes),
-            TokenKind::BackQuoted(text) => self.quoted_text(&text, self.options.back_quotes),
+            TokenKind::DoubleQuoted(text) => self.quoted_text(&text, self.options.double_quotes, span)?,
+            TokenKind::BackQuoted(text) => self.quoted_text(&text, self.options.back_quotes, span)?,
             TokenKind::Open(b'(') => return Ok(self.open(Shape::Round, span)),
             TokenKind::Open(b'[') => return Ok(self.open(Shape::List, span)),
             TokenKind::Open(_) if self.lexer.adjacent() == Some(b'|') => return fault(Kind::QuasiQuotation, span),
@@ -434,12 +439,13 @@ impl<'a, 't> Parser<'a, 't> {
         cell
     }
 
-    fn quoted_text(&mut self, text: &str, quotes: Quotes) -> Cell {
-        match quotes {
+    fn quoted_text(&mut self, text: &str, quotes: Quotes, span: Span) -> Result<Cell> {
+        Ok(match quotes {
             Quotes::String => self.heap.new_string(text),
             Quotes::Atom => self.heap.make(text),
+            _ if text.len() > self.options.max_bytes / BYTES_PER_TOKEN => return fault(Kind::TooLarge, span),
             Quotes::Codes => self.heap.new_list(text.chars().map(|c| Cell::small(u32::from(c).into()))),
             Quotes::Chars => self.heap.map_to_list(text.chars(), |heap, c| Cell::atom(heap.atoms.char(c))),
-        }
+        })
     }
 }

@@ -40,6 +40,8 @@ pub struct ReadOptions {
     pub positions: bool,
     /// Whether the end of the text may stand for the full stop.
     pub full_stop_optional: bool,
+    /// A term that would take much more memory than this to read is an error.
+    pub max_bytes: usize,
 }
 
 impl Default for ReadOptions {
@@ -50,6 +52,7 @@ impl Default for ReadOptions {
             back_quotes: Quotes::Codes,
             positions: false,
             full_stop_optional: false,
+            max_bytes: 1 << 30,
         }
     }
 }

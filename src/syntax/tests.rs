@@ -117,6 +117,7 @@ fn positions_lead_to_the_text_of_each_subterm() {
 fn a_term_that_stands_for_too_much_text_is_refused() {
     let (mut heap, ops) = machine();
     let shared = (0..200).fold(Cell::NIL, |term, _| heap.new_named("f", &[term, term]));
-    let options = WriteOptions { max_bytes: 10_000, ..WriteOptions::write() };
-    assert!(write_term(&heap, &ops, shared, &options, &mut String::new()).is_err());
+    let mut text = String::new();
+    assert!(write_term(&heap, &ops, shared, &WriteOptions::write(), &mut text).is_err());
+    assert!(text.len() < 10_000);
 }

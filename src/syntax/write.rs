@@ -1,5 +1,7 @@
 //! Writing one term: the options, and the form that a cyclic term takes.
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::FxHashMap;
 
 use super::escapes::Escapes;
@@ -101,7 +103,7 @@ impl WriteOptions {
 pub fn write_term(heap: &Heap, ops: &Ops, term: Cell, options: &WriteOptions, out: &mut String) -> Result<()> {
     let start = out.len();
     let mut outcome = Writer::new(heap, ops, options, out).write(term);
-    if outcome == Err(Stop::Cyclic) {
+    if outcome == Err(Stop::Cyclic) || (outcome.is_err() && options.max_depth == 0 && heap.is_cyclic(term)) {
         if !options.cycles {
             return Err(Error::domain("cyclic_term", term));
         }
@@ -113,4 +115,24 @@ pub fn write_term(heap: &Heap, ops: &Ops, term: Cell, options: &WriteOptions, ou
         outcome = Writer::new(heap, ops, &options, out).write_with_substitutions(term, &heads);
     }
     outcome.map_err(|_| Error::out_of_memory())
+}
+
+/// How many arguments the text of `term` would show, with each cycle followed once.
+pub(super) fn unfolded_size(heap: &Heap, term: Cell, options: &WriteOptions) -> usize {
+    let mut sizes = FxHashMap::<Cell, usize>::default();
+    let mut stack = vec![(term, false)];
+    while let Some((cell, has_parts_measured)) = stack.pop() {
+        let Some(compound) = heap.as_compound(cell) else { continue };
+        let parts = (0..compound.arity).map(|index| heap.arg(compound, index));
+        let parts = parts.filter(|part| part.is_compound() && !options.variable_names.contains_key(part));
+        if has_parts_measured {
+            let size = parts.filter_map(|part| sizes.get(&part).copied()).fold(compound.arity, usize::saturating_add);
+            sizes.insert(cell, size);
+        } else if let Entry::Vacant(entry) = sizes.entry(cell) {
+            entry.insert(0);
+            stack.push((cell, true));
+            stack.extend(parts.map(|part| (part, false)));
+        }
+    }
+    sizes.get(&term).copied().unwrap_or(0)
 }

@@ -10,7 +10,7 @@ use super::chars::{is_alphanumeric, is_symbol, is_variable_name, needs_quotes};
 use super::escapes::write_quoted;
 use super::numbers::format_float;
 use super::ops::{ARGUMENT_PRIORITY, MAX_PRIORITY, Op, Ops, Roles};
-use super::write::{ListStyle, WriteOptions};
+use super::write::{ListStyle, WriteOptions, unfolded_size};
 use crate::atom::{Atom, known};
 use crate::term::{Cell, Compound, Heap, View};
 
@@ -79,13 +79,16 @@ pub(super) struct Writer<'a> {
     tasks: SmallVec<[Task; 8]>,
     /// The ancestors at depths 1, 2, 4, 8...: a path that never ends comes back to one of them (Brent's method).
     ancestors: SmallVec<[Cell; 8]>,
+    /// How many compounds have been started.
+    compounds: usize,
+    root: Cell,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(heap: &'a Heap, ops: &'a Ops, options: &'a WriteOptions, out: &'a mut String) -> Self {
         let limit = out.len().saturating_add(options.max_bytes);
         let before = if options.partial { Before::Token } else { Before::Nothing };
-        Self { heap, ops, options, out, limit, before, tasks: SmallVec::new(), ancestors: SmallVec::new() }
+        Self { heap, ops, options, out, limit, before, tasks: SmallVec::new(), ancestors: SmallVec::new(), compounds: 0, root: Cell::NIL }
     }
 
     pub fn write(mut self, term: Cell) -> Result<(), Stop> {
@@ -121,8 +124,9 @@ impl<'a> Writer<'a> {
 
     /// Writes a term in full even if it is a compound that has a name.
     fn root(&mut self, term: Cell, slot: Slot) -> Result<(), Stop> {
+        self.root = self.heap.deref(term);
         match self.heap.view(term) {
-            View::Compound(compound) => self.compound(self.heap.deref(term), compound, slot)?,
+            View::Compound(compound) => self.compound(self.root, compound, slot)?,
             _ => self.term(term, slot)?,
         }
         self.run()
@@ -188,7 +192,16 @@ impl<'a> Writer<'a> {
         self.options.max_depth != 0 && depth > self.options.max_depth
     }
 
-    fn check_for_cycle(&mut self, compound: Cell, depth: usize) -> Result<(), Stop> {
+    /// Stops at a term that has no end, or whose text is certain to be too long.
+    fn enter(&mut self, compound: Cell, depth: usize) -> Result<(), Stop> {
+        // Only a term with shared parts has more compounds than the heap has cells, so others are never measured.
+        self.compounds += 1;
+        if self.compounds == self.heap.top()
+            && self.options.max_depth == 0
+            && unfolded_size(self.heap, self.root, self.options) > self.options.max_bytes
+        {
+            return Err(Stop::TooLong);
+        }
         let level = depth.ilog2() as usize;
         if depth.is_power_of_two() {
             self.ancestors.truncate(level);
@@ -204,7 +217,7 @@ impl<'a> Writer<'a> {
     }
 
     fn compound(&mut self, cell: Cell, compound: Compound, slot: Slot) -> Result<(), Stop> {
-        self.check_for_cycle(cell, slot.depth)?;
+        self.enter(cell, slot.depth)?;
         let (name, depth, options) = (compound.name, slot.depth + 1, self.options);
         match (name, compound.arity, self.roles(name)) {
             (known::CONS, 2, _) if options.lists == ListStyle::Brackets => {
@@ -287,7 +300,7 @@ impl<'a> Writer<'a> {
             View::Compound(pair)
                 if (pair.name, pair.arity) == (known::CONS, 2) && !self.options.variable_names.contains_key(&tail) =>
             {
-                self.check_for_cycle(tail, depth)?;
+                self.enter(tail, depth)?;
                 self.comma();
                 self.element(pair, depth + 1);
             }
