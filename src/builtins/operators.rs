@@ -66,7 +66,7 @@ fn current_op(m: &mut Machine) -> Result<bool> {
         m.ops.roles(module, name).iter().map(|op| (name, op)).collect()
     };
     found.retain(|(_, op)| priority.is_none_or(|wanted| wanted == op.priority) && kind.is_none_or(|k| k == op.kind));
-    m.each(found.into_iter(), |m, (found, op)| {
+    m.each(found, |m, (found, op)| {
         let [level, specifier, name] = m.args();
         let (_, name) = m.heap.strip_module(name, known::USER);
         Ok(m.unify(level, u32::from(op.priority))? && m.unify(specifier, op.kind.name())? && m.unify(name, found)?)

@@ -12,7 +12,9 @@ use crate::engine::{Extension, Machine};
 use crate::error::{Datum, Error, Result};
 use crate::source::Sources;
 use crate::stream::{Position, StreamId, Streams};
-use crate::syntax::{Lexer, Quotes, Read, ReadOptions, SyntaxError, SyntaxErrorKind, Variable, WriteOptions, read_term};
+use crate::syntax::{
+    Lexer, Quotes, Read, ReadOptions, SyntaxError, SyntaxErrorKind, Variable, WriteOptions, read_term,
+};
 use crate::term::{Cell, Heap};
 use crate::text::TextKind;
 

@@ -2,10 +2,10 @@
 
 use crate::atom::Atom;
 use crate::builtins::declarations::indicator;
+use crate::builtins::operators::declare_operators;
 use crate::db::Definition;
 use crate::engine::{Builtin, Machine};
-use crate::error::{Error, Result};
-use crate::syntax::{MAX_PRIORITY, OpKind};
+use crate::error::Result;
 use crate::term::Cell;
 
 pub(super) const BUILTINS: &[Builtin] = &[
@@ -67,22 +67,10 @@ fn set_source_module(m: &mut Machine, module: Cell) -> Result<bool> {
     Ok(true)
 }
 
-pub(super) fn define_op(m: &mut Machine, module: Atom, [priority, kind, names]: [Cell; 3]) -> Result<()> {
-    let level = u16::try_from(m.heap.int(priority)?).ok().filter(|&level| level <= MAX_PRIORITY);
-    let level = level.ok_or_else(|| Error::domain("operator_priority", priority))?;
-    let kind = OpKind::from_name(m.heap.atoms.name(m.heap.atom(kind)?))
-        .ok_or_else(|| Error::domain("operator_specifier", kind))?;
-    for name in if names.is_cons() { m.heap.list(names)? } else { vec![names] } {
-        let name = m.heap.atom(name)?;
-        m.ops.define(&mut m.heap.atoms, module, level, kind, name);
-    }
-    Ok(())
-}
-
 pub(super) fn export_all(m: &mut Machine, module: Atom, items: Cell) -> Result<()> {
     for item in m.heap.list(items)? {
         if let Some([priority, kind, names]) = m.heap.args_named(item, "op") {
-            define_op(m, module, [priority, kind, names])?;
+            declare_operators(m, module, [priority, kind, names])?;
             let names = if names.is_cons() { m.heap.list(names)? } else { vec![names] };
             m.db.module(&mut m.heap.atoms, module)
                 .exported_ops
@@ -138,7 +126,7 @@ pub(super) fn import(m: &mut Machine, from: Atom, into: Atom, selection: Option<
     for op in ops {
         let term = m.heap.new_named("op", &op);
         if op_patterns.iter().any(|&pattern| m.heap.subsumes(pattern, term)) != takes_rest {
-            define_op(m, into, op)?;
+            declare_operators(m, into, op)?;
             m.db.module(&mut m.heap.atoms, into).exported_ops.extend(reexport.then_some(op));
         }
     }

@@ -3,6 +3,7 @@
 use super::{Loading, modules, reading};
 use crate::atom::{Atom, known};
 use crate::builtins::declarations::declare;
+use crate::builtins::operators::declare_operators;
 use crate::db::code::PredId;
 use crate::engine::{Autoloader, Export, Machine};
 use crate::error::{Error, Result};
@@ -100,7 +101,7 @@ fn apply_directive(m: &mut Machine, directive: Cell, module: Atom) -> Result<()>
     let args: Vec<Cell> = (0..parts.arity).map(|position| m.heap.arg(parts, position)).collect();
     match (m.heap.atoms.text(parts.name).clone().as_str(), &args[..]) {
         ("module", &[_, exports]) => modules::export_all(m, module, exports),
-        ("op", &[priority, kind, name]) => modules::define_op(m, module, [priority, kind, name]),
+        ("op", &[priority, kind, name]) => declare_operators(m, module, [priority, kind, name]),
         ("dynamic" | "multifile" | "discontiguous" | "meta_predicate", &[items]) => {
             declare(m, parts.name, items, module)
         }

@@ -88,7 +88,18 @@ impl<'a> Writer<'a> {
     pub fn new(heap: &'a Heap, ops: &'a Ops, options: &'a WriteOptions, out: &'a mut String) -> Self {
         let limit = out.len().saturating_add(options.max_bytes);
         let before = if options.partial { Before::Token } else { Before::Nothing };
-        Self { heap, ops, options, out, limit, before, tasks: SmallVec::new(), ancestors: SmallVec::new(), compounds: 0, root: Cell::NIL }
+        Self {
+            heap,
+            ops,
+            options,
+            out,
+            limit,
+            before,
+            tasks: SmallVec::new(),
+            ancestors: SmallVec::new(),
+            compounds: 0,
+            root: Cell::NIL,
+        }
     }
 
     pub fn write(mut self, term: Cell) -> Result<(), Stop> {

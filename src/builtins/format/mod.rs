@@ -248,7 +248,7 @@ impl<'a> Formatter<'a> {
 
     fn term(&mut self, m: &mut Machine, style: fn() -> WriteOptions) -> Result<()> {
         let term = self.next_argument(m)?;
-        let options = WriteOptions { module: self.module, max_bytes: m.limits.memory() / 2, ..style() };
+        let options = WriteOptions { max_bytes: m.limits.memory() / 2, ..style() };
         write_term(&m.heap, &m.ops, term, &options, &mut self.out.text)
     }
 
