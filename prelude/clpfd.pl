@@ -25,13 +25,14 @@ optimise([], Options, Vars) :-
     labeling(Options, Vars).
 optimise([Objective|Objectives], Options, Vars) :-
     cost(Objective, Cost),
-    best_first(Cost, Objectives, Options, Vars).
+    functor(Objective, Sense, 1),
+    best_first(Sense, Cost, Objectives, Options, Vars).
 
 cost(min(Expr), Cost) :- Cost #= Expr.
 cost(max(Expr), Cost) :- Cost #= -Expr.
 
-best_first(Cost, Objectives, Options, Vars) :-
-    '$fd_least'(Options, Vars, Cost, Found),
+best_first(Sense, Cost, Objectives, Options, Vars) :-
+    '$fd_least'(Options, Vars, Sense, Cost, Found),
     (   Found == coroutines
     ->  least_by_restarts(Options, Vars, Cost, Least)
     ;   Least = Found
@@ -39,7 +40,7 @@ best_first(Cost, Objectives, Options, Vars) :-
     (   Cost = Least,
         optimise(Objectives, Options, Vars)
     ;   Cost #> Least,
-        best_first(Cost, Objectives, Options, Vars)
+        best_first(Sense, Cost, Objectives, Options, Vars)
     ).
 
 % The solver cannot search alone when fixing a variable runs Prolog goals.

@@ -143,6 +143,15 @@ fn a_slow_query_shows_a_status_line_and_erases_it() {
 }
 
 #[test]
+fn the_status_line_follows_an_optimisation() {
+    let mut terminal = Terminal::open(&folder("labeling"));
+    terminal.ask("use_module(library(clpfd)).").see("true.").prompt();
+    // Any answer but the first needs 30 pigeons in 29 holes.
+    let model = "length(Ps, 30), X in 7..8, Ps ins 1..30, maplist(#>=(Top), Ps), Top #= 37 - X, all_different(Ps)";
+    terminal.ask(&format!("{model}, labeling([max(X)], [X|Ps]).")).see(" nodes, best 7").press("\x03").prompt();
+}
+
+#[test]
 fn colours_mark_tokens_and_brackets_unless_refused() {
     Terminal::with(&folder("colour"), "").press("f(X)").see("\x1b[1;4m(\x1b[0m\x1b[36mX\x1b[0m\x1b[1;4m)");
     let mut plain = Terminal::open(&folder("plain"));

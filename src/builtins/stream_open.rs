@@ -92,7 +92,7 @@ impl Request {
                 "encoding" => encoding = Some(encoding_of(m, value)?),
                 "newline" => newline = Some(newline_of(m, value)?),
                 "bom" => mark = Some(m.heap.boolean(value)?),
-                "eof_action" => eof_action = eof_action_of(m, value)?,
+                "eof_action" if mode == Mode::Read => eof_action = eof_action_of(m, value)?,
                 "buffer" => buffering = buffering_of(m, value)?,
                 "alias" => aliases.push(free_alias(m, value)?),
                 _ => {}

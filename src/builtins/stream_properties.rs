@@ -148,9 +148,7 @@ fn seek(m: &mut Machine, id: StreamId, target: SeekFrom) -> Result<u64> {
 /// Whether a stream is `at` or `past` its end, or `not`. It never waits for a pipe or a terminal.
 fn end_of_stream(streams: &mut Streams, id: StreamId) -> &'static str {
     let Ok(mut reader) = streams.reader(id) else { return "not" };
-    if reader.input.is_past_end() {
-        "past"
-    } else if reader.input.can_seek() && reader.is_at_end().unwrap_or(false) {
+    if reader.input.is_past_end() && reader.input.eof_action == EofAction::Error { "past" } else if reader.input.is_past_end() || reader.input.can_seek() && reader.is_at_end().unwrap_or(false) {
         "at"
     } else {
         "not"

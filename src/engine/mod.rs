@@ -103,7 +103,11 @@ pub struct Machine {
 }
 
 impl Machine {
-    pub fn new(builtins: impl Iterator<Item = &'static Builtin>, autoloader: Autoloader, solver_hooks: SolverHooks) -> Self {
+    pub fn new(
+        builtins: impl Iterator<Item = &'static Builtin>,
+        autoloader: Autoloader,
+        solver_hooks: SolverHooks,
+    ) -> Self {
         let mut heap = Heap::new();
         let mut machine = Self {
             db: Db::new(&mut heap.atoms),

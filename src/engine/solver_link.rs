@@ -26,6 +26,11 @@ impl Machine {
         (&mut self.heap, &mut self.solver)
     }
 
+    /// The solver without catching up on backtracking: only its counts are up to date.
+    pub fn solver_as_is(&self) -> &Solver {
+        &self.solver
+    }
+
     /// The solver, for changes that backtracking undoes.
     #[inline]
     pub fn solver_to_change(&mut self) -> (&mut Heap, &mut Solver) {

@@ -163,6 +163,7 @@ impl Solver {
                     }
                 }
             };
+            self.nodes += 1;
             outcome = self.decide(state, var);
         }
     }

@@ -42,6 +42,10 @@ pub struct Solver {
     pub(super) runs: usize,
     /// The constraints that ran lately in a fixpoint that is taking long.
     pub(super) busy: Vec<u32>,
+    /// The decisions that searches have made, for progress reports.
+    pub nodes: u64,
+    /// The best value of an objective that a search has reached, for progress reports.
+    pub best: Option<Int>,
 }
 
 impl Solver {

@@ -41,6 +41,7 @@ pub struct LoadedFile {
     /// The module that it was loaded into.
     pub context: Atom,
     pub modified: Option<SystemTime>,
+    pub loaded: SystemTime,
 }
 
 /// A place in a text that is being read.
@@ -111,11 +112,13 @@ const BUILTINS: &[Builtin] = &[
                 loading.files.get_index_of(&path).map_or(0..0, |index| index..index + 1)
             });
             m.each(files, |m, index| {
+                let has_changed_part = has_changed_part(m, index);
                 let loading = m.state::<Loading>();
                 let Some((path, file)) = loading.files.get_index(index) else { return Ok(false) };
                 let state = match modified(path) {
                     _ if loading.loads.iter().any(|load| load.file == index) => "loading",
                     Some(time) if Some(time) != file.modified => "changed",
+                    _ if has_changed_part => "changed",
                     _ => "current",
                 };
                 let (path, module, context) =
@@ -200,6 +203,17 @@ fn modified(path: &Path) -> Option<SystemTime> {
     path.metadata().ok()?.modified().ok()
 }
 
+/// Whether a file that the loaded file at `index` includes has changed since.
+fn has_changed_part(m: &mut Machine, index: usize) -> bool {
+    let Some((_, file)) = m.state::<Loading>().files.get_index(index) else { return false };
+    let (sources, loaded) = (file.sources.clone(), file.loaded);
+    sources
+        .iter()
+        .skip(1)
+        .filter_map(|&source| modified(m.sources.get(source).path.as_deref()?))
+        .any(|time| time > loaded)
+}
+
 fn locate_argument(m: &mut Machine, spec: Cell) -> Result<Located> {
     let loading = m.state::<Reports>().loading.and_then(|(source, _)| m.sources.get(source).path.as_deref());
     locate(&m.heap, spec, loading)
@@ -226,7 +240,13 @@ fn begin_load(m: &mut Machine, key: PathBuf, source: SourceId, module: Atom) -> 
     }
     unload(m, &key);
     m.db.module(&mut m.heap.atoms, module);
-    let file = LoadedFile { sources: vec![source], module: None, context: module, modified: modified(&key) };
+    let file = LoadedFile {
+        sources: vec![source],
+        module: None,
+        context: module,
+        modified: modified(&key),
+        loaded: SystemTime::now(),
+    };
     let load = Load {
         file: m.state::<Loading>().files.insert_full(key, file).0,
         readings: vec![reading_of(m, source)],

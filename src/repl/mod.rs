@@ -148,6 +148,7 @@ impl<'m> TopLevel<'m> {
         let m = &mut *self.m;
         let prefixed = [known::QUERY, known::NECK].into_iter().find_map(|prefix| m.heap.args_of(read.term, prefix));
         let goal = prefixed.map_or(read.term, |[goal]| goal);
+        let goal = if goal == Cell::atom(known::END_OF_FILE) { m.heap.make("halt") } else { goal };
         if [known::NECK, known::GRAMMAR_ARROW, known::MATCH_ARROW]
             .iter()
             .any(|&neck| m.heap.args_of::<2>(goal, neck).is_some())

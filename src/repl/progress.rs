@@ -34,6 +34,8 @@ pub fn install(m: &mut Machine) {
 /// Runs `search` with a status line of at most `columns`.
 pub fn watching<T>(m: &mut Machine, columns: usize, search: impl FnOnce(&mut Machine) -> T) -> T {
     let watch = Watch { start: Instant::now(), inferences: m.inferences(), columns };
+    let solver = m.solver().1;
+    (solver.nodes, solver.best) = (0, None);
     m.state::<Progress>().watch = Some(watch).filter(|_| colour::terminal_takes_escapes());
     let outcome = search(m);
     m.state::<Progress>().watch = None;
@@ -53,6 +55,13 @@ fn report(m: &mut Machine) {
     if let Some(watch) = watch {
         let (seconds, inferences) = ((now - watch.start).as_secs_f64(), rounded(m.inferences() - watch.inferences));
         let mut status = format!("% {seconds:.1} s, {inferences} inferences, {} MB", m.memory_used().div_ceil(1 << 20));
+        let solver = m.solver_as_is();
+        if solver.nodes > 0 {
+            status += &format!(", {} nodes", rounded(solver.nodes));
+        }
+        if let Some(best) = &solver.best {
+            status += &format!(", best {}", best.big());
+        }
         status += "; Ctrl-C stops";
         status.truncate(watch.columns.saturating_sub(1));
         m.streams.console.show_status(&colour::paint(colour::DIM, &status));

@@ -6,7 +6,7 @@
 use super::bridge::{bind_settled, complete, integer, owner_cell};
 use crate::engine::{Builtin, Machine};
 use crate::error::{Error, Result};
-use crate::fd::{Branching, Int, Order, Progress, Search, Selection, Strategy, Var};
+use crate::fd::{Branching, Int, Order, Progress, Scalar, Search, Selection, Strategy, Var};
 use crate::term::{Cell, Heap};
 
 pub(super) const BUILTINS: &[Builtin] = &[
@@ -25,7 +25,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     })
     .in_library("clpfd"),
     Builtin::new(
-        "$fd_least(+Options, +Vars, ?Cost, -Least)",
+        "$fd_least(+Options, +Vars, +Sense, ?Cost, -Least)",
         "Least is the least Cost of any labeling, or `coroutines` if Prolog goals must run to find it.",
         least_cost,
     ),
@@ -77,7 +77,8 @@ fn next_solution(m: &mut Machine, search: Search, arguments: Arguments) -> Resul
 }
 
 fn least_cost(m: &mut Machine) -> Result<bool> {
-    let [options, list, cost, least] = m.args();
+    let [options, list, sense, cost, least] = m.args();
+    let is_negated = m.heap.atom_name(sense) == Some("max");
     let (vars, strategy) = (finite_vars(m, list)?, Options::read(&m.heap, options)?.strategy);
     let known_cost = if cost.is_var() { None } else { Some(integer(&m.heap, cost)?) };
     let (heap, solver) = m.solver_to_change();
@@ -87,7 +88,11 @@ fn least_cost(m: &mut Machine) -> Result<bool> {
     let progress = loop {
         let is_watched = has_other_attributes;
         match complete(m, |heap, solver| solver.improve(&search, cost_var, &best, |owner| is_watched(heap, owner)))? {
-            Some(Progress::Solved) => best = m.solver().1.value(cost_var).ok_or_else(open_objective)?,
+            Some(Progress::Solved) => {
+                let solver = m.solver().1;
+                best = solver.value(cost_var).ok_or_else(open_objective)?;
+                solver.best = Some(if is_negated { best.negated() } else { best.clone() });
+            }
             other => break other,
         }
     };
