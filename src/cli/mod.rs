@@ -3,6 +3,7 @@
 mod options;
 
 use std::io::{self, Write};
+use std::num::NonZeroU32;
 
 use crate::atom::known;
 use crate::builtins::file_names::remove_temporary_files;
@@ -86,6 +87,9 @@ fn work(m: &mut Machine, options: &Options) -> Result<()> {
 
 fn configure(m: &mut Machine, options: &Options) -> Result<()> {
     let set = |m: &mut Machine, name: &str, value| set_flag(m, name, value, known::USER);
+    // For testing the collector: it then runs every so many calls.
+    let calls = std::env::var("HOPPLE_COLLECT_EVERY").ok().and_then(|calls| calls.parse::<NonZeroU32>().ok());
+    m.limits.forced_collection = calls.map(|calls| calls.get().into());
     if !options.argv.is_empty() {
         let argv = m.heap.map_to_list(&options.argv, |heap, word| heap.make(word.as_str()));
         set(m, "argv", argv)?;
