@@ -130,11 +130,12 @@ initialize([Place-Goal|Goals]) :-
 '$run_directive'(Goal) :-
     (   catch(Goal, Ball, report(Ball))
     ->  true
-    ;   '$report_text'(warning, "this directive failed")
+    ;   '$report_failure'(Goal)
     ).
 
 % A limit or an interrupt is meant for whoever started the load.
 report('$aborted') :- !.
 report(time_limit_exceeded) :- !, throw(time_limit_exceeded).
 report(inference_limit_exceeded) :- !, throw(inference_limit_exceeded).
+report(error(Formal, Context)) :- !, print_message(error, error(Formal, Context)).
 report(Ball) :- '$report'(error, Ball).

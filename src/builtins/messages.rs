@@ -1,6 +1,6 @@
 //! The primitives under print_message/2.
 
-use crate::diagnostics::{Diagnostic, Severity, uncaught};
+use crate::diagnostics::{Diagnostic, Reports, Severity, error_text, failed, uncaught};
 use crate::engine::{Builtin, Machine};
 use crate::error::Result;
 
@@ -11,9 +11,14 @@ pub(super) const BUILTINS: &[Builtin] = &[
         m.report(diagnostic).map(|()| true)
     }),
     Builtin::new("$report_text(+Kind, +Text)", "Reports a message as an error or a warning.", report_text),
+    Builtin::new("$report_failure(+Goal)", "Warns that the goal of a directive failed.", |m| {
+        let (goal, place) = (m.heap.store(m.arg(0)), m.state::<Reports>().loading);
+        let warning = failed(m, &goal, place);
+        m.report(warning).map(|()| true)
+    }),
     Builtin::new("$error_text(+Ball, -Text)", "Text says in one line what an exception means.", |m| {
         let ball = m.store(m.arg(0));
-        let message = uncaught(m, &ball).message;
+        let message = error_text(m, &ball);
         let text = m.heap.new_string(&message);
         m.unify(m.arg(1), text)
     }),
@@ -25,6 +30,6 @@ fn severity(m: &Machine) -> Severity {
 
 fn report_text(m: &mut Machine) -> Result<bool> {
     let diagnostic = Diagnostic::new(severity(m), m.heap.text(m.arg(1))?.to_string());
-    let diagnostic = Diagnostic { place: m.state::<crate::diagnostics::Reports>().loading, ..diagnostic };
+    let diagnostic = Diagnostic { place: m.state::<Reports>().loading, ..diagnostic };
     m.report(diagnostic).map(|()| true)
 }

@@ -8,11 +8,13 @@ use std::num::NonZeroU32;
 use crate::atom::known;
 use crate::builtins::file_names::remove_temporary_files;
 use crate::builtins::flags::set_flag;
-use crate::diagnostics::{Diagnostic, Reports, excerpt, syntax_error, uncaught};
+use crate::diagnostics::{Diagnostic, Reports, failed, syntax_error, uncaught_in};
 use crate::engine::{Machine, Outcome};
 use crate::error::{Cause, Datum, Error, Result};
+use crate::load::check::{Checking, finish_check};
 use crate::load::{self, Loading};
 use crate::repl::{TopLevel, Verdict, progress};
+use crate::source::{SourceId, Span};
 use crate::stream::{Fault, Streams};
 use crate::syntax::{ReadOptions, read_term};
 use crate::term::Cell;
@@ -55,13 +57,17 @@ fn work(m: &mut Machine, options: &Options) -> Result<()> {
     match options.task {
         Task::Help => return Ok(m.streams.write(Streams::OUTPUT, &options::help())?),
         Task::Version => return Ok(m.streams.write(Streams::OUTPUT, &format!("hopple {VERSION}\n"))?),
+        Task::Check => m.state::<Checking>().is_on = true,
         Task::TopLevel | Task::Answer => {}
     }
     configure(m, options)?;
     for file in &options.files {
         let goal = m.heap.make(&Datum::Compound("consult", vec![file.clone().into()]));
         // As in `swipl`, a file that cannot be loaded is a failure and not an error.
-        run_goal(m, goal, file, FAILED)?;
+        run_goal(m, goal, None, FAILED)?;
+    }
+    if matches!(options.task, Task::Check) {
+        return Err(Error::halt(if finish_check(m)? { 0 } else { FAILED }));
     }
     options.goals.iter().try_for_each(|goal| run_text(m, goal))?;
 
@@ -76,7 +82,7 @@ fn work(m: &mut Machine, options: &Options) -> Result<()> {
     let main = m.state::<Loading>().main.clone().filter(|_| !options.skips_main);
     if let Some(main) = &main {
         let goal = m.load(main);
-        run_goal(m, goal, "main", RAISED)?;
+        run_goal(m, goal, None, RAISED)?;
     }
     match options.top_level.as_deref() {
         None if main.is_some() => Ok(()),
@@ -114,7 +120,7 @@ fn configure(m: &mut Machine, options: &Options) -> Result<()> {
     for (alias, directory) in &options.search_paths {
         let fact = Datum::Compound("file_search_path", vec![alias.clone().into(), directory.clone().into()]);
         let goal = m.heap.make(&Datum::Compound("assertz", vec![fact]));
-        run_goal(m, goal, "-p", RAISED)?;
+        run_goal(m, goal, None, RAISED)?;
     }
     Ok(())
 }
@@ -135,10 +141,10 @@ fn open_top_level(m: &mut Machine, options: &Options) -> Result<()> {
 /// Runs a goal from the command line.
 fn run_text(m: &mut Machine, text: &str) -> Result<()> {
     let options = ReadOptions { full_stop_optional: true, ..m.read_options(known::USER) };
+    let source = m.sources.add("goal", None, text.into());
     match read_term(&mut m.heap, &m.ops, text, 0, &options) {
-        Ok(read) => read.map_or(Ok(()), |read| run_goal(m, read.term, text, RAISED)),
+        Ok(read) => read.map_or(Ok(()), |read| run_goal(m, read.term, Some((source, read.span)), RAISED)),
         Err(error) => {
-            let source = m.sources.add("goal", None, text.into());
             m.report(syntax_error(&m.sources, source, &error))?;
             Err(Error::halt(RAISED))
         }
@@ -146,12 +152,13 @@ fn run_text(m: &mut Machine, text: &str) -> Result<()> {
 }
 
 /// Runs a goal once. Unless it succeeds, says why and ends the program.
-fn run_goal(m: &mut Machine, goal: Cell, name: &str, status_if_raised: i32) -> Result<()> {
+fn run_goal(m: &mut Machine, goal: Cell, place: Option<(SourceId, Span)>, status_if_raised: i32) -> Result<()> {
+    let original = m.heap.store(goal);
     let (diagnostic, status) = match m.once(goal) {
         Outcome::Answer { .. } => return Ok(()),
         Outcome::Halt(status) => return Err(Error::halt(status)),
-        Outcome::Failure => (Diagnostic::warning(format!("the goal `{}` failed", excerpt(name))), FAILED),
-        Outcome::Exception(ball) => (uncaught(m, &ball), status_if_raised),
+        Outcome::Failure => (failed(m, &original, None), FAILED),
+        Outcome::Exception(ball) => (uncaught_in(m, &ball, place), status_if_raised),
     };
     m.report(diagnostic)?;
     Err(Error::halt(status))

@@ -15,6 +15,7 @@ pub enum Task {
     Help,
     Version,
     Answer,
+    Check,
 }
 
 #[derive(Default)]
@@ -76,6 +77,10 @@ const OPTIONS: &[Entry] = &[
     }),
     entry("--json", "Print each answer as one line of JSON", |options, _| {
         options.style.is_json = true;
+        Ok(())
+    }),
+    entry("--check", "Report mistakes in the files without running them; exit with 1 if any", |options, _| {
+        options.task = Task::Check;
         Ok(())
     }),
     entry("-g GOAL", "Run GOAL after loading; may be repeated", |options, goal| {

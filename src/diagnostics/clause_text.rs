@@ -8,7 +8,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use crate::atom::{Atom, known};
-use crate::db::{Block, Form, Source};
+use crate::db::{Block, Form, Origin, Source};
 use crate::engine::Machine;
 use crate::source::{SourceId, Span};
 use crate::syntax::{Read, ReadOptions, read_term};
@@ -35,26 +35,44 @@ pub struct ClauseText {
 impl ClauseText {
     /// `None` for a clause that was asserted, or whose text no longer reads with the operators of `module`.
     pub fn read(m: &mut Machine, clause: &Source, module: Atom) -> Option<Self> {
-        let origin = clause.origin?;
+        Self::tie(m, clause.origin?, module, Some(clause))
+    }
+
+    /// A directive or a query, which is stored nowhere. Position 0 is the whole term, as it is written.
+    pub fn read_term(m: &mut Machine, origin: Origin, module: Atom) -> Option<Self> {
+        Self::tie(m, origin, module, None)
+    }
+
+    fn tie(m: &mut Machine, origin: Origin, module: Atom, clause: Option<&Source>) -> Option<Self> {
         let (text, top) = (m.sources.get(origin.source).text.clone(), m.heap.top());
         let options = ReadOptions { positions: true, full_stop_optional: true, ..m.read_options(module) };
         let read = read_term(&mut m.heap, &m.ops, &text, origin.offset as usize, &options).ok().flatten();
         let tied = read.map(|read| {
+            let cells = clause.map_or_else(|| m.heap.store(read.term).cells.into(), |clause| clause.cells.clone());
             let mut tied = Self {
                 source: origin.source,
                 span: read.span,
                 head: read.span,
                 is_grammar_rule: false,
                 text,
-                cells: clause.cells.clone(),
+                cells: Rc::clone(&cells),
                 spans: FxHashMap::default(),
                 names: FxHashMap::default(),
             };
-            Aligner { heap: &m.heap, read: &read, block: Block(&clause.cells), tied: &mut tied }.clause(clause);
+            let mut aligner = Aligner { heap: &m.heap, read: &read, block: Block(&cells), tied: &mut tied };
+            match clause {
+                Some(clause) => aligner.clause(clause),
+                None => aligner.term(0, Written { term: read.term, span: read.span }),
+            }
             tied
         });
         m.heap.truncate(top);
         tied
+    }
+
+    /// The stored form.
+    pub fn block(&self) -> Block<'_> {
+        Block(&self.cells)
     }
 
     /// Where the term at a position of the stored clause was written.
@@ -65,6 +83,13 @@ impl ClauseText {
     /// Where the goal at a position was written, or else the head.
     pub fn goal_span(&self, position: usize) -> Span {
         self.span_at(position).unwrap_or(self.head)
+    }
+
+    /// Whether the goal at a position has the two hidden arguments of a grammar rule.
+    pub fn is_nonterminal(&self, position: usize) -> bool {
+        let goal = self.cells.get(position).and_then(|&goal| self.block().callable(goal));
+        self.is_grammar_rule
+            && goal.is_some_and(|goal| goal.arity >= 2 && self.span_at(goal.first + goal.arity - 2).is_none())
     }
 
     /// The position that a path of argument numbers, counted from 0, leads to from `position`. The clause is at 0.
@@ -78,8 +103,7 @@ impl ClauseText {
 
     /// The name of the variable that is at a position.
     pub fn name_at(&self, position: usize) -> Option<&str> {
-        let cell = self.cells.get(position).filter(|cell| cell.is_var())?;
-        self.names.get(&cell.index()).map(|&span| self.text(span))
+        self.first_mention(position).map(|span| self.text(span))
     }
 
     /// The named variables, in the order of the text, each with the position of its own cell.
@@ -88,6 +112,11 @@ impl ClauseText {
         let mut variables: Vec<(usize, Span)> = self.names.iter().map(|(&position, &span)| (position, span)).collect();
         variables.sort_unstable_by_key(|&(position, span)| (span.start, position));
         variables.into_iter().map(|(position, span)| (position, self.text(span))).collect()
+    }
+
+    /// Where the variable that is at a position is first written.
+    pub fn first_mention(&self, position: usize) -> Option<Span> {
+        self.names.get(&self.cells.get(position).filter(|cell| cell.is_var())?.index()).copied()
     }
 
     pub fn text(&self, span: Span) -> &str {

@@ -2,6 +2,7 @@
 //!
 //! A `Diagnostic` is plain data until it is rendered. Knows nothing of streams: callers print the text.
 
+mod calls;
 mod clause_text;
 mod foreign;
 mod lint;
@@ -9,12 +10,15 @@ mod render;
 mod report;
 mod runtime;
 mod syntax;
+mod unknown;
+mod words;
 
 pub use clause_text::ClauseText;
 pub use lint::lint_clause;
 pub use report::Reports;
-pub use runtime::uncaught;
+pub use runtime::{error_text, failed, uncaught, uncaught_in};
 pub use syntax::syntax_error;
+pub use unknown::undefined_calls;
 
 use crate::source::{SourceId, Span};
 

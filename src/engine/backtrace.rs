@@ -2,17 +2,21 @@
 //!
 //! Nothing is recorded while a program runs correctly. The frames and a side table of nodes hold all that is needed.
 
+use smallvec::SmallVec;
+
 use super::Machine;
 use super::frame::unpack_continuation;
 use crate::atom::known;
-use crate::db::Source;
 use crate::db::code::{Arg, ENTER, FIRST_ARG, Node, NodeId, PredId, Rule, STOP, Slot, Template};
+use crate::db::{Definition, Source};
 use crate::error::Details;
+use crate::fd::{Set, Var};
 use crate::term::{Cell, Heap, Stored};
 
 const STEPS: usize = 8;
 const FRAMES_SEARCHED: usize = 2000;
-/// Cells kept of the goal that raised the error, and of each other goal and head.
+const NODES_SEARCHED: usize = 4000;
+/// Cells kept of the goal that raised the error, and of each head.
 const INNERMOST_CELLS: usize = 400;
 const OUTER_CELLS: usize = 40;
 
@@ -28,79 +32,120 @@ pub struct Backtrace {
     pub ball: Stored,
     /// Innermost first. Clauses that had made their last call are missing.
     pub steps: Vec<Step>,
-    /// `values(Culprit, Call, [Head-Goal, ...])`, with a pair for each step and their variables shared.
-    /// `Call` is the call that raised the error. What was cut off or already collected is the atom `...`.
+    /// The predicate that was being entered, or the builtin that was running.
+    pub callee: Option<PredId>,
+    /// `call(Culprits, Call, [Head-Goal, ...])`, with a pair for each step and their variables shared.
+    /// `Culprits` lists the term at fault, if it is known. `Call` is the call of `callee`. Only the first
+    /// step has its `Goal`. What was cut off or already collected is the atom `...`.
     pub values: Stored,
     pub help: Option<String>,
-    /// The size of the frame stack, in cells.
+    /// The values left to the culprit, if it is a constrained variable.
+    pub domain: Option<Set>,
+    /// How many calls were waiting, estimated if the memory limit or an interrupt stopped a deep recursion.
     pub depth: usize,
+    pub choicepoints: usize,
+}
+
+/// A call whose frame is still there.
+#[derive(Clone, Copy)]
+struct Callee {
+    pred: PredId,
+    frame: usize,
 }
 
 impl Machine {
     pub(super) fn capture_backtrace(&mut self, ball: Cell, stored: Stored, details: &Details) -> Backtrace {
         let (mut frame, mut node) = (self.control.frame, self.control.node);
-        let (mut steps, mut pairs) = (Vec::new(), Vec::new());
-        let mut call = self.heap.new_var();
-        let mut callee = None;
-        if node == ENTER {
-            let pred = self.db.pred(self.control.pred);
-            call = self.frame_as_goal(frame, self.control.pred, pred.arity, INNERMOST_CELLS);
-            callee = Some(self.db.home(self.control.pred));
-        }
-        // Other balls are mostly used for control, where the cost would show.
-        let is_error = self.heap.args_of::<2>(ball, known::ERROR).is_some();
-        let wanted = if is_error || self.heap.deref(ball).is_atom() { STEPS } else { 1 };
-        for _ in 0..FRAMES_SEARCHED {
-            if node == STOP || steps.len() == wanted {
-                break;
-            }
-            if let Some(rule) = self.db.code.rule_of(node) {
-                let pred = rule.pred;
-                if !self.db.is_library(self.db.pred(pred).module) {
-                    let at = self.call_before_node(rule, node, callee).unwrap_or(node);
-                    steps.push(Step { pred, source: rule.source.clone(), goal: self.db.code.place(at).goal as usize });
-                    let head = self.frame_as_goal(frame, pred, self.db.pred(pred).arity, OUTER_CELLS);
-                    let budget = if steps.len() == 1 { INNERMOST_CELLS } else { OUTER_CELLS };
-                    let goal = if at == node { self.heap.new_var() } else { self.replay_call(frame, at, budget) };
-                    pairs.push(self.heap.new_compound(known::MINUS, &[head, goal]));
-                }
-                callee = Some(pred);
-            }
-            (frame, node) = unpack_continuation(self.stack[frame]);
-        }
-        let culprit = match details.culprit {
-            Some(culprit) => abbreviate(&mut self.heap, culprit, &mut { INNERMOST_CELLS }),
+        let (mut steps, mut pairs) = (Vec::new(), SmallVec::<[Cell; STEPS]>::new());
+        let entered = (node == ENTER).then(|| Callee { pred: self.db.home(self.control.pred), frame });
+        let call = match entered {
+            Some(callee) => self.frame_as_goal(callee, INNERMOST_CELLS),
             None => self.heap.new_var(),
         };
-        let pairs = self.heap.new_list(pairs);
-        let values = self.heap.new_named("values", &[culprit, call, pairs]);
+        let is_interrupt = self.heap.atom_name(ball) == Some("$aborted");
+        let searched = if is_interrupt || self.limits.is_recovering { usize::MAX } else { FRAMES_SEARCHED };
+        // Other balls are mostly used for control, where the cost would show.
+        let wanted = if is_interrupt || self.heap.args_of::<2>(ball, known::ERROR).is_some() { STEPS } else { 1 };
+        let (mut callee, mut walked) = (entered, 0);
+        while node != STOP && steps.len() < wanted && walked < searched {
+            if let Some(rule) = self.db.code.rule_of(node) {
+                let running = Callee { pred: rule.pred, frame };
+                if !self.db.is_library(self.db.pred(rule.pred).module) {
+                    let (source, goals) = (rule.source.clone(), self.goals_before(rule, node));
+                    let at = self.likeliest_goal(&goals, frame, callee).unwrap_or(node);
+                    steps.push(Step { pred: running.pred, source, goal: self.db.code.place(at).goal as usize });
+                    let head = self.frame_as_goal(running, OUTER_CELLS);
+                    let goal = match steps.len() == 1 && at != node {
+                        true => self.replay_call(frame, at, INNERMOST_CELLS),
+                        false => self.heap.new_var(),
+                    };
+                    pairs.push(self.heap.new_compound(known::MINUS, &[head, goal]));
+                }
+                callee = Some(running);
+            }
+            (frame, node) = unpack_continuation(self.stack[frame]);
+            walked += 1;
+        }
+        let culprit = details.culprit.map(|culprit| abbreviate(&mut self.heap, culprit, &mut { INNERMOST_CELLS }));
+        let constrained = culprit.filter(|culprit| culprit.is_attributed()).and_then(|var| self.heap.constraint(var));
+        let parts = [self.heap.new_list(culprit), call, self.heap.new_list(pairs)];
+        let values = self.heap.new_compound(known::CALL, &parts);
+        let below = if node == STOP { 0 } else { frame * walked / self.control.frame.saturating_sub(frame).max(1) };
         Backtrace {
             ball: stored,
             steps,
+            callee: entered.map(|callee| callee.pred),
             values: self.heap.store(values),
             help: details.help.clone(),
-            depth: self.control.frame,
+            domain: constrained.map(|var| self.solver().1.values(Var(var))),
+            depth: walked + below,
+            choicepoints: self.control.choices.len(),
         }
     }
 
-    /// The call that returns to `resume`. Where branches join there are several, so the callee decides if it can.
-    fn call_before_node(&self, rule: &Rule, resume: NodeId, callee: Option<PredId>) -> Option<NodeId> {
-        let calls = || {
-            rule.nodes.iter().filter_map(|&id| match &self.db.code.nodes[id as usize] {
-                Node::Call(call) | Node::Last(call, _) if call.next == resume => Some((id, call.pred)),
-                _ => None,
-            })
+    /// The goals that go on to `resume`. Where branches join there are several.
+    fn goals_before(&self, rule: &Rule, resume: NodeId) -> SmallVec<[NodeId; 4]> {
+        let leads_there = |&id: &NodeId| match &self.db.code.nodes[id as usize] {
+            Node::Call(call) | Node::Last(call, _) => call.next == resume,
+            // A unification may wake a goal or a constraint.
+            Node::Unify { next, .. } => *next == resume,
+            _ => false,
         };
-        let exact = calls().find(|&(_, pred)| pred == self.control.pred && callee == Some(self.db.home(pred)));
-        exact
-            .or_else(|| calls().find(|&(_, pred)| callee == Some(self.db.home(pred))))
-            .or_else(|| calls().next())
-            .map(|(id, _)| id)
+        rule.nodes.iter().take(NODES_SEARCHED).copied().filter(leads_there).collect()
     }
 
-    fn frame_as_goal(&mut self, frame: usize, pred: PredId, arity: usize, budget: usize) -> Cell {
-        let slots = FIRST_ARG..FIRST_ARG + arity as Slot;
-        let args: Vec<Cell> = slots.map(|slot| self.slot_value(frame, slot)).collect();
+    /// Of goals in different branches, the one that is most like the call that the clause is waiting for.
+    fn likeliest_goal(&mut self, goals: &[NodeId], frame: usize, callee: Option<Callee>) -> Option<NodeId> {
+        if let [only] = goals {
+            return Some(*only);
+        }
+        goals.iter().rev().copied().max_by_key(|&at| {
+            let node = &self.db.code.nodes[at as usize];
+            let (Node::Call(call) | Node::Last(call, _)) = node else { return (usize::from(callee.is_none()), 2) };
+            let (Some(callee), pred) = (callee, self.db.home(call.pred)) else { return (0, 0) };
+            if pred == callee.pred {
+                return (1, self.arguments_in_common(frame, at, callee));
+            }
+            // The call was replaced by a last call of its own, which only a predicate with clauses can make.
+            let (called, running) = (self.db.pred(pred), self.db.pred(callee.pred));
+            let keeps_frame = matches!(node, Node::Call(_)) || self.db.code.entries[call.pred as usize].keeps_caller;
+            let could_be = keeps_frame && !matches!(called.definition, Definition::Builtin(_) | Definition::None);
+            let is_helper = self.heap.atoms.name(running.name).starts_with(self.heap.atoms.name(called.name));
+            (0, if could_be { 3 + usize::from(called.module == running.module) + usize::from(is_helper) } else { 1 })
+        })
+    }
+
+    fn arguments_in_common(&mut self, frame: usize, at: NodeId, callee: Callee) -> usize {
+        let goals = [self.replay_call(frame, at, OUTER_CELLS), self.frame_as_goal(callee, OUTER_CELLS)];
+        let [Some(left), Some(right)] = goals.map(|goal| self.heap.as_compound(goal)) else { return 0 };
+        let plain = |&arg: &Cell| self.heap.strip_module(arg, known::USER).1;
+        let pairs = self.heap.args(left).iter().map(plain).zip(self.heap.args(right).iter().map(plain));
+        pairs.filter(|&(left, right)| self.heap.equal(left, right)).count()
+    }
+
+    fn frame_as_goal(&mut self, Callee { pred, frame }: Callee, budget: usize) -> Cell {
+        let slots = FIRST_ARG..FIRST_ARG + self.db.pred(pred).arity as Slot;
+        let args: SmallVec<[Cell; 8]> = slots.map(|slot| self.slot_value(frame, slot)).collect();
         let goal = self.heap.new_callable(self.db.pred(pred).name, &args);
         abbreviate(&mut self.heap, goal, &mut { budget })
     }
@@ -116,7 +161,7 @@ impl Machine {
         let (Node::Call(call) | Node::Last(call, _)) = &self.db.code.nodes[at as usize] else {
             return self.heap.new_var();
         };
-        let mut args = Vec::new();
+        let mut args = SmallVec::<[Cell; 8]>::new();
         for arg in &call.args {
             args.push(match arg {
                 Arg::Slot(slot) | Arg::Fresh(slot) => self.slot_value(frame, *slot),
@@ -150,7 +195,7 @@ fn abbreviate(heap: &mut Heap, term: Cell, budget: &mut usize) -> Cell {
             let fits = compound.arity < *budget || position == root && compound.arity < 2048;
             let copy = if fits {
                 *budget = budget.saturating_sub(compound.arity);
-                let args: smallvec::SmallVec<[Cell; 8]> = heap.args(compound).into();
+                let args: SmallVec<[Cell; 8]> = heap.args(compound).into();
                 heap.new_compound(compound.name, &args)
             } else {
                 Cell::atom(known::ELLIPSIS)

@@ -44,10 +44,12 @@ pub(super) fn locate(heap: &Heap, spec: Cell, loading: Option<&Path>) -> Result<
         let found = prelude::find(&name).or_else(|| prelude::find(name.strip_prefix("clp/")?));
         return found.map(Located::Library).ok_or_else(|| {
             let first = name.split('/').next().unwrap_or(&name);
-            missing().with_help(match OUT_OF_SCOPE.iter().find(|feature| feature.1.contains(&first)) {
-                Some((feature, _)) => format!("Hopple leaves out {feature}: that is out of its scope"),
-                None => format!("Hopple has no library `{name}`, and installs no packs"),
-            })
+            match OUT_OF_SCOPE.iter().find(|feature| feature.1.contains(&first)) {
+                Some((feature, _)) => {
+                    missing().with_help(format!("Hopple leaves out {feature}: that is out of its scope"))
+                }
+                None => missing(),
+            }
         });
     }
     if heap.as_compound(spec).is_some_and(|alias| alias.arity == 1) {

@@ -2,6 +2,7 @@
 //!
 //! Whatever has to run Prolog (directives, conditions, expansion) is handed to `prelude/system/consult.pl`.
 
+pub mod check;
 mod context;
 mod help;
 mod locate;

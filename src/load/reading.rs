@@ -7,7 +7,7 @@ use crate::builtins::declarations::define_here;
 use crate::builtins::grammar::translate_rule;
 use crate::db::code::PredId;
 use crate::db::{Definition, NewClause, Origin};
-use crate::diagnostics::{Diagnostic, Reports, lint_clause, syntax_error};
+use crate::diagnostics::{Diagnostic, Reports, Severity, lint_clause, syntax_error};
 use crate::engine::{Builtin, Machine};
 use crate::error::{Error, Result};
 use crate::source::{SourceId, Span};
@@ -81,8 +81,15 @@ fn next_step(m: &mut Machine) -> Result<Cell> {
         if current(m)?.conditions.last().is_some_and(|&condition| condition != Condition::Taken) {
             continue;
         }
-        if !m.state::<Loading>().allows_singletons {
-            lint_clause(&m.heap, &m.sources, source, &read).into_iter().try_for_each(|warning| m.report(warning))?;
+        // Goals that belong to no rule are an error, which only the lint can explain.
+        let is_stray = !expands && m.heap.args_of::<2>(read.term, known::COMMA).is_some();
+        if is_stray || !m.state::<Loading>().allows_singletons {
+            let severity = if is_stray { Severity::Error } else { Severity::Warning };
+            let mut found = lint_clause(&m.heap, &m.sources, source, &read).into_iter();
+            found.try_for_each(|lint| m.report(Diagnostic { severity, ..lint }))?;
+        }
+        if is_stray {
+            continue;
         }
         if expands {
             return Ok(step(m, "expand", read.term));
@@ -198,7 +205,8 @@ fn load_term(m: &mut Machine, term: Cell) -> Result<Option<Cell>> {
         // The encoding was found from the bytes.
         current(m)?.is_at_start = is_first;
     } else {
-        return Ok(Some(m.heap.qualify(module, directive)));
+        let goal = super::check::part_to_run(m, directive, module);
+        return Ok(Some(m.heap.qualify(module, goal)));
     }
     Ok(None)
 }

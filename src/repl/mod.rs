@@ -17,11 +17,11 @@ use std::rc::Rc;
 use crate::atom::known;
 use crate::builtins::flags::flag;
 use crate::builtins::stream::{read_clause_text, reading};
-use crate::diagnostics::{Diagnostic, syntax_error, uncaught};
+use crate::diagnostics::{Diagnostic, syntax_error, uncaught_in};
 use crate::engine::{Machine, Outcome, Query};
 use crate::error::{Error, Result};
 use crate::os;
-use crate::source::SourceId;
+use crate::source::{SourceId, Span};
 use crate::stream::Streams;
 use crate::syntax::{Read, ReadOptions, read_term};
 use crate::term::{Cell, Stored};
@@ -169,12 +169,12 @@ impl<'m> TopLevel<'m> {
         let goal = m.heap.new_named("$answer", &args);
 
         let query = m.start(goal);
-        let verdict = self.print_answers(&query, &names);
+        let verdict = self.print_answers(&query, &names, (source, read.span));
         self.m.stop(query);
         verdict
     }
 
-    fn print_answers(&mut self, query: &Query, names: &[String]) -> Result<Verdict> {
+    fn print_answers(&mut self, query: &Query, names: &[String], place: (SourceId, Span)) -> Result<Verdict> {
         let (mut count, mut wish) = (0, Wish::Next);
         loop {
             let (columns, _) = self.screen();
@@ -184,7 +184,7 @@ impl<'m> TopLevel<'m> {
                     self.print_false()?;
                     return Ok(if count == 0 { Verdict::NoAnswer } else { Verdict::Answered });
                 }
-                Outcome::Exception(ball) => return self.raised(&ball),
+                Outcome::Exception(ball) => return self.raised(&ball, place),
                 Outcome::Halt(status) => return Err(Error::halt(status)),
             };
             count += 1;
@@ -236,13 +236,13 @@ impl<'m> TopLevel<'m> {
         self.print(&(text + "\n"))
     }
 
-    fn raised(&mut self, ball: &Stored) -> Result<Verdict> {
+    fn raised(&mut self, ball: &Stored, place: (SourceId, Span)) -> Result<Verdict> {
         let term = self.m.heap.load(ball);
         if self.editor.is_some() && self.m.heap.atom_name(term) == Some("$aborted") {
             // The terminal has echoed `^C`.
             self.print("\n")?;
         }
-        let diagnostic = uncaught(self.m, ball);
+        let diagnostic = uncaught_in(self.m, ball, Some(place));
         self.complain(diagnostic)
     }
 

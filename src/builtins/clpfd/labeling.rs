@@ -123,15 +123,14 @@ fn finite_vars(m: &mut Machine, list: Cell) -> Result<Vec<Var>> {
                     .with_help("join the lists of variables first, with append/2"));
             }
             _ if !cell.is_var() => return Err(heap.expected("integer", cell)),
-            var => {
-                infinite = Some((cell, var));
+            _ => {
+                infinite = Some(cell);
                 break;
             }
         }
     }
-    let Some((cell, var)) = infinite else { return Ok(vars) };
-    let domain = var.map_or_else(|| "inf..sup".to_owned(), |var| solver.values(var).to_string());
-    let help = format!("labeling needs a finite domain, but this one is {domain}; give it bounds with `in` or `ins`");
+    let Some(cell) = infinite else { return Ok(vars) };
+    let help = "labeling needs a finite domain: give it both bounds, with `in` or `ins`";
     Err(Error::instantiation().at(cell).with_help(help))
 }
 

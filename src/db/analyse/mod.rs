@@ -11,7 +11,7 @@ use terms::Terms;
 use super::Db;
 use super::block::Block;
 use super::clauses::{Form, Source};
-use super::code::{Alt, BARRIER, FIRST_ARG, Node, NodeId, PROCEED, Pat, Place, PredId, Rule, RuleId, Slot};
+use super::code::{Alt, BARRIER, FAIL, FIRST_ARG, Node, NodeId, PROCEED, Pat, Place, PredId, Rule, RuleId, Slot};
 use super::flow::moves_in_place;
 use crate::atom::{Atom, Atoms};
 use crate::term::Cell;
@@ -108,7 +108,8 @@ impl Analyser<'_> {
     }
 
     /// Shortens jumps, and fills in what depends on the size of the frame.
-    fn finish(self, body: NodeId) -> (NodeId, Slot, Box<[NodeId]>) {
+    fn finish(mut self, body: NodeId) -> (NodeId, Slot, Box<[NodeId]>) {
+        self.own_failures();
         let (nodes, frame_size) = (&mut self.db.code.nodes, self.terms.size);
         for &id in &self.nodes {
             let mut node = std::mem::replace(&mut nodes[id as usize], Node::Fail);
@@ -124,6 +125,17 @@ impl Analyser<'_> {
             nodes[id as usize] = node;
         }
         (skip_jumps(nodes, body), frame_size, self.nodes.into())
+    }
+
+    /// A backtrace finds a clause by the node that it resumes at, so no call may return to the shared `FAIL`.
+    fn own_failures(&mut self) {
+        for index in 0..self.nodes.len() {
+            let (id, nodes) = (self.nodes[index], &self.db.code.nodes);
+            if matches!(&nodes[id as usize], Node::Call(call) if skip_jumps(nodes, call.next) == FAIL) {
+                let own = self.add(Node::Fail);
+                self.db.code.nodes[id as usize].exits().into_iter().for_each(|exit| *exit = own);
+            }
+        }
     }
 
     fn cell(&self, position: usize) -> Cell {

@@ -1,0 +1,290 @@
+//! Explains a call of a predicate that has no definition, and finds such calls without running the program.
+
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
+
+use super::calls::{Call, calls, calls_of_clause, program_clauses};
+use super::words::{count_of, indicator, listed, nearest};
+use super::{ClauseText, Diagnostic, Reports};
+use crate::atom::{Atom, known};
+use crate::db::{Block, Definition, Origin, Pred};
+use crate::engine::Machine;
+use crate::source::{SourceId, Span};
+use crate::term::Cell;
+
+/// What Hopple leaves out, with the names of its predicates. A name that ends in `_` stands for all that start so.
+const OUT_OF_SCOPE: &[(&str, &str, &str)] = &[
+    (
+        "threads",
+        "thread_ mutex_ message_queue_ concurrent concurrent_ first_solution threads call_in_thread is_thread",
+        "run the goals one after the other",
+    ),
+    ("engines", "engine_ is_engine current_engine", "use findall/3, limit/2, or reset/3 and shift/1"),
+    (
+        "dicts",
+        "dict_ dicts_ get_dict get_dict_ put_dict del_dict is_dict b_set_dict nb_set_dict nb_link_dict select_dict :< >:<",
+        "use library(assoc), or a list of `Key-Value` pairs",
+    ),
+    (
+        "foreign code",
+        "use_foreign_library load_foreign_library unload_foreign_library open_shared_object py_ jpl_ odbc_",
+        "run the other program with shell/1",
+    ),
+    (
+        "HTTP",
+        "http_ tcp_ udp_ ssl_ reply_json reply_json_dict reply_html_page",
+        "fetch the data to a file, and read that",
+    ),
+    ("CHR", "chr_ find_chr_constraint", "use library(clpfd), freeze/2 or attributed variables"),
+    ("packs", "pack_ attach_packs", "copy the pack's Prolog files, and load them with use_module/1"),
+];
+
+/// Names from other languages, and what does their job.
+const HABITS: &[(&str, &str)] = &[
+    ("println puts echo log print_line write_line writeline", "writeln/1"),
+    ("printf", "format/2"),
+    ("len size list_length", "length/2"),
+    ("exit quit", "halt/0"),
+    ("newline", "nl/0"),
+    ("contains elem", "member/2"),
+    ("range", "between/3"),
+    ("map", "maplist/3"),
+    ("filter", "include/3"),
+    ("reduce fold", "foldl/4"),
+    ("input readline read_line", "read_line_to_string/2"),
+    ("load", "consult/1"),
+];
+
+/// A predicate that was called and is not there.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Missing {
+    pub module: Atom,
+    pub name: Atom,
+    pub arity: usize,
+}
+
+/// A predicate that a call might have meant.
+struct Candidate {
+    name: String,
+    arity: usize,
+    is_own: bool,
+}
+
+impl Missing {
+    fn is_called_by(self, call: &Call) -> bool {
+        (call.written.name, call.arity, call.pred) == (self.name, self.arity, None)
+    }
+
+    /// The message, with no place. A nonterminal has two arguments that the text does not show.
+    pub fn explain(self, m: &mut Machine, is_nonterminal: bool) -> Diagnostic {
+        let name = m.heap.atoms.name(self.name).to_owned();
+        let shown = indicator(&name, self.arity);
+        let unknown = Diagnostic::error(format!("unknown procedure `{shown}`"));
+        let skipped = m.state::<Reports>().skipped.iter().find(|skipped| skipped.0 == name).cloned();
+        if let Some((_, _, source, span)) = skipped {
+            let source = m.sources.get(source);
+            let place = format!("{}:{}", source.name, source.line(span.start));
+            return unknown
+                .note(format!("its clause at {place} was skipped for a syntax error"))
+                .help("correct that first");
+        }
+        let is_named = |word: &str| word == name || (word.ends_with('_') && name.starts_with(word));
+        let candidates = candidates(m, self.module);
+        let has_own_namesake = candidates.iter().any(|other| other.is_own && other.name == name);
+        if let Some((feature, _, cure)) = OUT_OF_SCOPE.iter().find(|entry| entry.1.split(' ').any(is_named))
+            && !has_own_namesake
+        {
+            return unknown.note(format!("Hopple does not have {feature}: that is out of its scope")).help(*cure);
+        }
+        if let Some(misuse) = misused_syntax(&name, self.arity) {
+            return misuse;
+        }
+        let help = self
+            .elsewhere(m, &shown)
+            .or_else(|| self.asserted(m, &shown))
+            .or_else(|| self.similar(m, &name, &candidates));
+        let unknown = Diagnostic { helps: Vec::from_iter(help), ..unknown };
+        if !is_nonterminal {
+            return unknown;
+        }
+        let unknown = unknown.note("outside braces, a goal of a grammar rule gets two more arguments");
+        match candidates.iter().any(|other| other.name == name && other.arity + 2 == self.arity) {
+            true => Diagnostic {
+                helps: vec!["to call it as it is written, put it in braces: `{ Goal }`".to_owned()],
+                ..unknown
+            },
+            false => unknown,
+        }
+    }
+
+    /// The library or module that has it.
+    fn elsewhere(self, m: &Machine, shown: &str) -> Option<String> {
+        let name = m.heap.atoms.name(self.name);
+        if (name, self.arity) == ("main", 0) {
+            return None;
+        }
+        if let Some((.., library)) = (m.autoloader.exports)().find(|export| (export.0, export.1) == (name, self.arity))
+        {
+            return Some(format!("it is in library({library}): add `:- use_module(library({library})).`"));
+        }
+        let is_it =
+            |pred: &&Pred| (pred.name, pred.arity, pred.definition) == (self.name, self.arity, Definition::Clauses);
+        let home = m.db.preds().map(|(_, pred)| pred).filter(is_it).find(|pred| !m.db.is_library(pred.module))?.module;
+        let module = m.heap.atoms.name(home);
+        Some(match m.db.modules.get(&home)?.exports.contains(&Cell::functor(self.name, self.arity)) {
+            true => format!("the module `{module}` exports it: import it here with use_module/1"),
+            false => format!("the module `{module}` keeps it private: export it there, or call `{module}:{shown}`"),
+        })
+    }
+
+    fn asserted(self, m: &mut Machine, shown: &str) -> Option<String> {
+        let is_asserted = program_clauses(m).iter().any(|(pred, clause)| {
+            let calls = calls_of_clause(m, *pred, clause);
+            calls.iter().any(|call| call.database_target(m, Block(&clause.cells)) == Some((self.name, self.arity)))
+        });
+        is_asserted.then(|| format!("to call it before anything is asserted, declare `:- dynamic {shown}.`"))
+    }
+
+    /// The same name with other arities, or else a near name.
+    fn similar(self, m: &mut Machine, name: &str, candidates: &[Candidate]) -> Option<String> {
+        let quoted = |other: &Candidate| format!("`{}`", indicator(&other.name, other.arity));
+        let mut namesakes: Vec<&Candidate> = candidates.iter().filter(|other| other.name == name).collect();
+        if namesakes.iter().any(|other| other.arity == self.arity) {
+            return None;
+        } else if namesakes.iter().any(|other| other.is_own) {
+            namesakes.retain(|other| other.is_own);
+        }
+        if self.is_grammar_rule(m) {
+            let arguments = if self.arity == 0 { "" } else { "(...)" };
+            return Some(format!("`{name}` is a grammar rule: call it as `phrase({name}{arguments}, List)`"));
+        } else if !namesakes.is_empty() {
+            let verb = if namesakes.len() == 1 { "exists" } else { "exist" };
+            let all = listed(namesakes.into_iter().take(4).map(quoted), "and");
+            return Some(format!("{all} {verb}, but this call has {}", count_of(self.arity, "argument")));
+        }
+        // The program's own predicates come first, and then those with the right number of arguments.
+        let near = |is_own: bool, is_exact: bool| {
+            let fits = |other: &&Candidate| other.is_own == is_own && (other.arity == self.arity || !is_exact);
+            nearest(name, candidates.iter().filter(fits), |other| &other.name).map(quoted)
+        };
+        let habit = HABITS.iter().find(|habit| habit.0.split(' ').any(|word| word == name));
+        let meant = near(true, true).or_else(|| habit.map(|habit| format!("`{}`", habit.1)));
+        Some(format!("did you mean {}?", meant.or_else(|| near(false, true)).or_else(|| near(true, false))?))
+    }
+
+    fn is_grammar_rule(self, m: &mut Machine) -> bool {
+        let Some(id) = m.db.visible(self.module, Cell::functor(self.name, self.arity + 2)) else { return false };
+        let pred = m.db.pred(id);
+        let (module, first) =
+            (pred.module, pred.clauses.positions().next().map(|at| pred.clauses.get(at).source.clone()));
+        first.and_then(|clause| ClauseText::read(m, &clause, module)).is_some_and(|text| text.is_grammar_rule)
+    }
+
+    /// The place of the program's call of it, if there is just one.
+    pub fn only_call(self, m: &mut Machine) -> Option<(SourceId, Span)> {
+        let mut found = Vec::new();
+        for (pred, clause) in program_clauses(m) {
+            let calls = calls_of_clause(m, pred, &clause).into_iter().filter(|call| self.is_called_by(call));
+            found.extend(calls.map(|call| (pred, clause.clone(), call.position)));
+        }
+        let [(pred, clause, position)] = &found[..] else { return None };
+        let text = ClauseText::read(m, clause, m.db.pred(*pred).module)?;
+        Some((text.source, text.goal_span(*position)))
+    }
+}
+
+/// Terms that are no predicates at all.
+fn misused_syntax(name: &str, arity: usize) -> Option<Diagnostic> {
+    let (message, help) = match (name, arity) {
+        (":-" | "-->" | "=>", 2) => (
+            "this is a rule, which cannot be run as a goal",
+            "is a full stop missing before it? To add a rule while running, use assertz/1",
+        ),
+        (":-" | "?-", 1) => ("a directive cannot be run as a goal", "leave out the `:-` or `?-`"),
+        ("+" | "-" | "*" | "//" | "**" | "mod", 2) => {
+            ("this is an expression, not a goal", "evaluate it with `is`, as in `X is 1 + 2`")
+        }
+        (":=", 2) => ("Prolog has no assignment", "write `=` to unify, or `is` to evaluate"),
+        ("{}", 1) => (
+            "braces do not make a goal outside a grammar rule",
+            "group goals with round brackets; for constraints over integers, use library(clpfd)",
+        ),
+        _ => return None,
+    };
+    Some(Diagnostic::error(message).note(format!("there is no procedure `{}`", indicator(name, arity))).help(help))
+}
+
+fn candidates(m: &Machine, module: Atom) -> Vec<Candidate> {
+    let is_visible = |pred: &&Pred| {
+        [module, known::USER].contains(&pred.module)
+            && matches!(pred.definition, Definition::Clauses | Definition::Imported(_))
+    };
+    let own = m.db.preds().filter(|(_, pred)| is_visible(pred));
+    let own = own.map(|(id, pred)| {
+        (m.heap.atoms.name(pred.name), pred.arity, !m.db.is_library(m.db.pred(m.db.home(id)).module))
+    });
+    let builtins = m.builtins.iter().map(|builtin| (builtin.name, builtin.arity, false));
+    let exports =
+        (m.autoloader.exports)().filter(|export| export.0 != "main").map(|(name, arity, _)| (name, arity, false));
+    let mut all: Vec<_> = own.chain(builtins).chain(exports).filter(|(name, ..)| !name.starts_with('$')).collect();
+    all.sort_unstable();
+    all.dedup();
+    all.into_iter().map(|(name, arity, is_own)| Candidate { name: name.to_owned(), arity, is_own }).collect()
+}
+
+/// Whether the call reaches the main/0 of library(main), which needs a main/1 that the program does not have.
+fn lacks_main(m: &Machine, call: &Call) -> bool {
+    (m.heap.atoms.name(call.written.name), call.arity) == ("main", 0)
+        && call.pred.is_some_and(|pred| m.db.is_library(m.db.pred(pred).module))
+        && m.db.visible(call.module, Cell::functor(call.written.name, 1)).is_none()
+}
+
+/// After this many unknown procedures, the rest are only counted.
+const UNKNOWN_SHOWN: usize = 50;
+
+/// A message for each predicate that the program's clauses or `directives` call, and that nothing defines or asserts.
+pub fn undefined_calls(m: &mut Machine, directives: &[(Origin, Atom)]) -> Vec<Diagnostic> {
+    let mut made_at_run_time = FxHashSet::default();
+    let mut places: IndexMap<Missing, Vec<(Rc<ClauseText>, usize)>> = IndexMap::new();
+    let mut record =
+        |m: &mut Machine, calls: Vec<Call>, block: Block, read: &dyn Fn(&mut Machine) -> Option<ClauseText>| {
+            made_at_run_time.extend(calls.iter().filter_map(|call| call.database_target(m, block)));
+            let unknown: Vec<&Call> = calls.iter().filter(|call| call.pred.is_none() || lacks_main(m, call)).collect();
+            let Some(text) = unknown.first().and_then(|_| read(m)).map(Rc::new) else { return };
+            for call in unknown {
+                let missing = Missing { module: call.module, name: call.written.name, arity: call.arity };
+                places.entry(missing).or_default().push((Rc::clone(&text), call.position));
+            }
+        };
+    for (pred, clause) in program_clauses(m) {
+        let (calls, module) = (calls_of_clause(m, pred, &clause), m.db.pred(pred).module);
+        record(m, calls, Block(&clause.cells), &|m| ClauseText::read(m, &clause, module));
+    }
+    for &(origin, module) in directives {
+        let Some(text) = ClauseText::read_term(m, origin, module) else { continue };
+        let calls = text.descend(0, [0]).map(|goal| calls(m, text.block(), goal, module)).unwrap_or_default();
+        record(m, calls, text.block(), &|m| ClauseText::read_term(m, origin, module));
+    }
+    let order = |(text, position): &(Rc<ClauseText>, usize)| (text.source, text.goal_span(*position).start);
+    places.retain(|missing, _| !made_at_run_time.contains(&(missing.name, missing.arity)));
+    places.values_mut().for_each(|calls| calls.sort_by_key(order));
+    places.sort_by(|_, left, _, right| order(&left[0]).cmp(&order(&right[0])));
+    let mut messages = Vec::new();
+    for (missing, calls) in places.iter().take(UNKNOWN_SHOWN) {
+        let (text, position) = &calls[0];
+        let message = missing.explain(m, text.is_nonterminal(*position)).at(text.source, text.goal_span(*position));
+        messages.push(match calls.len() {
+            1 => message,
+            count => message.note(format!("it is called in {}", count_of(count - 1, "more place"))),
+        });
+    }
+    if places.len() > UNKNOWN_SHOWN {
+        messages.push(Diagnostic::error(format!(
+            "{} not shown",
+            count_of(places.len() - UNKNOWN_SHOWN, "more unknown procedure")
+        )));
+    }
+    messages
+}
