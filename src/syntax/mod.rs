@@ -24,5 +24,5 @@ pub use escapes::Escapes;
 pub use lexer::{Lexer, Token, TokenKind, comment_spans};
 pub use numbers::{format_float, parse_number};
 pub use ops::{ARGUMENT_PRIORITY, MAX_PRIORITY, Op, OpKind, Ops};
-pub use read::{Place, Positions, Quotes, Read, ReadOptions, Variable, read_term, skipped_predicate};
+pub use read::{Place, Quotes, Read, ReadOptions, Variable, read_term, skipped_predicate};
 pub use write::{ListStyle, WriteOptions, write_term};
