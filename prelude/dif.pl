@@ -14,7 +14,10 @@
 %   A and B are different terms, now and after any later binding.
 dif(A, B) :-
     A \== B,
-    (   unifiable(A, B, Unifier)
+    (   (   var(A)
+        ->  Unifier = [A=B]
+        ;   unifiable(A, B, Unifier)
+        )
     ->  watch_pairs(Unifier, constraint(_, 0, []))
     ;   true
     ).

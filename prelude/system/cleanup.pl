@@ -32,7 +32,7 @@ unwound(Handler) :-
         fail
     ).
 
-'$run_cleanup'(Catcher-Cleanup, Reason) :- ignore((Catcher = Reason, Cleanup)).
+'$run_cleanup'(Catcher-Cleanup, Reason) :- ( Catcher = Reason, call(Cleanup) -> true ; true ).
 
 %!  call_cleanup(:Goal, :Cleanup) is nondet.
 %   setup_call_cleanup/3 with nothing to set up.
