@@ -35,7 +35,7 @@ matching_heads(What, Module, Heads) :-
         ;   atom(Name),
             Found = library_head(Module, Name, Arity, Head),
             Where = Module
-        ;   Found = ( current_module(Where), module_property(Where, class(user)), visible_head(Where, Name, Arity, Head) )
+        ;   Found = ( module_property(Where, class(user)), visible_head(Where, Name, Arity, Head) )
         ),
         findall(Home:Head, ( Found, home(Where:Head, Home) ), All),
         All \== []

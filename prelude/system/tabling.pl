@@ -45,7 +45,11 @@ each_spec(Spec, Module, Options, Action) :-
     call(Action, Module, Pattern, Options).
 
 spec_pattern(Name/Arity, Pattern) :- !, must_be(atom, Name), functor(Pattern, Name, Arity).
-spec_pattern(Name//Visible, Pattern) :- !, must_be(nonneg, Visible), Arity is Visible + 2, spec_pattern(Name/Arity, Pattern).
+spec_pattern(Name//Visible, Pattern) :-
+    !,
+    must_be(nonneg, Visible),
+    Arity is Visible + 2,
+    spec_pattern(Name/Arity, Pattern).
 spec_pattern(Pattern, Pattern) :- callable(Pattern), !.
 spec_pattern(Spec, _) :- type_error(table_declaration, Spec).
 
