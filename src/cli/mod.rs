@@ -57,6 +57,10 @@ fn work(m: &mut Machine, options: &Options) -> Result<()> {
     match options.task {
         Task::Help => return Ok(m.streams.write(Streams::OUTPUT, &options::help())?),
         Task::Version => return Ok(m.streams.write(Streams::OUTPUT, &format!("hopple {VERSION}\n"))?),
+        Task::Check if options.files.is_empty() => {
+            m.report(Diagnostic::error("`--check` needs a file to check"))?;
+            return Err(Error::halt(RAISED));
+        }
         Task::Check => m.state::<Checking>().is_on = true,
         Task::TopLevel | Task::Answer => {}
     }

@@ -77,11 +77,18 @@ impl Missing {
         (call.written.name, call.arity, call.pred) == (self.name, self.arity, None)
     }
 
+    /// The message without the search for a cure.
+    pub fn bare(self, m: &Machine) -> Diagnostic {
+        let [module, name] = [self.module, self.name].map(|atom| m.heap.atoms.name(atom));
+        let qualifier = if self.module == known::USER { String::new() } else { format!("{module}:") };
+        Diagnostic::error(format!("unknown procedure `{qualifier}{}`", indicator(name, self.arity)))
+    }
+
     /// The message, with no place. A nonterminal has two arguments that the text does not show.
     pub fn explain(self, m: &mut Machine, is_nonterminal: bool) -> Diagnostic {
         let name = m.heap.atoms.name(self.name).to_owned();
         let shown = indicator(&name, self.arity);
-        let unknown = Diagnostic::error(format!("unknown procedure `{shown}`"));
+        let unknown = self.bare(m);
         let skipped = m.state::<Reports>().skipped.iter().find(|skipped| skipped.0 == name).cloned();
         if let Some((_, _, source, span)) = skipped {
             let source = m.sources.get(source);
@@ -263,7 +270,13 @@ pub fn undefined_calls(m: &mut Machine, directives: &[(Origin, Atom)]) -> Vec<Di
         record(m, calls, Block(&clause.cells), &|m| ClauseText::read(m, &clause, module));
     }
     for &(origin, module) in directives {
-        let Some(text) = ClauseText::read_term(m, origin, module) else { continue };
+        // A directive that an expansion made has no text of its own.
+        let is_written = |text: &ClauseText| {
+            text.block()
+                .callable(text.block().get(0))
+                .is_some_and(|root| root.arity == 1 && matches!(root.name, known::NECK | known::QUERY))
+        };
+        let Some(text) = ClauseText::read_term(m, origin, module).filter(is_written) else { continue };
         let calls = text.descend(0, [0]).map(|goal| calls(m, text.block(), goal, module)).unwrap_or_default();
         record(m, calls, text.block(), &|m| ClauseText::read_term(m, origin, module));
     }

@@ -168,12 +168,12 @@ impl Scene<'_> {
 
     /// An `evaluation_error`.
     pub(super) fn no_value(&mut self, why: &str) -> Diagnostic {
-        let (goal, subject) = (self.evaluation(), self.subject());
+        let within = self.called().map(|pred| format!(" in `{}`", self.name_of(pred))).unwrap_or_default();
+        let goal = self.evaluation();
         let whole = goal
             .as_ref()
             .and_then(|goal| if goal.relation == "is" { Some(goal.right) } else { Some(self.site.as_ref()?.goal) });
-        let what =
-            whole.map_or_else(|| format!("a calculation in {subject}"), |whole| format!("`{}`", self.written(whole)));
+        let what = whole.map_or_else(|| format!("a calculation{within}"), |whole| format!("`{}`", self.written(whole)));
         let message = match why {
             "zero_divisor" => format!("{what} divides by zero"),
             "undefined" => format!("the value of {what} is undefined"),

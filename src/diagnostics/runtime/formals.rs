@@ -1,18 +1,21 @@
 //! Chooses the sentence for each kind of ball, and words the errors that are not about an argument's type.
 
-use super::super::Diagnostic;
 use super::super::unknown::Missing;
 use super::super::words::{count_of, indicator, nearest, spaced};
+use super::super::{ClauseText, Diagnostic, Reports};
 use super::scene::Scene;
 use crate::atom::known;
 use crate::db::Origin;
 use crate::db::code::MAX_PREDICATE_ARITY;
-use crate::diagnostics::ClauseText;
+
 use crate::syntax::{Lexer, TokenKind};
 use crate::term::Cell;
 
 /// How many entries of a folder are searched for a file name that was meant.
 const FILES_SEARCHED: usize = 2000;
+
+/// After this many errors, the program is no longer searched for what each unknown procedure may have meant.
+const ERRORS_EXPLAINED: usize = 200;
 
 impl Scene<'_> {
     pub(super) fn describe(&mut self) -> Diagnostic {
@@ -116,12 +119,13 @@ impl Scene<'_> {
         {
             missing.arity = 0;
         }
+        if self.trace.is_none() || self.m.state::<Reports>().errors >= ERRORS_EXPLAINED {
+            return missing.bare(self.m);
+        }
         let is_nonterminal =
             self.site.as_ref().is_some_and(|site| site.is_direct && site.text.is_nonterminal(site.goal.position));
         let mut error = missing.explain(self.m, is_nonterminal);
-        if self.trace.is_none() {
-            return error;
-        }
+
         if !self.site.as_ref().is_some_and(|site| site.is_direct) {
             let names_it = |value| self.m.heap.as_callable(value).is_some_and(|term| term.name == missing.name);
             let closure = self
@@ -287,11 +291,10 @@ impl Scene<'_> {
             (length, Cell::NIL) => count_of(length, "argument"),
             _ => count_of(1, "argument"),
         });
-        let given = given
-            .map_or_else(|| "the arguments".to_owned(), |given| format!("the {given}").replace("the no", "the zero"));
+        let given = given.unwrap_or_else(|| "some arguments".to_owned());
         let message = match problem {
-            "not enough arguments" => format!("the template of format needs more than {given} given"),
-            "too many arguments" => format!("the template of format uses fewer than {given} given"),
+            "not enough arguments" => format!("format was given {given}, but its template needs more"),
+            "too many arguments" => format!("format was given {given}, but its template uses fewer"),
             _ => return Diagnostic::error(format!("format cannot follow its template: {problem}")),
         };
         self.error_at(arguments, message).help("each directive such as `~w` takes one element of the list of arguments")

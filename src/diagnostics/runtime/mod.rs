@@ -64,7 +64,8 @@ impl Scene<'_> {
         }
         let mut shown = vec![&trace.steps[marked]];
         for (step, head) in trace.steps.iter().zip(self.heads.clone()).skip(marked + 1) {
-            if shown.len() <= CALLERS_SHOWN && !shown.iter().any(|other| other.is_same_goal(step)) {
+            let is_internal = self.m.heap.atoms.name(self.m.db.pred(step.pred).name).starts_with('$');
+            if !is_internal && shown.len() <= CALLERS_SHOWN && !shown.iter().any(|other| other.is_same_goal(step)) {
                 shown.push(step);
                 let place = self.text_of(step).map(|text| self.line_of(text.source, text.goal_span(step.goal)));
                 let place = place.map_or_else(|| "(an asserted clause)".to_owned(), |place| format!("at {place}"));

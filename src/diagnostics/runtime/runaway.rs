@@ -33,7 +33,8 @@ impl Scene<'_> {
             "database" => {
                 let limit = size(self.m.limits.database());
                 return Diagnostic::error(format!("the database has reached its limit of {limit}"))
-                    .help(format!("look for a loop that keeps asserting; {more}"));
+                    .help("look for a loop that keeps asserting")
+                    .help(more);
             }
             "nested_loads" => return Diagnostic::error("files are loading each other without end"),
             _ => return Diagnostic::error(format!("{} ran out of {}", self.subject(), spaced(resource))),
@@ -41,10 +42,10 @@ impl Scene<'_> {
         let is_deep = self.trace.is_some_and(|trace| trace.depth.max(trace.choicepoints) > DEEP);
         let in_own_code = self.trace.and_then(|trace| trace.callee).is_some_and(|pred| self.is_own(pred));
         let Some(recursion) = self.recursion().filter(|_| is_deep || in_own_code) else {
-            let subject = if self.site.is_some() { self.subject() } else { "this goal".to_owned() };
+            let subject =
+                self.called().map_or_else(|| "this goal".to_owned(), |pred| format!("`{}`", self.name_of(pred)));
             let error = Diagnostic::error(format!("{subject} needs more than the memory limit of {limit}"));
-            return error
-                .help(format!("look for a goal with endless answers, or a value far larger than was meant; {more}"));
+            return error.help("look for a goal with endless answers, or a value far larger than was meant").help(more);
         };
         let name = self.name_of(recursion.pred);
         let error = self
@@ -65,8 +66,16 @@ impl Scene<'_> {
         match self.recursion() {
             Some(recursion) => self
                 .mark(&recursion, format!("interrupted while `{}` was calling itself", self.name_of(recursion.pred))),
-            None => Diagnostic::error("interrupted"),
+            None => self.interrupted_in_call(),
         }
+    }
+
+    /// Names the program's predicate that was about to run, since its caller may have left no frame.
+    fn interrupted_in_call(&mut self) -> Diagnostic {
+        let entered = self.trace.and_then(|trace| trace.callee).filter(|&pred| self.is_own(pred));
+        let Some((pred, call)) = entered.zip(self.raised) else { return Diagnostic::error("interrupted") };
+        let error = Diagnostic::error(format!("interrupted in `{}`", self.name_of(pred)));
+        if call.is_compound() { error.note(format!("the latest call was {}", self.show_call(call))) } else { error }
     }
 
     fn is_own(&self, pred: PredId) -> bool {
@@ -101,8 +110,7 @@ impl Scene<'_> {
         if !recursion.is_left {
             return error;
         }
-        let has_other_goals =
-            !Block(&recursion.clause.cells).get(3).is_var() && recursion.goal != recursion.clause.body_position();
+        let has_other_goals = recursion.goal != recursion.clause.body_position();
         let error = error
             .note("this is left recursion: the call comes first in its clause, so nothing has changed when it is made");
         match has_other_goals {

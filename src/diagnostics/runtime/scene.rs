@@ -8,10 +8,11 @@ use super::super::words::indicator;
 use super::super::{ClauseText, Diagnostic, excerpt};
 use super::site::{Part, Site};
 use crate::atom::known;
+use crate::db::Definition;
 use crate::db::code::PredId;
 use crate::engine::{Backtrace, Machine, Step};
 use crate::source::{SourceId, Span};
-use crate::syntax::{WriteOptions, write_term};
+use crate::syntax::{WriteOptions, is_symbol, write_term};
 use crate::term::{Cell, Stored};
 
 /// A value in a message is cut down until it has about this many characters.
@@ -165,30 +166,32 @@ impl<'a> Scene<'a> {
     /// The predicate to blame, as the subject of a sentence.
     pub fn subject(&mut self) -> String {
         let is_raiser = self.goal_name().is_some_and(|(name, _)| RAISERS.contains(&name) || name.ends_with("_error"));
+        let called = self.called().filter(|&pred| !self.passes_errors_on(pred));
         let clause = self.site.as_ref().and_then(|site| Some(self.trace?.steps[site.step?].pred));
-        let blamed = match clause {
-            Some(clause) if is_raiser => Some(clause),
-            _ => self.called().filter(|&pred| !is_raiser && !self.passes_errors_on(pred)),
-        };
-        let named = self.context()[0].map(|origin| self.m.heap.strip_module(origin, known::USER).1);
-        let named = named.and_then(|origin| self.m.heap.args_of(origin, known::SLASH)).and_then(|[name, arity]| {
-            let name = self.m.heap.atom_name(name).filter(|name| !name.starts_with('$'))?;
-            Some(indicator(name, usize::try_from(arity.as_small()?).ok()?))
+        let functor = |id| (self.m.heap.atoms.name(self.m.db.pred(id).name), self.m.db.pred(id).arity);
+        let heap = &self.m.heap;
+        let origin =
+            self.context()[0].and_then(|origin| heap.args_of(heap.strip_module(origin, known::USER).1, known::SLASH));
+        let named = origin.and_then(|[name, arity]| {
+            Some((
+                heap.atom_name(name).filter(|name| !name.starts_with('$'))?,
+                usize::try_from(arity.as_small()?).ok()?,
+            ))
         });
-        let name = if is_raiser {
-            named.or(blamed.map(|pred| self.name_of(pred)))
-        } else {
-            blamed.map(|pred| self.name_of(pred)).or(named)
-        };
-        name.map_or_else(|| "this goal".to_owned(), |name| format!("`{name}`"))
+        match if is_raiser { named.or(clause.map(functor)) } else { called.map(functor).or(named) } {
+            Some((name, _)) if name.starts_with(is_symbol) => format!("`{name}`"),
+            Some((name, arity)) => format!("`{}`", indicator(name, arity)),
+            None => "this goal".to_owned(),
+        }
     }
 
-    /// Whether an error that comes out of this predicate is more likely that of a goal that it was given.
+    /// Whether an error that comes out of this predicate is more likely that of a goal that it ran or woke.
     fn passes_errors_on(&self, pred: PredId) -> bool {
         let is_direct = self.site.as_ref().is_some_and(|site| site.is_direct);
         let is_thrown = self.raised.is_some_and(|call| self.m.heap.args_named::<1>(call, "throw").is_some());
         let pred = self.m.db.pred(pred);
-        !is_direct && !is_thrown && (pred.meta.is_some() || pred.name == known::CALL)
+        let is_builtin = matches!(pred.definition, Definition::Builtin(_) | Definition::Call);
+        !is_direct && (is_builtin || (pred.meta.is_some() && !is_thrown))
     }
 }
 
