@@ -10,6 +10,7 @@ mod db;
 mod diagnostics;
 mod engine;
 mod error;
+mod explain;
 mod fd;
 mod load;
 mod number;

@@ -8,6 +8,7 @@ use crate::atom::known;
 use crate::db::{head_of, to_body};
 use crate::engine::{Builtin, Machine, Retry};
 use crate::error::{Error, Result};
+use crate::explain::{Sandbox, Stop};
 use crate::number::Number;
 use crate::term::Cell;
 
@@ -151,6 +152,9 @@ fn collect(m: &mut Machine) -> Result<bool> {
 }
 
 fn halt(m: &mut Machine, status: i32) -> Result<bool> {
+    if Sandbox::stop(m, Stop::Halted(status)) {
+        return Err(Error::ball("$aborted"));
+    }
     let hooks = m.heap.atoms.find("$halt_hook").and_then(|name| m.db.find(known::SYSTEM, Cell::functor(name, 1)));
     if hooks.is_some_and(|hooks| m.db.pred(hooks).clauses.count() > 0) {
         return m.run_instead("$halt_after_hooks", &[Cell::small(status.into())]);

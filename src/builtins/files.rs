@@ -185,7 +185,7 @@ pub(super) fn file_error(error: &io::Error, action: &'static str, kind: &'static
     .at(file)
 }
 
-pub(super) fn refuse_in_sandbox(m: &Machine, culprit: Cell) -> Result<()> {
+pub fn refuse_in_sandbox(m: &Machine, culprit: Cell) -> Result<()> {
     if m.streams.is_sandboxed() { Err(Fault::Sandboxed.on(culprit)) } else { Ok(()) }
 }
 

@@ -64,10 +64,14 @@ const DEFAULTS: &[(&str, &str)] = &[
 ];
 
 /// The flags that have been set.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Flags(IndexMap<String, Stored>);
 
 impl Extension for Flags {
+    fn saved(&self) -> Option<Box<dyn Extension>> {
+        Some(Box::new(self.clone()))
+    }
+
     fn mark_atoms(&self, marks: &mut Marks) {
         self.0.values().for_each(|value| value.mark_atoms(marks));
     }

@@ -50,10 +50,14 @@ pub(super) const BUILTINS: &[Builtin] = &[
 /// What a key or a record costs beyond its term.
 const ENTRY_BYTES: usize = 64;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Flags(IndexMap<Cell, Cell, FxBuildHasher>);
 
 impl Extension for Flags {
+    fn saved(&self) -> Option<Box<dyn Extension>> {
+        Some(Box::new(self.clone()))
+    }
+
     fn mark_atoms(&self, marks: &mut Marks) {
         self.0.iter().flat_map(|(key, value)| [key, value]).for_each(|cell| cell.mark(marks));
     }
@@ -66,7 +70,7 @@ impl Extension for Flags {
 /// The index of a key's chain, and a record's rank in it. The rank is its id, negated if it was added at the front.
 type Place = (usize, i64);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Records {
     /// Keys are never removed, so their indexes hold.
     chains: IndexMap<Cell, BTreeMap<i64, Rc<Stored>>, FxBuildHasher>,
@@ -91,6 +95,10 @@ impl Records {
 }
 
 impl Extension for Records {
+    fn saved(&self) -> Option<Box<dyn Extension>> {
+        Some(Box::new(self.clone()))
+    }
+
     fn mark_atoms(&self, marks: &mut Marks) {
         for (key, chain) in &self.chains {
             key.mark(marks);

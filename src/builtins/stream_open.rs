@@ -5,7 +5,7 @@ use std::io::{self, Seek, SeekFrom};
 use std::process::Stdio;
 
 use super::Builtin;
-use super::files::{file_error, file_name, refuse_in_sandbox};
+use super::files::{file_error, file_name};
 use super::os::shell_command;
 use super::stream::{any_stream, input_stream, on, output_stream, stream_term, text_of, unify_stream};
 use super::stream_properties::{buffering_of, encoding_of, eof_action_of, newline_of};
@@ -174,11 +174,8 @@ fn open(m: &mut Machine, file: Cell, mut request: Request) -> Result<StreamId> {
         }
     } else {
         let path = file_name(m, file)?;
-        if !is_read {
-            refuse_in_sandbox(m, file)?;
-        }
         request.settings.file_name = Some(path.clone());
-        request.open_file(&path)
+        if !is_read && m.streams.is_sandboxed() { Ok(request.output(Sink::Null)) } else { request.open_file(&path) }
     };
     let id = m.streams.open(opened.map_err(|error| file_error(&error, "open", "source_sink", file))?);
     for alias in &request.aliases {

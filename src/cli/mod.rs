@@ -77,10 +77,9 @@ fn work(m: &mut Machine, options: &Options) -> Result<()> {
 
     if matches!(options.task, Task::Answer) {
         let mut top_level = TopLevel::new(m, options.style);
-        let worst = options
-            .queries
-            .iter()
-            .try_fold(Verdict::Answered, |worst, query| Ok::<_, Error>(worst.max(top_level.answer(query)?)))?;
+        let worst = options.queries.iter().try_fold(Verdict::Answered, |worst, (query, purpose)| {
+            Ok::<_, Error>(worst.max(top_level.answer(query, purpose.clone())?))
+        })?;
         return if worst == Verdict::Answered { Ok(()) } else { Err(Error::halt(worst as i32)) };
     }
     let main = m.state::<Loading>().main.clone().filter(|_| !options.skips_main);

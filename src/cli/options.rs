@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use crate::repl::Style;
+use crate::repl::{Purpose, Style};
 use crate::source;
 use crate::syntax::{Lexer, TokenKind};
 
@@ -23,7 +23,9 @@ pub struct Options {
     pub task: Task,
     pub files: Vec<String>,
     pub goals: Vec<String>,
-    pub queries: Vec<String>,
+    pub queries: Vec<(String, Purpose)>,
+    /// The file for the search tree of the last `-e` query.
+    tree: Option<String>,
     pub top_level: Option<String>,
     pub argv: Vec<String>,
     /// Prolog flags to set, with their values as Prolog text.
@@ -47,6 +49,8 @@ pub enum UsageError {
     Missing(&'static str, &'static str),
     #[error("`{0}` takes {1}, not `{2}`")]
     Invalid(&'static str, &'static str, String),
+    #[error("`--tree` needs a query to draw: add `-e QUERY`")]
+    TreeWithoutQuery,
 }
 
 struct Entry {
@@ -68,14 +72,23 @@ const fn entry(
 const OPTIONS: &[Entry] = &[
     entry("-e QUERY", "Print every answer to QUERY and exit", |options, query| {
         options.task = Task::Answer;
-        options.queries.push(query.to_owned());
+        options.queries.push((query.to_owned(), Purpose::Answer));
+        Ok(())
+    }),
+    entry("--why QUERY", "Print the proof of QUERY, or the reason why it is false, and exit", |options, query| {
+        options.task = Task::Answer;
+        options.queries.push((query.to_owned(), Purpose::Explain));
+        Ok(())
+    }),
+    entry("--tree FILE", "Draw the search for the last -e query in FILE, as SVG", |options, file| {
+        options.tree = Some(file.to_owned());
         Ok(())
     }),
     entry("--limit N", "Print at most N answers to each query", |options, count| {
         options.style.limit = Some(count.parse().map_err(|_| "a whole number from 1 up")?);
         Ok(())
     }),
-    entry("--json", "Print each answer as one line of JSON", |options, _| {
+    entry("--json", "Print each answer or explanation as one line of JSON", |options, _| {
         options.style.is_json = true;
         Ok(())
     }),
@@ -182,6 +195,10 @@ impl Options {
         }
         words.next_if(|word| word == "--" && options.argv.is_empty());
         options.argv.extend(words);
+        if let Some(file) = options.tree.take() {
+            let last = options.queries.iter_mut().rfind(|query| matches!(query.1, Purpose::Answer));
+            last.ok_or(UsageError::TreeWithoutQuery)?.1 = Purpose::Draw(file);
+        }
         Ok(options)
     }
 

@@ -131,6 +131,8 @@ pub struct Clauses {
     kept: usize,
     /// Steps that scans have spent on dead clauses since the last sweep.
     wasted: usize,
+    /// The generation of the latest birth or death.
+    changed: u64,
 }
 
 impl Clauses {
@@ -178,6 +180,7 @@ impl Clauses {
         let args = source.head_args();
         self.indexes.iter_mut().for_each(|index| index.add(Block(&source.cells), args, at_front));
         self.alive += 1;
+        self.changed = born;
         self.rules += usize::from(source.form != Form::Fact);
         self.list.push_mut(Clause { source, born, died: ALIVE, rule: NO_RULE, at_front })
     }
@@ -185,7 +188,25 @@ impl Clauses {
     pub(super) fn kill(&mut self, position: usize, generation: u64) {
         self.list[position].died = generation;
         self.alive -= 1;
+        self.changed = generation;
         self.rules -= usize::from(self.list[position].source.form != Form::Fact);
+    }
+
+    /// Revives the clauses of a generation and kills those asserted since. A sweep must then rebuild the indexes.
+    pub(super) fn roll_back(&mut self, generation: u64, now: u64) -> bool {
+        if self.changed <= generation {
+            return false;
+        }
+        for clause in &mut self.list {
+            if clause.is_visible(generation) {
+                clause.died = ALIVE;
+            } else if clause.source.origin.is_none() {
+                clause.died = clause.died.min(now);
+            }
+        }
+        let alive = || self.list.iter().filter(|clause| clause.is_alive());
+        (self.alive, self.rules) = (alive().count(), alive().filter(|clause| clause.source.form != Form::Fact).count());
+        true
     }
 
     /// Starts a scan for the clauses that may match a call. The arguments are dereferenced.
@@ -295,9 +316,9 @@ impl Clauses {
         dead > 64 + 2 * self.kept + self.alive + scans || self.wasted > 256 + 8 * (self.list.len() + scans)
     }
 
-    /// Drops the dead clauses that none of the cursors can see, showing each to `dropped`.
-    pub(super) fn sweep(&mut self, cursors: &mut [&mut Cursor], mut dropped: impl FnMut(&Clause)) {
-        let mut generations: Vec<u64> = cursors.iter().map(|cursor| cursor.generation).collect();
+    /// Drops the dead clauses that neither the cursors nor the `held` generation can see, showing each to `dropped`.
+    pub(super) fn sweep(&mut self, cursors: &mut [&mut Cursor], held: Option<u64>, mut dropped: impl FnMut(&Clause)) {
+        let mut generations: Vec<u64> = cursors.iter().map(|cursor| cursor.generation).chain(held).collect();
         generations.sort_unstable();
         let (mut moved, mut count) = (Vec::with_capacity(self.list.len()), 0);
         self.list.retain(|clause| {

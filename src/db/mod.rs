@@ -111,6 +111,8 @@ pub struct Db {
     pub modules: IndexMap<Atom, Module, FxBuildHasher>,
     /// Counts changes to clauses.
     pub generation: u64,
+    /// A generation that may be gone back to, so its clauses are not freed.
+    pub checkpoint: Option<u64>,
     bytes: usize,
     /// Reused when a clause is copied off the heap.
     scratch: Vec<Cell>,
@@ -119,7 +121,15 @@ pub struct Db {
 impl Db {
     pub fn new(atoms: &mut Atoms) -> Self {
         let (code, preds) = (Code::new(), Vec::with_capacity(1024));
-        let mut db = Self { code, preds, modules: IndexMap::default(), generation: 0, bytes: 0, scratch: Vec::new() };
+        let mut db = Self {
+            code,
+            preds,
+            modules: IndexMap::default(),
+            generation: 0,
+            checkpoint: None,
+            bytes: 0,
+            scratch: Vec::new(),
+        };
         db.make_library(atoms, known::SYSTEM).defaults.clear();
         db.module(atoms, known::USER).defaults = vec![known::SYSTEM];
         db
@@ -293,10 +303,24 @@ impl Db {
 
     /// Frees the dead clauses of a predicate, given every cursor that is open on it.
     pub fn sweep(&mut self, id: PredId, cursors: &mut [&mut Cursor]) {
-        self.preds[id as usize].clauses.sweep(cursors, |clause| {
+        self.preds[id as usize].clauses.sweep(cursors, self.checkpoint, |clause| {
             self.bytes -= clause.bytes();
             self.code.retired.extend((clause.rule != NO_RULE).then_some(clause.rule));
         });
+    }
+
+    /// Gives a predicate the clauses that it had in a generation. If that changes any, it must be swept next.
+    pub fn roll_back(&mut self, id: PredId, generation: u64, was_defined: bool) -> bool {
+        let is_library = self.is_library(self.pred(id).module);
+        let pred = &mut self.preds[id as usize];
+        let is_changed = pred.clauses.roll_back(generation, self.generation);
+        if is_changed && was_defined {
+            self.pred_mut(id).definition = Definition::Clauses;
+        } else if !was_defined && !is_library && pred.dynamic && pred.clauses.count() == 0 {
+            let pred = self.pred_mut(id);
+            (pred.definition, pred.dynamic) = (Definition::None, false);
+        }
+        is_changed
     }
 
     /// The analysed form of a clause that is not oversized.

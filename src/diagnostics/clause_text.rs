@@ -178,7 +178,7 @@ impl Aligner<'_> {
         let necks = [known::NECK, known::GRAMMAR_ARROW, known::MATCH_ARROW];
         let sides = necks.into_iter().find_map(|neck| self.sides(whole, neck));
         let left = sides.map_or(whole, |[left, _]| left);
-        let guarded = self.sides(left, known::COMMA);
+        let guarded = sides.and(self.sides(left, known::COMMA));
         let head = self.unqualified(guarded.map_or(left, |[head, _]| head));
         self.tied.head = head.span;
         self.tied.spans.insert(clause.head_position(), head.span);

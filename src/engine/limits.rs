@@ -157,6 +157,9 @@ impl Machine {
         if is_forced || code_is_due || sweep_atoms || self.stack_bytes() > limits.next_collection {
             self.collect_and_check(sweep_atoms || limits.is_recovering)?;
         }
+        if self.is_diverting() {
+            self.divert();
+        }
         Ok(())
     }
 

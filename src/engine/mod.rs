@@ -6,9 +6,11 @@
 mod arithmetic;
 mod backtrace;
 mod builtin;
+mod checkpoint;
 mod choice;
 mod collect;
 mod continuation;
+mod diversion;
 mod driver;
 mod exceptions;
 mod frame;
@@ -24,6 +26,7 @@ use std::any::Any;
 
 pub use backtrace::{Backtrace, Step};
 pub use builtin::{Builtin, Retry};
+pub use checkpoint::Checkpoint;
 use choice::{Control, SideStack};
 pub use limits::{DEFAULT_MEMORY_LIMIT, Limits};
 pub use query::{Outcome, Query};
@@ -49,6 +52,11 @@ pub trait Extension: Any {
     /// The memory that counts towards the limit. It is asked for often, so it must be cheap.
     fn bytes(&self) -> usize {
         0
+    }
+
+    /// A copy to go back to, if a program can change this state and see the change.
+    fn saved(&self) -> Option<Box<dyn Extension>> {
+        None
     }
 }
 
@@ -92,6 +100,7 @@ pub struct Machine {
     solver_hooks: SolverHooks,
     stack: Vec<u64>,
     control: Control,
+    diversion: diversion::Diversion,
     scans: SideStack<scan::Scan>,
     retries: SideStack<builtin::Resume>,
     exception: exceptions::Pending,
@@ -127,6 +136,7 @@ impl Machine {
             solver_hooks,
             stack: vec![0; 2 * frame::WINDOW],
             control: Control::new(),
+            diversion: diversion::Diversion::default(),
             scans: SideStack::new(),
             retries: SideStack::new(),
             exception: exceptions::Pending::default(),

@@ -158,7 +158,7 @@ impl Machine {
     }
 
     #[inline(never)]
-    fn sweep(&mut self, pred: PredId) {
+    pub(super) fn sweep(&mut self, pred: PredId) {
         let choices = &self.control.choices;
         let is_open = |target: u32, height: usize| {
             choices.get(height).is_some_and(|c| c.kind == Kind::Scan && c.target == target)

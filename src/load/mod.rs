@@ -236,6 +236,7 @@ fn reading_of(m: &Machine, source: SourceId) -> Reading {
 }
 
 fn begin_load(m: &mut Machine, key: PathBuf, source: SourceId, module: Atom) -> Result<()> {
+    crate::builtins::files::refuse_in_sandbox(m, Cell::atom(module))?;
     if m.state::<Loading>().loads.len() == NESTED_LOADS {
         return Err(Error::resource("nested_loads"));
     }

@@ -19,7 +19,8 @@ use crate::builtins::flags::flag;
 use crate::builtins::stream::{read_clause_text, reading};
 use crate::diagnostics::{Diagnostic, syntax_error, uncaught_in};
 use crate::engine::{Machine, Outcome, Query};
-use crate::error::{Error, Result};
+use crate::error::{Datum, Error, Result};
+use crate::explain::Queries;
 use crate::os;
 use crate::source::{SourceId, Span};
 use crate::stream::Streams;
@@ -39,6 +40,16 @@ pub struct Style {
     pub is_json: bool,
 }
 
+/// What is done with a query.
+#[derive(Clone, Default)]
+pub enum Purpose {
+    #[default]
+    Answer,
+    Explain,
+    /// Its search tree is written to this file, and then it is answered.
+    Draw(String),
+}
+
 /// How a query ended. The number is the exit status that stands for it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
@@ -53,13 +64,13 @@ pub struct TopLevel<'m> {
     style: Style,
     /// Present when a person is at the terminal.
     editor: Option<Editor>,
-    /// The text of the query before the one that is running, and where in it that query starts.
-    last_query: Option<(SourceId, usize)>,
+    purpose: Purpose,
+    has_mentioned_why: bool,
 }
 
 impl<'m> TopLevel<'m> {
     pub fn new(m: &'m mut Machine, style: Style) -> Self {
-        Self { m, style, editor: None, last_query: None }
+        Self { m, style, editor: None, purpose: Purpose::Answer, has_mentioned_why: false }
     }
 
     /// Answers the queries that a person types, until Ctrl-D.
@@ -97,7 +108,8 @@ impl<'m> TopLevel<'m> {
     }
 
     /// Answers a query from the command line.
-    pub fn answer(&mut self, text: &str) -> Result<Verdict> {
+    pub fn answer(&mut self, text: &str, purpose: Purpose) -> Result<Verdict> {
+        self.purpose = purpose;
         self.answer_each(text, false)
     }
 
@@ -128,7 +140,16 @@ impl<'m> TopLevel<'m> {
                 Ok(None) => return Ok(worst),
                 Ok(Some(read)) => {
                     offset = read.next;
-                    self.solve(source, &read)?
+                    let is_why = self
+                        .m
+                        .heap
+                        .as_callable(read.term)
+                        .is_some_and(|goal| self.m.heap.atoms.name(goal.name) == "why");
+                    self.m.state::<Queries>().current = Some((source, start));
+                    let verdict = self.solve(source, &read)?;
+                    let queries = self.m.state::<Queries>();
+                    queries.last = queries.current.take().filter(|_| !is_why).or(queries.last);
+                    verdict
                 }
                 Err(error) => {
                     offset = error.resume;
@@ -136,7 +157,6 @@ impl<'m> TopLevel<'m> {
                     self.complain(syntax_error(&self.m.sources, source, &error))?
                 }
             };
-            self.last_query = Some((source, start));
             worst = worst.max(verdict);
             if adds_blank_lines && !self.style.is_json {
                 self.print("\n")?;
@@ -169,9 +189,34 @@ impl<'m> TopLevel<'m> {
         let goal = m.heap.new_named("$answer", &args);
 
         let query = m.start(goal);
-        let verdict = self.print_answers(&query, &names, (source, read.span));
+        let verdict = self.serve(&query, &names, (source, read.span));
         self.m.stop(query);
         verdict
+    }
+
+    fn serve(&mut self, query: &Query, names: &[String], place: (SourceId, Span)) -> Result<Verdict> {
+        match self.purpose.clone() {
+            Purpose::Answer => self.print_answers(query, names, place),
+            Purpose::Explain => {
+                let format = if self.style.is_json { "json" } else { "text" };
+                self.run_tool(&Datum::Compound("$explain_query", vec![format.into()]), place)
+            }
+            Purpose::Draw(file) => {
+                let answers = self.style.limit.map_or(0, |limit| i64::try_from(limit.get()).unwrap_or(0));
+                let drawn = self.run_tool(&Datum::Compound("$draw_query", vec![file.into(), answers.into()]), place)?;
+                Ok(drawn.max(self.print_answers(query, names, place)?))
+            }
+        }
+    }
+
+    fn run_tool(&mut self, goal: &Datum, place: (SourceId, Span)) -> Result<Verdict> {
+        let goal = self.m.heap.make(goal);
+        match self.m.once(goal) {
+            Outcome::Answer { .. } => Ok(Verdict::Answered),
+            Outcome::Failure => Ok(Verdict::NoAnswer),
+            Outcome::Exception(ball) => self.raised(&ball, place),
+            Outcome::Halt(status) => Err(Error::halt(status)),
+        }
     }
 
     fn print_answers(&mut self, query: &Query, names: &[String], place: (SourceId, Span)) -> Result<Verdict> {
@@ -182,6 +227,9 @@ impl<'m> TopLevel<'m> {
                 Outcome::Answer { more } => more,
                 Outcome::Failure => {
                     self.print_false()?;
+                    if count == 0 && self.editor.is_some() && !std::mem::replace(&mut self.has_mentioned_why, true) {
+                        self.print("% To see the reason, enter `why.`\n")?;
+                    }
                     return Ok(if count == 0 { Verdict::NoAnswer } else { Verdict::Answered });
                 }
                 Outcome::Exception(ball) => return self.raised(&ball, place),

@@ -47,7 +47,8 @@ impl Fault {
             Self::NotOutput => Error::permission("output", "stream", stream),
             Self::PastEnd => Error::permission("input", "past_end_of_stream", stream),
             Self::CannotSeek => Error::permission("reposition", "stream", stream),
-            Self::Sandboxed => Error::permission("access", "sandboxed", stream),
+            // The program must not catch it and carry on as if the world had answered.
+            Self::Sandboxed => return Error::ball("$aborted"),
             Self::Paused | Self::Read(_) => Error::compound("io_error", ["read".into(), stream]),
             Self::Unrepresentable(_) | Self::Write(_) => Error::compound("io_error", ["write".into(), stream]),
         }

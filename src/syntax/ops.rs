@@ -116,6 +116,7 @@ impl Roles {
 /// What each module that has a say defines for one name.
 type Definitions = SmallVec<[(Atom, Roles); 1]>;
 
+#[derive(Clone)]
 pub struct Ops {
     by_name: IndexMap<Atom, Definitions, FxBuildHasher>,
     isolated: FxHashSet<Atom>,
@@ -148,6 +149,15 @@ impl Ops {
             definitions.len() - 1
         });
         definitions[index].1.set(kind, Some(Op { priority, kind }));
+    }
+
+    /// Goes back to an earlier table, except in the libraries that have been loaded since.
+    pub fn roll_back(&mut self, mut earlier: Self) {
+        let is_new_library = |module: &Atom| self.isolated.contains(module) && !earlier.isolated.contains(module);
+        for (name, definitions) in &mut self.by_name {
+            definitions.retain(|entry| is_new_library(&entry.0));
+            definitions.extend(earlier.by_name.swap_remove(name).into_iter().flatten());
+        }
     }
 
     /// How `name` is an operator in `module`.

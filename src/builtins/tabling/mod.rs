@@ -125,6 +125,10 @@ struct Seen(u64);
 impl Extension for Seen {}
 
 impl Extension for Tables {
+    fn saved(&self) -> Option<Box<dyn Extension>> {
+        Some(Box::new(self.copy_if_idle()?))
+    }
+
     fn mark_atoms(&self, marks: &mut Marks) {
         self.for_each_term(|term| term.mark_atoms(marks));
     }

@@ -27,6 +27,7 @@ pub enum Status {
     Answered(Rc<[Stored]>),
 }
 
+#[derive(Clone)]
 enum State {
     Filling(TableId),
     Complete(Rc<[Stored]>),
@@ -116,6 +117,12 @@ pub struct Tables {
 }
 
 impl Tables {
+    /// A copy, unless some table is being filled.
+    pub fn copy_if_idle(&self) -> Option<Self> {
+        let (calls, retired) = (self.calls.clone(), self.retired.clone());
+        self.is_idle().then(|| Self { calls, retired, serial: self.serial, bytes: self.bytes, ..Self::default() })
+    }
+
     /// Finds the table of a call, or starts one.
     pub fn call(&mut self, call: Stored) -> Status {
         match self.calls.entry(call) {

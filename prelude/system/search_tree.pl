@@ -1,0 +1,283 @@
+% Draws the search for a goal as a tree: a node for each goal that is selected, a branch for each way to go on.
+%
+% The observer's state is drawing(Parent, Edge, Cap, Room). Parent and Edge say where the next node hangs, and follow
+% backtracking. Room is `open` until Cap nodes are drawn or enough answers found. From then on every step fails, so
+% backtracking visits the choices that are still open and marks them. The choices that it never comes back to were cut.
+
+:- module('$search_tree', [search_tree/2, search_tree/3, '$draw_query'/2]).
+
+:- meta_predicate search_tree(0, +), search_tree(0, +, +).
+
+% Of the clauses that a cut removes from one call, this many are drawn.
+most_pending(4).
+
+%!  search_tree(:Goal, +File) is det.
+%   Writes the search tree of Goal to File as SVG. Goal runs as in why/1, so it changes nothing.
+search_tree(Goal, File) :- search_tree(Goal, File, []).
+
+%!  search_tree(:Goal, +File, +Options) is det.
+%   Like search_tree/2. The search stops at nodes(Count), 300 by default, or after answers(Count).
+search_tree(Goal, File, Options) :-
+    '$must_be_goal'(Goal),
+    '$as_typed'(Goal, 1, Place, Names),
+    draw(Goal, Place, Names, File, Options).
+
+%!  '$draw_query'(+File, +Answers) is det.
+%   Draws the current query, for `--tree`. Answers is a limit, or 0.
+'$draw_query'(File, Answers) :-
+    '$query_goal'(current, Goal, Place, Names),
+    ( Answers =:= 0 -> Options = [] ; Options = [answers(Answers)] ),
+    draw(Goal, Place, Names, File, Options).
+
+draw(Goal, Place, Names, File, Options) :-
+    option(nodes(Cap), Options, 300),
+    must_be(between(1, 100000), Cap),
+    option(answers(Wanted), Options, Cap),
+    must_be(positive_integer, Wanted),
+    strip_module(Goal, Module, Plain),
+    '$show'(Plain, Module, Names, 100, Query),
+    format(string(Title), "?- ~s.", [Query]),
+    duplicate_term(drawing(none, "", Cap, room(open, 0, 0)), Drawing),
+    '$try'([], search(Goal, Place, Names, Wanted, Drawing), budget(1_000_000_000, 10_000), Outcome),
+    arg(4, Drawing, room(Room, Last, Answers)),
+    (   Outcome == failed
+    ->  Untried = cut
+    ;   Untried = unexplored,
+        stop_text(Outcome, Text),
+        '$tree_node'(Last, "", Text, error, _)
+    ),
+    ending(Outcome, Room, Cap, Ending),
+    ( Answers =:= 1 -> Noun = answer ; Noun = answers ),
+    format(string(Note), "~D ~w. ~s", [Answers, Noun, Ending]),
+    '$tree_svg'(Title, Note, Untried, Svg),
+    setup_call_cleanup(open(File, write, Stream, [encoding(utf8)]), write(Stream, Svg), close(Stream)).
+
+stop_text(raised(Ball), Text) :- ( Ball = error(Formal, _) -> true ; Formal = Ball ), '$show'(Formal, user, [], 48, Text).
+stop_text(halted(_), "halt").
+stop_text(spent, "took too long").
+stop_text(refused, "needs input or a command").
+
+ending(failed, Room, Cap, Text) :- !,
+    memberchk(Room-Format, [ open-"The whole search, within the cap of ~D nodes.",
+                             full-"The search was stopped at the cap of ~D nodes.",
+                             satisfied-"No more were asked for. The cap is ~D nodes."
+                           ]),
+    format(string(Text), Format, [Cap]).
+ending(_, _, Cap, Text) :- format(string(Text), "The search ended early. The cap is ~D nodes.", [Cap]).
+
+search(Goal, Place, Names, Wanted, Drawing) :-
+    strip_module(Goal, Module, _),
+    include(is_open_name, Names, Asked),
+    '$observe'(Goal, Place, Names, '$search_tree':observe(Drawing), _),
+    bindings_text(Asked, Module, Names, 60, Bindings),
+    ( Bindings == "" -> Label = "true" ; Label = Bindings ),
+    node(Drawing, Label, success, _),
+    arg(4, Drawing, Room),
+    arg(3, Room, Before),
+    Answers is Before + 1,
+    nb_setarg(3, Room, Answers),
+    ( Answers >= Wanted, arg(1, Room, open) -> nb_setarg(1, Room, satisfied) ; true ),
+    fail.
+
+is_open_name(Name = Value) :- var(Value), \+ sub_atom(Name, 0, _, _, '_').
+
+% Adds a node and moves on to it. When there is no room, marks the branch as unexplored and fails.
+node(Drawing, Label, Kind, Id) :-
+    Drawing = drawing(Parent, Edge, Cap, Room),
+    (   arg(1, Room, open)
+    ->  '$tree_node'(Parent, Edge, Label, Kind, Id),
+        nb_setarg(2, Room, Id),
+        ( Id + 1 >= Cap -> nb_setarg(1, Room, full) ; true ),
+        hang(Drawing, Id, "")
+    ;   '$tree_node'(Parent, Edge, "...", unexplored, _),
+        fail
+    ).
+
+hang(Drawing, Parent, Edge) :- setarg(1, Drawing, Parent), setarg(2, Drawing, Edge).
+
+% Takes one of a node's branches, with Others still to come. With no room left, it stands for all of them.
+branch(Drawing, Id, Choice, Edge, Others) :-
+    hang(Drawing, Id, Edge),
+    (   Drawing = drawing(_, _, _, room(open, _, _))
+    ->  '$tree_pending'(Id, Others)
+    ;   '$tree_pending'(Id, []),
+        prolog_cut_to(Choice),
+        node(Drawing, "", goal, _)
+    ).
+
+observe(Drawing, Step) :-
+    Step = step(Kind, Goal, _, scope(_, _, Names, _, _, _), _, _, _),
+    label(Kind, Goal, Step, Label),
+    node(Drawing, Label, goal, Id),
+    term_variables(Goal, Variables),
+    include(names_one_of(Variables), Names, Open),
+    prolog_current_choice(Choice),
+    expand(Kind, Step, at(Drawing, Id, Choice, Open)).
+
+label(Kind, Goal, Step, Label) :-
+    (   ( Kind = if(part(If, _), _, _) ; Kind = soft(part(If, _), _, _) )
+    ->  '$step_text'(Step, If, 36, Condition),
+        format(string(Label), "~s -> ...", [Condition])
+    ;   '$step_text'(Step, Goal, 44, Label)
+    ).
+
+names_one_of(Variables, _ = Value) :- var(Value), member(Variable, Variables), Variable == Value, !.
+
+expand(cut, Step, _) :- '$step_into'(Step).
+expand(or(Left, Right), Step, at(Drawing, Id, Choice, _)) :-
+    (   branch(Drawing, Id, Choice, "either", ["or"]),
+        '$step_part'(Step, Left)
+    ;   branch(Drawing, Id, Choice, "or", []),
+        '$step_part'(Step, Right)
+    ).
+expand(if(If, Then, Else), Step, At) :-
+    ( condition(If, Else, Step, At) -> '$step_part'(Step, Then) ; otherwise(Else, Step, At) ).
+expand(soft(If, Then, Else), Step, At) :-
+    ( condition(If, Else, Step, At) *-> '$step_part'(Step, Then) ; otherwise(Else, Step, At) ).
+expand(program(Home, Neck, _), Step, At) :-
+    arg(2, Step, Goal),
+    At = at(Drawing, _, _, _),
+    most_pending(Most),
+    arg(3, Drawing, Cap),
+    Enough is Cap + Most,
+    findall(Reference, limit(Enough, matching(Neck, Home:Goal, Reference)), References),
+    '$step_clause'(Step, '$search_tree':clause_branch(Step, At, References)).
+expand(meta(_), Step, At) :-
+    arg(2, Step, Goal),
+    ( '$is_transparent'(Goal) -> '$step_into'(Step) ; answers(Step, At) ).
+expand(negation, Step, At) :- answers(Step, At).
+expand(tabled, Step, At) :- answers(Step, At).
+expand(library, Step, At) :-
+    (   labeling_plan(Step, Variables, Selection, Order)
+    ->  choices(Variables, Selection, Order, Step, At)
+    ;   answers(Step, At)
+    ).
+
+condition(If, Else, Step, at(Drawing, Id, Choice, _)) :-
+    ( Else == none -> Others = [] ; Others = ["else"] ),
+    ( Drawing = drawing(_, _, _, room(open, _, _)) -> branch(Drawing, Id, Choice, "if", Others) ; true ),
+    '$step_condition'(Step, If).
+
+otherwise(Else, Step, at(Drawing, Id, Choice, _)) :-
+    Else \== none,
+    branch(Drawing, Id, Choice, "else", []),
+    '$step_part'(Step, Else).
+
+matching(:-, Goal, Reference) :- clause(Goal, _, Reference).
+matching(=>, Goal, Reference) :- copy_term_nat(Goal, Copy), clause(Copy, _, Reference), Copy =@= Goal.
+
+clause_branch(Step, At, References, Reference) :-
+    At = at(Drawing, Id, Choice, _),
+    most_pending(Most),
+    ( append(_, [Reference|Later], References) -> true ; Later = [] ),
+    findall(Edge, limit(Most, ( member(Other, Later), clause_edge(Other, Edge) )), Edges),
+    ( nth0(Most, Later, _) -> append(Edges, ["and more"], Others) ; Others = Edges ),
+    clause_edge(Reference, Line),
+    new_bindings(Step, At, Bindings),
+    ( Bindings == "" -> Taken = Line ; format(string(Taken), "~s: ~s", [Line, Bindings]) ),
+    branch(Drawing, Id, Choice, Taken, Others).
+
+clause_edge(Reference, Edge) :-
+    ( clause_property(Reference, line_count(Line)) -> format(string(Edge), "line ~d", [Line]) ; Edge = "clause" ).
+
+answers(Step, At) :-
+    At = at(Drawing, Id, Choice, _),
+    (   prolog_current_choice(Before),
+        '$step_over'(Step),
+        prolog_current_choice(After),
+        ( After == Before -> Others = [] ; Others = ["more answers"] ),
+        new_bindings(Step, At, Bindings),
+        branch(Drawing, Id, Choice, Bindings, Others)
+    ;   '$tree_pending'(Id, []),
+        fail
+    ).
+
+new_bindings(step(_, _, _, scope(Module, _, Names, _, _, _), _, _, _), at(_, _, _, Open), Text) :-
+    bindings_text(Open, Module, Names, 36, Text).
+
+bindings_text(Open, Module, Names, Width, Text) :-
+    convlist(binding, Open, Bindings),
+    (   Bindings == []
+    ->  Text = ""
+    ;   comma_list(Conjunction, Bindings),
+        '$show'(Conjunction, Module, Names, Width, Text)
+    ).
+
+binding(Name = Value, '$VAR'(Name) = Value) :- nonvar(Value).
+
+% The labelings whose choices can be followed one by one. Any other has a branch for each of its answers.
+labeling_plan(step(_, Goal, _, scope(Module, _, _, _, _, _), _, _, _), Variables, Selection, Order) :-
+    (   Goal = label(Variables), Options = []
+    ;   Goal = labeling(Options, Variables)
+    ;   Goal = indomain(Variable), Options-Variables = []-[Variable]
+    ),
+    predicate_property(Module:Goal, implementation_module(clpfd)),
+    is_list(Variables),
+    is_list(Options),
+    ground(Options),
+    forall(member(Each, Variables), ( integer(Each) ; var(Each), clpfd:fd_size(Each, Size), integer(Size) )),
+    subtract(Options, [step, up, down], Selections),
+    ( Selections == [] -> Selection = leftmost ; Selections = [Selection], memberchk(Selection, [leftmost, ff, min, max]) ),
+    ( memberchk(down, Options) -> Order = fd_sup ; Order = fd_inf ),
+    !.
+
+choices(Variables, Selection, Order, Step, At) :-
+    (   chosen(Selection, Variables, Variable)
+    ->  values(Variable, Variables, Selection, Order, Step, At)
+    ;   true
+    ).
+
+chosen(Selection, Variables, Variable) :-
+    include(var, Variables, Open),
+    map_list_to_pairs(rank(Selection), Open, Ranked),
+    keysort(Ranked, [_-Variable|_]).
+
+rank(leftmost, _, 0).
+rank(ff, Variable, Size) :- clpfd:fd_size(Variable, Size).
+rank(min, Variable, Least) :- clpfd:fd_inf(Variable, Least).
+rank(max, Variable, Rank) :- clpfd:fd_sup(Variable, Greatest), Rank is -Greatest.
+
+% Each value is a branch. Ruling one out may fix other variables, so the variable is chosen anew, as labeling does.
+values(Variable, Variables, Selection, Order, Step, At) :-
+    At = at(Drawing, Id, Choice, _),
+    call(clpfd:Order, Variable, Value),
+    variable_text(Step, Variable, Variables, Name),
+    format(string(Edge), "~s = ~d", [Name, Value]),
+    (   findall(Variable, ( clpfd: #\=(Variable, Value), integer(Variable) ), [Last])
+    ->  format(string(Other), "~s = ~d", [Name, Last])
+    ;   format(string(Other), "~s #\\= ~d", [Name, Value])
+    ),
+    (   branch(Drawing, Id, Choice, Edge, [Other]),
+        settle(Variable = Value, Variables, Selection, Order, Step, Drawing)
+    ;   '$tree_pending'(Id, []),
+        clpfd: #\=(Variable, Value),
+        chosen(Selection, Variables, Next),
+        ( Next == Variable ; Selection \== leftmost )
+    ->  values(Next, Variables, Selection, Order, Step, At)
+    ;   branch(Drawing, Id, Choice, Other, []),
+        settle(clpfd: #\=(Variable, Value), Variables, Selection, Order, Step, Drawing)
+    ).
+
+% A variable with no name goes by its position in the list.
+variable_text(Step, Variable, Variables, Text) :-
+    '$step_text'(Step, Variable, 30, Name),
+    (   Name == "_",
+        nth1(Position, Variables, Each),
+        Each == Variable
+    ->  format(string(Text), "no. ~d", [Position])
+    ;   Text = Name
+    ).
+
+% Makes a choice, and draws what is left to label.
+settle(Decision, Variables, Selection, Order, Step, Drawing) :-
+    (   call(Decision)
+    *-> (   ground(Variables)
+        ->  true
+        ;   '$step_text'(Step, label(Variables), 44, Label),
+            node(Drawing, Label, goal, Id),
+            prolog_current_choice(Choice),
+            choices(Variables, Selection, Order, Step, at(Drawing, Id, Choice, []))
+        )
+    ;   node(Drawing, "no values left", goal, _),
+        fail
+    ).

@@ -1,0 +1,187 @@
+% Finds the goal at which a failing search got furthest, and what went wrong there.
+%
+% A goal is further than another if more goals before it have held, in the outermost clause in which they differ. So
+% each call has an interval, which its goals divide in order; a step's Note is reach(Start, Width, Count of goals run).
+% Between equals the deeper one wins, and then the nearer miss. Best is best(Key, Cost, Ties, Finding), and outlasts
+% backtracking. A Finding is finding(Citation, Values, Reason, Calls, Omitted).
+
+:- module('$why_furthest', ['$furthest_observer'/2]).
+
+most_ties(200).
+most_calls(4).
+
+%!  '$furthest_observer'(-Observer, -Best) is det.
+%   After a run with Observer, the last argument of Best is the furthest failure, or `none`.
+'$furthest_observer'('$why_furthest':observe(Best), Best) :-
+    duplicate_term(best(0.0-0, 0, 0, none), Best).
+
+observe(Best, Step) :-
+    Step = step(Kind, Goal, _, scope(Module, _, _, _, _, _), _, _, _),
+    observe(Kind, Goal, Module, Best, Step).
+
+% A condition that fails is a choice, not a fault, unless there is no other branch.
+observe(if(part(If, _), Then, Else), _, Module, _, Step) :- Else \== none, !,
+    ( call(Module:If) -> '$step_part'(Step, Then) ; '$step_part'(Step, Else) ).
+observe(soft(part(If, _), Then, Else), _, Module, _, Step) :- Else \== none, !,
+    ( call(Module:If) *-> '$step_part'(Step, Then) ; '$step_part'(Step, Else) ).
+observe(Kind, _, _, _, Step) :- is_control(Kind), !, '$step_into'(Step).
+observe(Kind, Goal, Module, Best, Step) :-
+    place_step(Step, Key),
+    (   Kind \= program(_, _, _),
+        refutation(Goal, Search, Reason)
+    ->  \+ ( call(Module:Search), note(Best, Key, Step, Reason) )
+    ;   ( passes_failure_on(Kind, Goal) -> '$step_into'(Step) ; '$step_over'(Step) )
+    *-> true
+    ;   note(Best, Key, Step, failed),
+        fail
+    ).
+
+is_control(cut).
+is_control(or(_, _)).
+is_control(if(_, _, _)).
+is_control(soft(_, _, _)).
+
+refutation(\+ Goal, Goal, holds(Goal)).
+refutation(not(Goal), Goal, holds(Goal)).
+refutation(forall(Condition, Action), (Condition, \+ Action), exception_to(Condition, Action)).
+
+passes_failure_on(program(_, _, _), _).
+passes_failure_on(meta(_), Goal) :-
+    ( '$is_transparent'(Goal) ; functor(Goal, Name, _), memberchk(Name, [bagof, setof, ^]) ),
+    !.
+
+place_step(step(_, _, _, scope(_, _, _, Parent, Depth, _), _, reach(Start, Width, 0), _), Start-Depth) :-
+    arg(6, Parent, Reach),
+    ( var(Reach) -> Reach = reach(0.0, 1.0, 0) ; true ),
+    Reach = reach(From, Whole, Count),
+    Next is Count + 1,
+    setarg(3, Reach, Next),
+    Start is From + Whole * Count / Next,
+    Width is Whole / (Next * (Next + 1)).
+
+note(Best, Key, Step, Event) :-
+    Best = best(BestKey, BestCost, Ties, _),
+    compare(Order, Key, BestKey),
+    (   Order == (>)
+    ->  nb_setarg(3, Best, 0),
+        reason(Event, Step, Reason, Cost),
+        keep(Best, Key, Cost, Step, Reason)
+    ;   Order == (=),
+        BestCost > 1,
+        most_ties(Most),
+        Ties < Most
+    ->  MoreTies is Ties + 1,
+        nb_setarg(3, Best, MoreTies),
+        reason(Event, Step, Reason, Cost),
+        ( Cost < BestCost -> keep(Best, Key, Cost, Step, Reason) ; true )
+    ;   true
+    ).
+
+keep(Best, Key, Cost, Step, Reason) :-
+    Step = step(_, Goal, _, scope(_, _, _, Parent, Depth, _), _, _, _),
+    '$step_citation'(Step, Citation),
+    '$step_text'(Step, Goal, 120, Values),
+    most_calls(Most),
+    calls(Parent, Most, Calls),
+    Omitted is max(0, Depth - 1 - Most),
+    nb_setarg(4, Best, finding(Citation, Values, Reason, Calls, Omitted)),
+    nb_setarg(1, Best, Key),
+    nb_setarg(2, Best, Cost).
+
+calls(Step, Most, Calls) :-
+    (   Most > 0,
+        Step = step(Kind, Goal, _, scope(_, _, _, Parent, _, _), _, _, _),
+        Kind \== query
+    ->  '$step_citation'(Step, Citation),
+        '$step_text'(Step, Goal, 80, Values),
+        Calls = [call(Citation, Values)|Outer],
+        Fewer is Most - 1,
+        calls(Parent, Fewer, Outer)
+    ;   Calls = []
+    ).
+
+% Reason says what went wrong. A low Cost marks a likely slip.
+reason(holds(Goal), Step, holds(Text, Clause, Hint), 10) :-
+    '$step_text'(Step, Goal, 80, Text),
+    arg(4, Step, scope(Module, _, _, _, _, _)),
+    (   '$definition'(Module, Goal, program(Home, _, _)),
+        clause(Home:Goal, Body, Reference),
+        ( Body == true ; predicate_property(Home:Goal, number_of_clauses(1)) ),
+        head_citation(Reference, Citation)
+    ->  Clause = Citation
+    ;   Clause = none
+    ),
+    ( '$is_constraint'(Goal) -> Hint = constraint ; Hint = none ).
+reason(exception_to(Condition, Action), Step, exception_to(ConditionText, ActionText), 10) :-
+    '$step_text'(Step, Condition, 60, ConditionText),
+    '$step_text'(Step, Action, 60, ActionText).
+reason(failed, Step, Reason, Cost) :-
+    Step = step(Kind, Goal, _, _, _, _, _),
+    ( failure(Kind, Goal, Step, Reason, Cost) -> true ; Reason-Cost = fails-10 ).
+
+failure(program(Home, _, _), Goal, Step, Reason, Cost) :-
+    \+ clause(Home:Goal, _),
+    (   '$nearest_head'(Home:Goal, Reference, Position, Difference, Cost)
+    ->  difference_text(Difference, Step, Text),
+        head_citation(Reference, Citation),
+        Reason = nearest(Citation, Position, Text)
+    ;   Reason-Cost = no_clauses-10
+    ).
+failure(library, Input = Terminals, Step, input(Text), Cost) :-
+    '$step_citation'(Step, cite(_, _, Written, _, _)),
+    string_code(1, Written, First),
+    memberchk(First, `["\``),
+    \+ sub_string(Written, _, _, _, "="),
+    ( '$near_miss'(Input = Terminals, _) -> Cost = 1 ; Cost = 10 ),
+    input_text(Input, Step, Text).
+failure(library, Goal, _, no_values, 10) :- '$library_class'(Goal, search).
+failure(library, Goal, Step, differs(Text), 1) :-
+    '$near_miss'(Goal, Difference),
+    difference_text(Difference, Step, Text).
+failure(library, Goal, Step, unbound(Text), 5) :-
+    memberchk(Goal, [Left \= Right, Left == Right]),
+    Left \== Right,
+    unifiable(Left, Right, [Variable = _|_]),
+    '$step_text'(Step, Variable, 40, Text).
+failure(library, Goal, Step, domains(Texts), 10) :-
+    term_variables(Goal, Variables),
+    findall(Text, limit(6, ( member(Variable, Variables), domain_text(Step, Variable, Text) )), Texts),
+    Texts \== [].
+
+input_text(Input, Step, Text) :-
+    (   is_list(Input),
+        Input \== [],
+        forall(member(Code, Input), ( integer(Code), ( between(32, 0x2ff, Code) ; memberchk(Code, `\t\n`) ) ))
+    ->  string_codes(String, Input),
+        '$step_text'(Step, String, 60, Quoted),
+        string_concat("the codes of ", Quoted, Text)
+    ;   '$step_text'(Step, Input, 60, Text)
+    ).
+
+domain_text(Step, Variable, Text) :-
+    attvar(Variable),
+    '$step_text'(Step, Variable, 40, Name),
+    Name \== "_",
+    clpfd:fd_var(Variable),
+    clpfd:fd_dom(Variable, Domain),
+    '$show'(Domain, clpfd, [], 30, Values),
+    format(string(Text), "~s in ~s", [Name, Values]).
+
+head_citation(Reference, Citation) :-
+    '$clause_parts'(Reference, Head, _, Place, _, Names),
+    (   '$citation'(Place, head, Citation)
+    ->  true
+    ;   '$show'(Head, user, Names, 80, Text),
+        Citation = cite(none, none, Text, Text, none)
+    ).
+
+difference_text(difference(Kind, Given, Found), Step, difference(Kind, GivenText, FoundText)) :-
+    maplist(value_text(Kind, Step), [Given, Found], [GivenText, FoundText]).
+
+value_text(Kind, Step, Value, Text) :-
+    '$step_text'(Step, Value, 40, Plain),
+    (   Kind == type
+    ->  '$type_name'(Value, Type),
+        format(string(Text), "the ~w ~s", [Type, Plain])
+    ;   Text = Plain
+    ).

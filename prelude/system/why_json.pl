@@ -1,0 +1,111 @@
+% An explanation as one line of JSON. docs/why.md gives the form.
+%
+% A value is object(Pairs), a list, a string, an integer, true, false or `none`.
+
+:- module('$why_json', ['$write_explanation_json'/1]).
+
+%!  '$write_explanation_json'(+Explanation) is det.
+%   Prints what why/1 found.
+'$write_explanation_json'(explanation(Query, Result)) :-
+    once(phrase(result(Result), Members)),
+    format("~N"),
+    write_value(object([query-Query|Members])),
+    nl.
+
+result(halted(Status)) --> [result-"halt", status-Status].
+result(success(Bindings, Proof, Omitted)) -->
+    { findall(Name-Value, member(Name = Value, Bindings), Pairs) },
+    [result-"success", bindings-object(Pairs)],
+    proof(Proof, Omitted).
+result(failure(Conflict, Furthest, Completeness)) -->
+    { (   Conflict = [entry(_, _, _, Inside)],
+          Inside \== none
+      ->  inside_goals(Inside, Goals)
+      ;   maplist(goal([]), Conflict, Goals)
+      ),
+      ( '$is_minimal'(Conflict) -> Minimal = true ; Minimal = false ),
+      ( Furthest == none -> Found = none ; phrase(furthest(Furthest, Completeness), Members), Found = object(Members) )
+    },
+    [result-"failure", conflict-Goals, minimal-Minimal, furthest-Found].
+
+place(cite(File, Line, Text, _, _)) --> [file-File, line-Line, goal-Text].
+
+proof(Proof, Omitted) -->
+    { maplist(proof_step, Proof, Steps) },
+    [proof-Steps],
+    ( { Omitted == 0 } -> [] ; [truncated-true] ).
+
+proof_step(proved(cite(File, Line, _, _, _), Values, Proof, Omitted), object([file-File, line-Line, goal-Values|More])) :-
+    phrase(proof(Proof, Omitted), More).
+
+goal(Extra, entry(Citation, Role, Doubt, Inside), object(Members)) :-
+    phrase(entry(Citation, Role, Doubt, Inside), Members, Extra).
+
+entry(Citation, Role, Doubt, Inside) -->
+    place(Citation),
+    { arg(5, Citation, Found) },
+    ( { Found = own(Comment) ; Found = shared(Comment), Role == clue } -> [comment-Comment] ; [] ),
+    ( { Doubt == unsure } -> [unsure-true] ; [] ),
+    ( { Inside = inside(Call, _, _) } -> { inside_goals(Inside, Goals) }, [values-Call, inside-Goals] ; [] ).
+
+inside_goals(inside(_, Clauses, _), Goals) :-
+    findall(Goal,
+            ( member(clause(cite(_, Line, _, _, _), Entries), Clauses),
+              member(Entry, Entries),
+              goal([clause-Line], Entry, Goal)
+            ),
+            Goals).
+
+furthest(finding(Citation, Values, Reason, Calls, _), Completeness) -->
+    place(Citation),
+    { '$reason_text'(Values-Reason, Sentences),
+      maplist(sentence, Sentences, Texts),
+      atomic_list_concat(Texts, ' ', Joined),
+      atom_string(Joined, Words),
+      maplist(caller, Calls, Callers),
+      ( Completeness == complete -> Complete = true ; Complete = false )
+    },
+    [values-Values, reason-Words],
+    detail(Reason),
+    [calls-Callers, complete-Complete].
+
+sentence(Sentence, Text) :- ( Sentence = cite(_, _, Text, _, _) -> true ; Text = Sentence ).
+
+detail(nearest(Head, Position, _)) --> !,
+    { phrase(place(Head), Members, [argument-Position]) },
+    [nearest-object(Members)].
+detail(holds(Goal, _, _)) --> !, [solution-Goal].
+detail(exception_to(Condition, _)) --> !, [solution-Condition].
+detail(_) --> [].
+
+caller(call(Citation, Values), object(Members)) :- phrase(place(Citation), Members, [values-Values]).
+
+write_value(none) :- !, write(null).
+write_value(object(Members)) :- !, write('{'), separated(write_member, Members), write('}').
+write_value(List) :- is_list(List), !, write('['), separated(write_value, List), write(']').
+write_value(Text) :- string(Text), !, write_string(Text).
+write_value(Constant) :- write(Constant).
+
+write_member(Name-Value) :- write_string(Name), write(': '), write_value(Value).
+
+separated(_, []) :- !.
+separated(Write, [First|Rest]) :-
+    call(Write, First),
+    forall(member(Item, Rest), ( write(', '), call(Write, Item) )).
+
+write_string(Text) :-
+    atom_codes(Text, Codes),
+    put_char('"'),
+    maplist(write_code, Codes),
+    put_char('"').
+
+write_code(Code) :-
+    (   memberchk(Code, `"\\`)
+    ->  format("\\~c", [Code])
+    ;   Code < 0x20
+    ->  Padded is 0x10000 + Code,
+        format(atom(Digits), "~16r", [Padded]),
+        sub_atom(Digits, 1, 4, 0, Hexadecimal),
+        format("\\u~w", [Hexadecimal])
+    ;   put_code(Code)
+    ).

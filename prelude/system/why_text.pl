@@ -1,0 +1,251 @@
+% An explanation as text. Each section is a table of row(Indent, Place, Text, Comment) and note(Indent, Text).
+
+:- module('$why_text', ['$write_explanation'/1, '$place_text'/2, '$is_minimal'/1, '$reason_text'/2]).
+
+% Of a long chain of calls that each fail for one reason, this many are shown at either end.
+chain_ends(2).
+
+%!  '$write_explanation'(+Explanation) is det.
+%   Prints what why/1 found.
+'$write_explanation'(explanation(Query, Result)) :-
+    once(phrase(result(Result, Query), Lines)),
+    format("~N"),
+    write_lines(Lines).
+
+result(halted(Status), Query) -->
+    note(0, "~s calls halt(~d) before it succeeds or fails, so there is nothing to explain.", [Query, Status]).
+result(success(Bindings, Proof, Omitted), Query) -->
+    { findall(Text, ( member(Name = Value, Bindings), format(string(Text), "~w = ~s", [Name, Value]) ), Texts),
+      atomic_list_concat(Texts, ', ', Answer)
+    },
+    ( { Texts == [] } -> note(0, "~s holds.", [Query]) ; note(0, "~s holds, with ~w.", [Query, Answer]) ),
+    proofs(Proof, Omitted, 0),
+    (   { is_whole(Proof, Omitted) }
+    ->  []
+    ;   note(0, "Some steps are left out. To see more: why(Goal, [depth(30), lines(500)]).", [])
+    ).
+result(failure(Conflict, Furthest, Completeness), Query) -->
+    conflict(Conflict, Query),
+    (   { '$is_minimal'(Conflict) }
+    ->  []
+    ;   note(0, "This set may not be minimal: without a goal marked ?, the retry looped or raised an error.", [])
+    ),
+    furthest(Furthest, Completeness).
+
+note(Indent, Format, Arguments) --> { format(string(Text), Format, Arguments) }, [note(Indent, Text)].
+
+proofs([], Omitted, Level) -->
+    (   { integer(Omitted), Omitted > 0 }
+    ->  { format(string(Text), "~*c... and ~D more", [Level, 0'\s, Omitted]) },
+        [row(2, "", Text, none)]
+    ;   []
+    ).
+proofs([proved(Citation, Values, Proof, Hidden)|Rest], Omitted, Level) -->
+    { '$place_text'(Citation, Place),
+      ( Hidden == all -> Tail = "  ..." ; Tail = "" ),
+      format(string(Text), "~*c~s~s", [Level, 0'\s, Values, Tail]),
+      Below is Level + 2
+    },
+    [row(2, Place, Text, none)],
+    proofs(Proof, Hidden, Below),
+    proofs(Rest, Omitted, Level).
+
+is_whole(Proof, 0) :- forall(member(proved(_, _, Inner, Omitted), Proof), is_whole(Inner, Omitted)).
+
+%!  '$is_minimal'(+Conflict) is semidet.
+%   Every retry that kept a goal in the Conflict had an answer.
+'$is_minimal'(Entries) :-
+    forall(member(entry(_, _, Doubt, Inside), Entries),
+           ( Doubt == sure,
+             forall(( Inside = inside(_, Clauses, _), member(clause(_, Inner), Clauses) ), '$is_minimal'(Inner))
+           )).
+
+conflict([entry(_, _, _, inside(Call, Clauses, More))], _) --> !, inside(Call, Clauses, More, 0).
+conflict(Entries, Query) -->
+    (   { Entries = [_, _|_] ; Entries = [entry(cite(_, _, Text, _, _), _, _, _)], \+ same_words(Text, Query) }
+    ->  inside(Query, [clause(none, Entries)], 0, 0)
+    ;   note(0, "~s fails.", [Query])
+    ).
+
+same_words(Left, Right) :- maplist(without_spaces, [Left, Right], [Bare, Bare]).
+
+without_spaces(Text, Bare) :- split_string(Text, " ", "", Parts), atomic_list_concat(Parts, Bare).
+
+inside(Call, [clause(_, Entries)], 0, Indent) --> !,
+    { exclude(is_made_up, Entries, Written),
+      ( Written = [_] -> Claim = "this goal cannot hold" ; Claim = "these goals cannot all hold" ),
+      Below is Indent + 2
+    },
+    note(Indent, "~s fails: ~s.", [Call, Claim]),
+    entries(Entries, Below).
+inside(Call, Clauses, More, Indent) -->
+    note(Indent, "~s fails in each clause that matches it.", [Call]),
+    { Below is Indent + 2 },
+    foldl(clause(Below), Clauses),
+    ( { More > 0 } -> note(Below, "... and in ~D more.", [More]) ; [] ).
+
+clause(Indent, cut_off(Head)) -->
+    { '$place_text'(Head, Place) },
+    note(Indent, "The clause at ~s could hold, but a cut in an earlier one keeps it from being tried.", [Place]).
+clause(Indent, clause(Head, Entries)) -->
+    { '$place_text'(Head, Place),
+      arg(4, Head, Text),
+      ( Entries = [_] -> Claim = "this goal cannot hold" ; Claim = "these goals cannot all hold" ),
+      Below is Indent + 2
+    },
+    note(Indent, "In ~s at ~s, ~s.", [Text, Place, Claim]),
+    entries(Entries, Below).
+
+is_made_up(entry(_, made_up, _, _)).
+
+entries(All, Indent) -->
+    { exclude(is_made_up, All, Written),
+      ( Written == [] -> Entries = All ; Entries = Written ),
+      partition(is_only_numbered, Entries, Numbered, Others),
+      ( Others == [] -> Shown-Listed = Entries-[] ; Shown-Listed = Others-Numbered )
+    },
+    rows(Shown, Indent),
+    numbers(Listed, Indent).
+
+is_only_numbered(entry(cite(File, _, _, _, Comment), naming, sure, none)) :- File \== none, Comment \= own(_).
+
+numbers([], _) --> !.
+numbers(Entries, Indent) -->
+    { findall(Line, member(entry(cite(_, Line, _, _, _), _, _, _), Entries), Found),
+      sort(Found, Lines),
+      atomic_list_concat(Lines, ', ', List)
+    },
+    (   { Lines = [_] }
+    ->  note(Indent, "(and line ~w, which only names variables)", [List])
+    ;   note(Indent, "(and lines ~w, which only name variables)", [List])
+    ).
+
+rows([], _) --> [].
+rows([entry(cite(File, Line, _, First, Comment), Role, Doubt, none), Next|Rest], Indent) -->
+    { Next = entry(cite(File, Line, _, Second, _), _, Doubt, none),
+      File \== none,
+      File \== "query",
+      format(string(Both), "~s, ~s", [First, Second]),
+      string_length(Both, Length),
+      Length =< 80
+    },
+    !,
+    rows([entry(cite(File, Line, Both, Both, Comment), Role, Doubt, none)|Rest], Indent).
+rows([entry(Citation, Role, Doubt, Inside)|Rest], Indent) -->
+    { Citation = cite(_, _, _, Folded, Found),
+      '$place_text'(Citation, Place),
+      ( Doubt == unsure -> string_concat(Folded, "  ?", Text) ; Text = Folded ),
+      ( ( Found = own(Comment) ; Found = shared(Comment), Role == clue ) -> true ; Comment = none ),
+      Below is Indent + 2
+    },
+    [row(Indent, Place, Text, Comment)],
+    chain(Inside, Below),
+    rows(Rest, Indent).
+
+% Recursion gives a long chain of calls with one culprit each. Its last links say the most.
+chain(none, _) --> [].
+chain(inside(Call, Clauses, More), Indent) -->
+    { links(inside(Call, Clauses, More), Links), length(Links, Count), chain_ends(Ends) },
+    (   { Count > Ends + 1 }
+    ->  { Skipped is Count - Ends, nth0(Skipped, Links, Last) },
+        note(Indent, "... which leads, ~d calls further in, to:", [Skipped]),
+        chain(Last, Indent)
+    ;   inside(Call, Clauses, More, Indent)
+    ).
+
+links(Inside, [Inside|Links]) :-
+    (   Inside = inside(_, [clause(_, [entry(_, _, _, Next)])], 0),
+        Next \== none
+    ->  links(Next, Links)
+    ;   Links = []
+    ).
+
+furthest(none, _) --> [].
+furthest(finding(cite("query", _, Written, _, _), Values, fails, [], _), _) --> { same_words(Written, Values) }, !.
+furthest(finding(Citation, Values, Reason, Calls, Omitted), Completeness) -->
+    [note(0, "")],
+    (   { Completeness == complete }
+    ->  note(0, "The search got furthest here:", [])
+    ;   note(0, "The search was too long to follow to its end. Until then, it got furthest here:", [])
+    ),
+    { Citation = cite(_, _, _, Written, _), '$place_text'(Citation, Place), '$reason_text'(Values-Reason, Sentences) },
+    [row(2, Place, Written, none)],
+    foldl(sentence, Sentences),
+    ( { Calls = [] ; Calls = [call(cite("query", _, _, _, _), _)] } -> [] ; note(0, "It came from:", []), foldl(caller, Calls) ),
+    ( { Omitted > 0 } -> note(2, "... and ~D more calls", [Omitted]) ; [] ).
+
+sentence(Sentence) -->
+    (   { Sentence = cite(_, _, _, Head, _) }
+    ->  { '$place_text'(Sentence, Place) },
+        [row(2, Place, Head, none)]
+    ;   [row(2, "", Sentence, none)]
+    ).
+
+caller(call(Citation, Values)) --> { '$place_text'(Citation, Place) }, [row(2, Place, Values, none)].
+
+%!  '$reason_text'(+Failure, -Sentences) is det.
+%   Sentences are strings, and the clauses that they point to, that say why the goal of Values-Reason failed.
+'$reason_text'(Values-Reason, Sentences) :- once(phrase(reason(Reason, Values), Sentences)).
+
+reason(fails, "fail") --> [].
+reason(input("[]"), _) --> ["is expected, but the input has ended."].
+reason(input(Rest), _) --> say("is expected, but the input goes on with ~s.", [Rest]).
+reason(no_values, _) --> ["finds no values that satisfy all the constraints."].
+reason(fails, Values) --> say("~s fails.", [Values]).
+reason(domains(Domains), Values) --> { atomic_list_concat(Domains, ', ', List) }, say("~s fails, with ~w.", [Values, List]).
+reason(unbound(Name), Values) --> say("~s fails, as ~s is still unbound here.", [Values, Name]).
+reason(no_clauses, Values) --> say("~s fails: its predicate has no clauses.", [Values]).
+reason(differs(difference(Kind, Given, Found)), Values) -->
+    say("~s fails: ~s is not ~s.", [Values, Given, Found]),
+    hint(Kind).
+reason(nearest(Head, Position, difference(Kind, Given, Found)), Values) -->
+    say("~s matches no clause. The nearest is", [Values]),
+    [Head],
+    say("where argument ~d has ~s, not ~s.", [Position, Found, Given]),
+    hint(Kind).
+reason(holds(Goal, Clause, Hint), _) -->
+    ( { Clause == none } -> say("fails because ~s holds.", [Goal]) ; say("fails because ~s holds, by", [Goal]), [Clause] ),
+    hint(Hint).
+reason(exception_to(Condition, Action), _) --> say("fails because ~s holds and ~s does not.", [Condition, Action]).
+
+hint(unevaluated) --> ["Matching does no arithmetic: use is/2 or #=."].
+hint(constraint) --> ["\\+ asks whether a constraint could hold. To forbid it, use #\\."].
+hint(spelling) --> ["Is one of them misspelled?"].
+hint(_) --> [].
+
+say(Format, Arguments) --> { format(string(Text), Format, Arguments) }, [Text].
+
+%!  '$place_text'(+Citation, -Text) is det.
+%   Text is `file:line`, or what stands for that.
+'$place_text'(cite(File, Line, _, _, _), Text) :-
+    (   File == none
+    ->  Text = "(no source)"
+    ;   File == "query"
+    ->  Text = File
+    ;   format(string(Text), "~s:~d", [File, Line])
+    ).
+
+write_lines(Lines) :-
+    findall(Length, ( member(row(_, Place, _, _), Lines), string_length(Place, Length) ), Places),
+    max_list([0|Places], PlaceWidth),
+    findall(End,
+            ( member(row(Indent, _, Text, Comment), Lines),
+              Comment \== none,
+              string_length(Text, Length),
+              Length =< 44,
+              End is Indent + Length
+            ),
+            Ends),
+    max_list([0|Ends], TextEnd),
+    forall(member(Line, Lines), write_line(Line, PlaceWidth, TextEnd)).
+
+write_line(note(Indent, Text), _, _) :- format("~*c~s~n", [Indent, 0'\s, Text]).
+write_line(row(Indent, Place, Text, Comment), PlaceWidth, TextEnd) :-
+    Column is Indent + PlaceWidth + 3,
+    format("~*c~s~t~*|~s", [Indent, 0'\s, Place, Column, Text]),
+    (   Comment == none
+    ->  nl
+    ;   string_length(Text, Length),
+        Gap is max(0, TextEnd - Indent - Length) + 3,
+        format("~*c% ~s~n", [Gap, 0'\s, Comment])
+    ).

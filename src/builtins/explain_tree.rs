@@ -1,0 +1,42 @@
+//! Recording a search tree, which has to outlast backtracking and the sandbox.
+
+use crate::engine::{Builtin, Machine};
+use crate::error::{Error, Result};
+use crate::explain::{NodeKind, Tree};
+use crate::term::Cell;
+
+pub(super) const BUILTINS: &[Builtin] = &[
+    Builtin::new("$tree_node(+Parent, +Edge, +Label, +Kind, -Id)", "Adds a node. The Parent `none` starts a tree.", |m| {
+        let [parent, edge, label, kind, id] = m.args();
+        let (edge, label, kind) = (text(m, edge)?, text(m, label)?, node_kind(m, kind)?);
+        let parent = if parent.is_atom() { None } else { Some(m.heap.natural(parent)?) };
+        let tree = m.state::<Tree>();
+        if parent.is_none() {
+            *tree = Tree::default();
+        }
+        let node = tree.add(parent, edge, label, kind);
+        m.unify(id, node)
+    }),
+    Builtin::new("$tree_pending(+Id, +Edges)", "Edges are those of the node's alternatives that are left.", |m| {
+        let edges = m.heap.list(m.arg(1))?.into_iter().map(|edge| text(m, edge)).collect::<Result<_>>()?;
+        let node = m.heap.natural(m.arg(0))?;
+        m.state::<Tree>().set_pending(node, edges);
+        Ok(true)
+    }),
+    Builtin::new("$tree_svg(+Title, +Note, +Untried, -Svg)", "Ends the tree. Untried is the kind of what is left.", |m| {
+        let [title, note, untried, svg] = m.args();
+        let mut tree = std::mem::take(m.state::<Tree>());
+        tree.finish(node_kind(m, untried)?);
+        let picture = tree.to_svg(&text(m, title)?, &text(m, note)?);
+        let picture = m.heap.new_string(&picture);
+        m.unify(svg, picture)
+    }),
+];
+
+fn text(m: &Machine, term: Cell) -> Result<String> {
+    Ok(m.heap.text(term)?.to_string())
+}
+
+fn node_kind(m: &Machine, term: Cell) -> Result<NodeKind> {
+    m.heap.atom_name(term).and_then(NodeKind::from_name).ok_or_else(|| Error::domain("node_kind", term))
+}
