@@ -20,6 +20,41 @@
             fdset_union/3, fdset_union/2, fdset_complement/2
           ]).
 
+% A program's own propagator is a clause of run_propagator/2. It runs when triggered and whenever one of its variables
+% gets a value, until it is killed. These predicates are not exported, and are called as clpfd:kill(State).
+:- multifile(run_propagator/2).
+
+make_propagator(Constraint, propagator(Constraint, _State)).
+
+init_propagator(Var, Propagator) :-
+    must_be_vars([Var]),
+    (   var(Var)
+    ->  freeze(Var, trigger_once(Propagator))
+    ;   true
+    ).
+
+trigger_once(propagator(Constraint, State)) :-
+    (   State == dead
+    ->  true
+    ;   run_propagator(Constraint, State)
+    ).
+
+kill(dead).
+
+% Moves each bound past the values that fail at once when they are tried.
+contracting(Vars) :-
+    must_be(list, Vars),
+    maplist(fd_size, Vars, Sizes),
+    maplist(contract, Vars),
+    (   maplist(fd_size, Vars, Sizes)
+    ->  true
+    ;   contracting(Vars)
+    ).
+
+contract(Var) :-
+    findall(Var, (member(Order, [up, down]), once(labeling([Order], [Var]))), [Low, High]),
+    Var in Low..High.
+
 % labeling/2 calls this when it has objectives. Options are its other options.
 optimise([], Options, Vars) :-
     labeling(Options, Vars).

@@ -30,13 +30,19 @@ impl Comparison {
     }
 
     pub fn of(self, left: Sum, right: Sum) -> Condition {
+        self.with_zero(left.minus(right))
+    }
+
+    /// The condition that the sum compares in this way with zero.
+    #[inline]
+    pub fn with_zero(self, sum: Sum) -> Condition {
         let (sum, relation) = match self {
-            Self::Equal => (left.minus(right), Relation::Zero),
-            Self::NotEqual => (left.minus(right), Relation::NotZero),
-            Self::Less => (left.minus(right).offset(&Int::ONE), Relation::AtMostZero),
-            Self::LessOrEqual => (left.minus(right), Relation::AtMostZero),
-            Self::Greater => (right.minus(left).offset(&Int::ONE), Relation::AtMostZero),
-            Self::GreaterOrEqual => (right.minus(left), Relation::AtMostZero),
+            Self::Equal => (sum, Relation::Zero),
+            Self::NotEqual => (sum, Relation::NotZero),
+            Self::Less => (sum.offset(&Int::ONE), Relation::AtMostZero),
+            Self::LessOrEqual => (sum, Relation::AtMostZero),
+            Self::Greater => (sum.negated().offset(&Int::ONE), Relation::AtMostZero),
+            Self::GreaterOrEqual => (sum.negated(), Relation::AtMostZero),
         };
         match sum.as_constant() {
             Some(value) => Condition::Known(relation.holds(value.sign())),

@@ -196,7 +196,7 @@ impl Solver {
                     self.post_linear(operand.clone().offset(&distance.constant), Relation::NotZero, None)?;
                 }
                 if distance.constant.sign() >= 0 {
-                    self.post_linear(operand.minus(distance), Relation::NotZero, None)?;
+                    self.post_linear(operand.offset(&distance.constant.negated()), Relation::NotZero, None)?;
                 }
             }
             (_, left, right) => {

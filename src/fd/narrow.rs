@@ -50,9 +50,14 @@ impl Store {
         Ok(())
     }
 
-    /// Moves one bound of a wide domain inwards.
+    /// Moves one bound of a wide domain inwards, or both if it has no holes and they become inline.
     fn clip(&mut self, var: Var, mut min: i64, mut max: i64) -> Outcome {
         let old = *self.domain(var);
+        if old.data == 0 && -HUGE < min && max < HUGE {
+            let domain = Domain::interval(min, max);
+            self.commit(var, domain, if old.is_within(HUGE) { Events::between(&old, &domain) } else { Events::ANY });
+            return Ok(());
+        }
         if !old.is_within(HUGE) && (old.data != 0 || !Domain::is_regular(min, max)) {
             let (low, high) = if min > old.min { (min.into(), Int::PosInf) } else { (Int::NegInf, max.into()) };
             return self.intersect_exactly(var, &Set::range(low, high));
@@ -201,6 +206,11 @@ impl Store {
 
     pub fn intersect(&mut self, var: Var, set: &Set) -> Outcome {
         match set.ranges() {
+            [(low, high)]
+                if let (Domain::ALL, Some(min), Some(max)) = (*self.domain(var), low.inline(), high.inline()) =>
+            {
+                self.clip(var, min, max)
+            }
             [(low, high)] => low.raise(self, var).and_then(|()| high.lower(self, var)),
             _ if self.domain(var).is_dense() => self.retain(var, |_, from| set.window(from)),
             _ => self.intersect_exactly(var, set),
@@ -255,6 +265,14 @@ impl Store {
             }
             _ => self.intersect(var, &image.values(self)),
         }
+    }
+
+    /// Leaves `var` with exactly the values of the image.
+    #[inline]
+    pub fn match_up(&mut self, var: Var, image: Image) -> Outcome {
+        self.follow(var, &image)?;
+        let offset = if image.mirrored { image.offset } else { image.offset.negated() };
+        self.follow(image.var, &Image { var, mirrored: image.mirrored, offset })
     }
 
     /// Whether some member of `var` is in the image.

@@ -186,8 +186,9 @@ impl Solver {
             Selection::Leftmost => open.next(),
             Selection::FewestValues => {
                 let mut best = (u64::MAX, None);
-                for var in open.clone() {
+                for &var in &state.vars[state.first_open..] {
                     match store.count(var) {
+                        1 => {}
                         u64::MAX => return open.min_by_key(exact_size),
                         2 if best.0 > 2 => return Some(var),
                         count if count < best.0 => best = (count, Some(var)),

@@ -105,7 +105,7 @@ impl Solver {
         watches.chain(self.exclusions[var.index()].iter().map(Exclusion::constraint))
     }
 
-    /// The number of constraints that were posted on a variable.
+    /// The number of constraints that were posted on a variable. As in SWI-Prolog, `all_distinct` counts twice.
     pub fn degree(&self, var: Var) -> usize {
         self.attached(var).count()
     }

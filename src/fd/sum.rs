@@ -55,7 +55,9 @@ impl Sum {
         if other.terms.len() > self.terms.len() + 64 {
             std::mem::swap(&mut self, &mut other);
         }
-        self.terms.extend(other.terms);
+        if !other.terms.is_empty() {
+            self.terms.extend(other.terms);
+        }
         self.offset(&other.constant)
     }
 
@@ -71,8 +73,10 @@ impl Sum {
     }
 
     #[must_use]
-    pub fn negated(self) -> Self {
-        self.scaled(&Int::Small(-1))
+    pub fn negated(mut self) -> Self {
+        self.terms.iter_mut().for_each(|term| term.0 = term.0.negated());
+        self.constant = self.constant.negated();
+        self
     }
 
     #[must_use]
@@ -101,13 +105,15 @@ impl Sum {
                 }
             }
         }
-        self.terms.retain(|(coefficient, var)| match store.value(*var) {
-            Some(value) => {
-                self.constant = self.constant.plus(&value.times(coefficient));
-                false
-            }
-            None => coefficient.sign() != 0,
-        });
+        if self.terms.iter().any(|(coefficient, var)| *coefficient == Int::ZERO || store.is_fixed(*var)) {
+            self.terms.retain(|(coefficient, var)| {
+                let value = store.value(*var);
+                if let Some(value) = &value {
+                    self.constant = self.constant.plus(&value.times(coefficient));
+                }
+                value.is_none() && *coefficient != Int::ZERO
+            });
+        }
     }
 
     /// Divides by the coefficients' common divisor, rounding the constant up. Says whether that was exact.

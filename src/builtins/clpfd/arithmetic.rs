@@ -142,6 +142,10 @@ impl Grammar for Arithmetic<'_, '_> {
         let Some(compound) = heap.as_compound(term) else {
             return Ok(Node::Leaf(as_integer(heap, term).ok_or_else(|| not_an_expression(heap, term))?.into()));
         };
+        if let Some(sum) = self.bridge.short_sum(&[(1, term)]) {
+            return Ok(Node::Leaf(sum.into()));
+        }
+        let heap = &*self.bridge.heap;
         Ok(match (operator(heap, compound.name, compound.arity), heap.args(compound)) {
             (Some(operator), &[left, right]) => Node::Branch(operator, left, right),
             (Some(operator), &[operand]) => Node::Branch(operator, operand, Cell::small(0)),
@@ -189,8 +193,56 @@ impl Bridge<'_> {
         Ok(if cell.is_var() { self.constrained(cell).into() } else { integer(self.heap, cell)?.into() })
     }
 
+    /// The weighted total of some terms, if they are shallow and linear in small integers, as most are.
+    #[inline]
+    pub fn short_sum(&mut self, terms: &[(i64, Cell)]) -> Option<Sum> {
+        let (mut sum, mut constant) = (Sum::from(Int::ZERO), 0);
+        for &(weight, term) in terms {
+            self.add_short(&mut sum, &mut constant, weight, term, PLAIN_DEPTH)?;
+        }
+        sum.constant = constant.into();
+        Some(sum)
+    }
+
+    fn add_short(&mut self, sum: &mut Sum, constant: &mut i64, weight: i64, term: Cell, depth: u32) -> Option<()> {
+        let term = self.heap.deref(term);
+        if term.is_var() {
+            sum.terms.push((weight.into(), self.constrained(term)));
+            return Some(());
+        }
+        if let Some(value) = term.as_small() {
+            *constant = constant.checked_add(value.checked_mul(weight)?)?;
+            return Some(());
+        }
+        let (compound, depth) = (self.heap.as_compound(term)?, depth.checked_sub(1)?);
+        let &[left, right] = self.heap.args(compound) else { return None };
+        let right_weight = match compound.name {
+            known::PLUS => weight,
+            known::MINUS => weight.checked_neg()?,
+            known::STAR => {
+                let factor = |factor, other| Some((self.heap.deref(factor).as_small()?, other));
+                let (factor, other) = factor(left, right).or_else(|| factor(right, left))?;
+                return self.add_short(sum, constant, weight.checked_mul(factor)?, other, depth);
+            }
+            _ => return None,
+        };
+        self.add_short(sum, constant, weight, left, depth)?;
+        self.add_short(sum, constant, right_weight, right, depth)
+    }
+
     pub fn relate(&mut self, comparison: Comparison, left: Cell, right: Cell) -> Posted {
-        let (left, right) = (self.expression(left, None)?, self.expression(right, None)?);
+        // Residual goals come in the order in which variables were first constrained, and a result follows its operands.
+        let (left, right) = match comparison {
+            Comparison::Equal if left.is_var() && right.is_compound() && !left.is_attributed() => {
+                let right = self.expression(right, None)?;
+                (self.expression(left, None)?, right)
+            }
+            _ if let Some(difference) = self.short_sum(&[(1, left), (-1, right)]) => {
+                let equal = self.solver.require(comparison.with_zero(difference))?;
+                return self.equate(equal);
+            }
+            _ => (self.expression(left, None)?, self.expression(right, None)?),
+        };
         let equal = self.solver.enforce(comparison, left, right)?;
         self.equate(equal)
     }

@@ -68,6 +68,9 @@ impl Grammar for Logic<'_, '_> {
         let compound = bridge.heap.as_compound(term).ok_or_else(|| not_reifiable(bridge.heap, term))?;
         Ok(match (bridge.heap.atoms.name(compound.name), bridge.heap.args(compound)) {
             (name, &[left, right]) if let Some(comparison) = comparison_named(name) => {
+                if let Some(difference) = bridge.short_sum(&[(1, left), (-1, right)]) {
+                    return Ok(Node::Leaf(comparison.with_zero(difference)));
+                }
                 let mut guards = Vec::new();
                 let left = bridge.expression(left, Some(&mut guards))?;
                 let right = bridge.expression(right, Some(&mut guards))?;

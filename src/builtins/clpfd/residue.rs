@@ -1,6 +1,9 @@
 //! The goals that would put back what the solver knows of some variables.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
 
 use super::arithmetic::OPERATIONS;
 use super::bridge::{integer_term, owner_cell};
@@ -22,24 +25,29 @@ pub(super) const BUILTINS: &[Builtin] =
 /// The domains and constraints of the variables, and of all that they are linked to, as `clpfd:` goals.
 pub fn residual_goals(m: &mut Machine, vars: &[Cell]) -> Vec<Cell> {
     let (heap, solver) = m.solver();
-    let mut pending: Vec<Var> =
-        vars.iter().rev().filter_map(|&var| heap.constraint(heap.deref(var)).map(Var)).collect();
+    let roots = vars.iter().filter_map(|&var| heap.constraint(heap.deref(var)).map(Var)).collect();
     let module = heap.atoms.intern("clpfd");
-    let mut writer = Writer { heap, solver, auxiliaries: FxHashMap::default(), mentioned: Vec::new() };
-    let (mut goals, mut seen_vars, mut seen_constraints) = (Vec::new(), FxHashSet::default(), FxHashSet::default());
-    while let Some(var) = pending.pop() {
-        if !seen_vars.insert(var) {
-            continue;
-        }
-        let (values, mut constraints) = (solver.values(var), solver.pending(var).collect::<Vec<_>>());
+    let mut writer = Writer { heap, solver, auxiliaries: FxHashMap::default(), mentioned: roots };
+    // The goal of each constraint, until it has been placed after the domain of its oldest variable.
+    let (mut written, mut linked) = (FxHashMap::default(), BTreeMap::new());
+    while let Some(var) = writer.mentioned.pop() {
+        linked.entry(var).or_insert_with(|| {
+            let mut constraints: Vec<_> = solver.pending(var).collect();
+            constraints.sort_by_key(|&(id, constraint)| (rank(constraint), Reverse(id)));
+            for &(id, constraint) in &constraints {
+                written.entry(id).or_insert_with(|| writer.constraint(constraint));
+            }
+            constraints
+        });
+    }
+    let mut goals = Vec::new();
+    for (var, constraints) in linked {
+        let values = solver.values(var);
         if constraints.is_empty() || values.ranges() != [(Int::NegInf, Int::PosInf)] {
             let parts = [writer.var(var), domain_term(writer.heap, &values)];
-            goals.push(writer.heap.new_named("in", &parts));
+            goals.push(writer.call("in", &parts));
         }
-        constraints.retain(|&(id, _)| seen_constraints.insert(id));
-        constraints.sort_by_key(|&(id, constraint)| (rank(constraint), std::cmp::Reverse(id)));
-        goals.extend(constraints.into_iter().map(|(_, constraint)| writer.constraint(constraint)));
-        pending.extend(writer.mentioned.drain(..).rev());
+        goals.extend(constraints.iter().filter_map(|(id, _)| written.remove(id)));
     }
     goals.into_iter().map(|goal| writer.heap.qualify(module, goal)).collect()
 }
@@ -59,7 +67,7 @@ struct Writer<'a> {
     solver: &'a Solver,
     /// The new variables that stand for the solver's own.
     auxiliaries: FxHashMap<Var, Cell>,
-    /// The unfixed variables written since this was last emptied.
+    /// The unfixed variables that were written and are not yet visited.
     mentioned: Vec<Var>,
 }
 

@@ -129,14 +129,19 @@ impl Function {
         }
     }
 
-    fn has_giant_bound(&self, store: &Store) -> bool {
+    #[inline]
+    fn has_giant_bound<N: Bound>(&self, store: &Store) -> bool {
         [self.x, self.y, self.result].into_iter().any(|var| {
-            !store.domain(var).is_within(HUGE) && store.min(var).bits().max(store.max(var).bits()) > BOUND_BITS
+            let (min, max) = N::bounds(store, var);
+            min.exact().bytes().max(max.exact().bytes()) > BOUND_BITS / 8
         })
     }
 }
 
 fn product<N: Bound>(store: &mut Store, x: Var, y: Var, result: Var) -> Outcome {
+    if store.domain(x).min > 0 && store.domain(y).min > 0 {
+        return positive_product::<N>(store, x, y, result);
+    }
     Range::<N>::of(store, x).corners(&Range::of(store, y), N::times, N::times).confine(store, result)?;
     let may_be_zero = store.holds(result, 0);
     for (factor, other) in [(x, y), (y, x)] {
@@ -148,6 +153,22 @@ fn product<N: Bound>(store: &mut Store, x: Var, y: Var, result: Var) -> Outcome 
         let product = Range::<N>::of(store, result);
         let quotients = |sign, divisors| product.signed(sign).corners(&divisors, N::div_up, N::div_down);
         Range::<N>::of(store, other).by_sign(quotients)?.confine(store, factor)?;
+    }
+    Ok(())
+}
+
+/// Divides only when a bound will move.
+fn positive_product<N: Bound>(store: &mut Store, x: Var, y: Var, result: Var) -> Outcome {
+    let (a, b) = (Range::<N>::of(store, x), Range::<N>::of(store, y));
+    Range { low: a.low.times(&b.low), high: a.high.times(&b.high) }.confine(store, result)?;
+    let product = Range::<N>::of(store, result);
+    for (var, own, other) in [(x, &a, &b), (y, &b, &a)] {
+        if own.low.times(&other.high) < product.low {
+            product.low.div_up(&other.high).raise(store, var)?;
+        }
+        if own.high.times(&other.low) > product.high {
+            product.high.quotient(&other.low).lower(store, var)?;
+        }
     }
     Ok(())
 }
@@ -211,8 +232,7 @@ fn bitwise(store: &mut Store, function: &Function) -> Outcome {
 
 impl Propagator for Function {
     fn watches(&self, mut watch: impl FnMut(Var, Events)) {
-        let events =
-            if matches!(self.operation, Operation::Abs | Operation::Times) { Events::ANY } else { Events::BOUNDS };
+        let events = if self.operation == Operation::Abs { Events::ANY } else { Events::BOUNDS };
         watch(self.x, events);
         if self.y != self.x {
             watch(self.y, events);
@@ -228,7 +248,9 @@ impl Propagator for Function {
     fn propagate<N: Bound>(&mut self, store: &mut Store) -> Outcome<Status> {
         // A power or a shift is bounded first, so that one far too large for its result fails without being computed.
         let is_open = !(store.is_fixed(self.x) && store.is_fixed(self.y));
-        if (is_open || matches!(self.operation, Operation::Power | Operation::Shift)) && !self.has_giant_bound(store) {
+        if (is_open || matches!(self.operation, Operation::Power | Operation::Shift))
+            && !self.has_giant_bound::<N>(store)
+        {
             self.narrow::<N>(store)?;
         }
         match (store.value(self.x), store.value(self.y)) {

@@ -10,7 +10,7 @@ use crate::fd::domain::HUGE;
 use crate::fd::narrow::Image;
 use crate::fd::scalar::{Bound, Scalar};
 use crate::fd::store::Store;
-use crate::fd::{Int, Outcome, Solver, Sum, Var, ensure};
+use crate::fd::{Int, Outcome, Solver, Stop, Sum, Var, ensure};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Relation {
@@ -192,50 +192,44 @@ impl Linear {
     }
 
     #[inline]
-    fn enforce_zero<N: Bound>(&self, store: &mut Store, reach: Reach<N>) -> Outcome<Status> {
-        let Reach { low, high, widest, open } = reach;
+    fn enforce_zero<N: Bound>(&self, store: &mut Store) -> Outcome<Status> {
+        let Reach { low, high, widest, open } = self.reach::<N>(store);
         ensure(low.sign(-1) <= 0 && high.sign(1) >= 0)?;
-        if widest.sign() == 0 {
-            return Ok(Status::Entailed);
-        }
-        let is_slack = low.infinite + high.infinite == 0 && widest <= high.finite && widest <= low.finite.negated();
-        if !is_slack {
-            for (coefficient, var) in &self.terms {
-                let coefficient = N::of(coefficient);
-                let (least, most) = term_bounds(store, &coefficient, *var);
-                if let Some(limit) = low.without(&least).map(|rest| rest.negated())
-                    && limit < most
-                {
-                    cap(store, &coefficient, *var, &limit)?;
-                }
-                if let Some(limit) = high.without(&most)
-                    && limit < least.negated()
-                {
-                    cap(store, &coefficient.negated(), *var, &limit)?;
-                }
+        match (open, if open <= 2 { self.open_terms::<N, 2>(store) } else { None }) {
+            (0, _) => return Ok(Status::Entailed),
+            (_, Some((rest, [Some((coefficient, var)), None]))) => {
+                store.fix(*var, &root(&N::of(coefficient), &rest).ok_or(Stop::Failed)?.exact())?;
+                return Ok(Status::Entailed);
             }
+            (_, Some((rest, [Some(x), Some(y)])))
+                if (store.domain(x.1).may_have_holes() || store.domain(y.1).may_have_holes())
+                    && let Some(image) = image(x, y, &rest) =>
+            {
+                store.match_up(x.1, image)?;
+                return Ok(if store.is_fixed(x.1) { Status::Entailed } else { Status::Stable });
+            }
+            _ => {}
         }
-        if open == 2
-            && let Some((x, image)) = self.as_image::<N>(store)
-            && (store.domain(x).may_have_holes() || store.domain(image.var).may_have_holes())
-        {
-            store.follow(x, &image)?;
-            let offset = if image.mirrored { image.offset } else { image.offset.negated() };
-            store.follow(image.var, &Image { var: x, mirrored: image.mirrored, offset })?;
-            return Ok(if store.is_fixed(x) { Status::Entailed } else { Status::Stable });
+        let is_finite = low.infinite + high.infinite == 0;
+        if is_finite && widest <= high.finite && widest <= low.finite.negated() {
+            return Ok(Status::Stable);
         }
-        Ok(Status::Again)
-    }
-
-    /// One variable as the image of another, if just those two are not fixed and their coefficients are ±1.
-    #[inline]
-    fn as_image<N: Bound>(&self, store: &Store) -> Option<(Var, Image)> {
-        let (rest, [Some(x), Some(y)]) = self.open_terms::<N, 2>(store)? else { return None };
-        if N::of(&x.0).magnitude() != N::ONE || N::of(&y.0).magnitude() != N::ONE {
-            return None;
+        // Over the reals one pass would reach the fixpoint. Only rounding, a hole or a fixed variable can lead further.
+        let mut is_stable = is_finite;
+        for (coefficient, var) in &self.terms {
+            let coefficient = N::of(coefficient);
+            let (least, most) = term_bounds(store, &coefficient, *var);
+            let ceiling = low.without(&least).map(|rest| rest.negated()).filter(|limit| *limit < most);
+            let floor = high.without(&most).map(|rest| rest.negated()).filter(|limit| *limit > least);
+            if ceiling.is_none() && floor.is_none() {
+                continue;
+            }
+            ceiling.iter().try_for_each(|limit| cap(store, &coefficient, *var, limit))?;
+            floor.iter().try_for_each(|limit| cap(store, &coefficient.negated(), *var, &limit.negated()))?;
+            let aim = (floor.unwrap_or(least), ceiling.unwrap_or(most));
+            is_stable &= aim.0 != aim.1 && aim == term_bounds(store, &coefficient, *var);
         }
-        let offset = rest.times(&N::of(&x.0)).negated().exact();
-        Some((x.1, Image { var: y.1, mirrored: x.0.sign() == y.0.sign(), offset }))
+        Ok(if is_stable { Status::Stable } else { Status::Again })
     }
 
     /// The total of the fixed terms, and the others, unless there are more than `COUNT` of those.
@@ -273,13 +267,17 @@ impl Linear {
         if reach.low.sign(-1) > 0 || reach.high.sign(1) < 0 {
             return Some(false);
         }
-        let is_possible = match self.open_terms::<N, 1>(store) {
-            Some((_, [None])) => return Some(true),
-            Some((total, [Some((coefficient, var))])) => {
-                root(&N::of(coefficient), &total).is_some_and(|root| root.is_in(store, *var))
+        let is_possible = match self.open_terms::<N, 2>(store) {
+            Some((_, [None, _])) => return Some(true),
+            Some((rest, [Some((coefficient, var)), None])) => {
+                root(&N::of(coefficient), &rest).is_some_and(|root| root.is_in(store, *var))
             }
-            None if reach.open == 2 => self.as_image::<N>(store).is_none_or(|(x, image)| store.overlaps(x, &image)),
-            None => true,
+            Some((rest, [Some(x), Some(y)]))
+                if store.domain(x.1).may_have_holes() || store.domain(y.1).may_have_holes() =>
+            {
+                image(x, y, &rest).is_none_or(|image| store.overlaps(x.1, &image))
+            }
+            _ => true,
         };
         (!is_possible).then_some(false)
     }
@@ -287,10 +285,18 @@ impl Linear {
     pub(in crate::fd) fn is_entailed(&self, store: &Store) -> bool {
         match (self.relation, self.truth.map_or(Some(true), |truth| truth.value(store))) {
             (Relation::AtMostZero, Some(true)) => self.reach::<Int>(store).high.sign(1) <= 0,
+            (Relation::Zero, Some(true)) => self.reach::<Int>(store).open == 0,
             (Relation::NotZero, _) | (Relation::Zero, Some(false)) => self.is_zero::<Int>(store) == Some(false),
             _ => false,
         }
     }
+}
+
+/// The values that the equation `x + y + rest = 0` allows the variable of `x`, if both coefficients are ±1.
+#[inline]
+fn image<N: Scalar>(x: &(Int, Var), y: &(Int, Var), rest: &N) -> Option<Image> {
+    let (Int::Small(a @ (1 | -1)), Int::Small(b @ (1 | -1))) = (&x.0, &y.0) else { return None };
+    Some(Image { var: y.1, mirrored: a == b, offset: rest.times(&N::from(-a)).exact() })
 }
 
 /// The integer `x` for which `coefficient * x + rest` is zero.
@@ -327,7 +333,7 @@ impl Propagator for Linear {
     fn propagate<N: Bound>(&mut self, store: &mut Store) -> Outcome<Status> {
         let holds = self.truth.map_or(Some(true), |truth| truth.value(store));
         let verdict = match (self.relation, holds) {
-            (Relation::Zero, Some(true)) => return self.enforce_zero(store, self.reach::<N>(store)),
+            (Relation::Zero, Some(true)) => return self.enforce_zero::<N>(store),
             (Relation::Zero, Some(false)) | (Relation::NotZero, _) => return self.enforce_not_zero::<N>(store),
             (Relation::Zero, None) => self.is_zero::<N>(store),
             (Relation::AtMostZero, _) => {

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use smallvec::SmallVec;
+
 use super::support::Support;
 use crate::fd::agenda::{Cost, Events};
 use crate::fd::constraint::{Constraint, Propagator, Status};
@@ -60,12 +62,13 @@ impl Propagator for Table {
     #[inline(never)]
     fn propagate<N: Bound>(&mut self, store: &mut Store) -> Outcome<Status> {
         let twins = self.twins();
-        let mut supports: Vec<Support> = self.vars.iter().map(|&var| Support::new(store, var)).collect();
+        let mut supports: SmallVec<[Support; 4]> = self.vars.iter().map(|&var| Support::new(store, var)).collect();
         let mut possible = store.domain(self.possible).max as usize;
         for at in (0..possible).rev() {
             let row = &self.rows[self.order[at] as usize];
-            if row.iter().zip(&self.vars).all(|(value, &var)| value.is_in(store, var))
-                && twins.iter().all(|&(a, b)| row[a] == row[b])
+            if row.iter().zip(&self.vars).all(|(value, &var)| {
+                value.inline().map_or_else(|| value.is_in(store, var), |value| store.holds(var, value))
+            }) && twins.iter().all(|&(a, b)| row[a] == row[b])
             {
                 supports.iter_mut().zip(row).for_each(|(support, value)| support.add_member(value));
             } else {

@@ -156,17 +156,21 @@ impl Run {
             Step::Level => drop(self.solver.push_level()),
             Step::Collect => drop(self.collect(None, &mut [])),
         }
-        finish(|| self.solver.propagate())
+        self.solver.propagate()
     }
 
     /// `None` if non-linear constraints move huge bounds too slowly to wait for.
     fn solutions(&mut self, steps: &[Step], generator: &mut Generator) -> Option<Vec<Vec<BigInt>>> {
         self.vars = (0..VARS as u32).map(|owner| self.solver.new_var(Some(owner))).collect();
+        // A slow fixpoint is left open until more domains arrive. No level can begin meanwhile.
+        let mut is_settled = true;
         for step in steps {
-            match self.take(step, generator) {
-                Ok(()) => {}
-                Err(Stop::Paused) => return None,
-                Err(stop) => return (stop == Stop::Failed).then(Vec::new),
+            if is_settled || matches!(step, Step::Domain(_) | Step::Hull(_) | Step::Post(_)) {
+                match self.take(step, generator) {
+                    Err(Stop::Failed) => return Some(Vec::new()),
+                    Err(Stop::TooBig) => return None,
+                    outcome => is_settled = outcome.is_ok(),
+                }
             }
         }
         use Selection::*;
