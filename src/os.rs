@@ -69,11 +69,10 @@ mod platform {
         signal_hook::flag::register(SIGINT, Arc::clone(flag)).map(drop)
     }
 
-    /// Whether standard input can be read without blocking, waiting for at most `patience` or until a signal.
-    pub fn input_is_ready(patience: Duration) -> bool {
-        let stdin = io::stdin();
+    /// Whether `source` can be read without blocking, waiting for at most `patience` or until a signal.
+    pub fn is_ready(source: &impl AsFd, patience: Duration) -> bool {
         let timeout = PollTimeout::try_from(patience).unwrap_or(PollTimeout::MAX);
-        !matches!(poll(&mut [PollFd::new(stdin.as_fd(), PollFlags::POLLIN)], timeout), Ok(0) | Err(Errno::EINTR))
+        !matches!(poll(&mut [PollFd::new(source.as_fd(), PollFlags::POLLIN)], timeout), Ok(0) | Err(Errno::EINTR))
     }
 
     /// Calls `show`, then reads one key from the terminal, unechoed and without waiting for Enter.
@@ -101,7 +100,7 @@ mod platform {
             return Ok(None);
         }
         let mut length = 1;
-        if (bytes[0] == 0x1b || !bytes[0].is_ascii()) && input_is_ready(Duration::from_millis(10)) {
+        if (bytes[0] == 0x1b || !bytes[0].is_ascii()) && is_ready(&terminal, Duration::from_millis(10)) {
             length += terminal.read(&mut bytes[1..])?;
         }
         Ok(String::from_utf8_lossy(&bytes[..length]).chars().next())
@@ -156,7 +155,7 @@ mod platform {
         Ok(())
     }
 
-    pub fn input_is_ready(_patience: Duration) -> bool {
+    pub fn is_ready<T>(_source: &T, _patience: Duration) -> bool {
         true
     }
 

@@ -18,7 +18,7 @@ const BLOCK: usize = 16 * 1024;
 /// A long read pauses after this many characters.
 const STINT: usize = 1 << 16;
 
-/// A read that is waiting for standard input pauses this often.
+/// A read that is waiting for a pipe or a terminal pauses this often.
 const PATIENCE: Duration = Duration::from_millis(50);
 
 pub enum Source {
@@ -354,7 +354,13 @@ impl Reader<'_> {
         if let Some(console) = &mut self.console {
             console.prepare_for_input()?;
         }
-        if matches!(input.source, Source::Stdin) && !os::input_is_ready(PATIENCE) {
+        let is_ready = match &input.source {
+            Source::Stdin => os::is_ready(&io::stdin(), PATIENCE),
+            Source::File(file) => os::is_ready(file, PATIENCE),
+            Source::Command(child) => child.stdout.as_ref().is_none_or(|pipe| os::is_ready(pipe, PATIENCE)),
+            Source::Memory => true,
+        };
+        if !is_ready {
             return Err(Fault::Paused);
         }
         input.buffer.drain(..input.next);
