@@ -96,7 +96,9 @@ pub fn declare(m: &mut Machine, declaration: Atom, items: Cell, module: Atom) ->
     for _ in 0..=m.heap.top() + 1 {
         let Some((module, item)) = pending.pop() else { return Ok(()) };
         let (module, item) = m.heap.strip_module(item, module);
-        if let Some([first, rest]) = m.heap.args_of(item, known::COMMA).or_else(|| m.heap.args_of(item, known::CONS)) {
+        // `'[|]'(:, +)` is the head of a meta-predicate, not a list of them.
+        let as_list = m.heap.args_of(item, known::CONS).filter(|&[_, rest]| rest == Cell::NIL || !rest.is_atom());
+        if let Some([first, rest]) = m.heap.args_of(item, known::COMMA).or(as_list) {
             pending.extend([(module, rest), (module, first)]);
         } else if let Some([item, _options]) = m.heap.args_named(item, "as") {
             pending.push((module, item));

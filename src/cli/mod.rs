@@ -134,7 +134,7 @@ fn open_top_level(m: &mut Machine, options: &Options) -> Result<()> {
     }
     if !options.is_quiet {
         let banner = format!(
-            "Hopple {VERSION}. End each query with a full stop. `help.` shows the way around; Ctrl-D leaves.\n\n"
+            "Hopple {VERSION}. End a query with a full stop. Try `help.`; Ctrl-D leaves.\n\n"
         );
         m.streams.write(Streams::ERROR, &banner)?;
     }

@@ -1,6 +1,7 @@
 //! Colours for what the top level shows at a terminal.
 
 use std::env;
+use std::io::{self, IsTerminal};
 
 use crate::syntax::{Lexer, Token, TokenKind};
 
@@ -17,7 +18,7 @@ pub fn terminal_takes_escapes() -> bool {
 }
 
 pub fn is_wanted() -> bool {
-    env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()) && terminal_takes_escapes()
+    env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()) && terminal_takes_escapes() && io::stdout().is_terminal()
 }
 
 pub fn paint(colour: &str, text: &str) -> String {

@@ -37,7 +37,7 @@ pub fn show(
     let wish = loop {
         if shown < lines.len() {
             let hidden = format!("... {} more lines", lines.len() - shown);
-            let offer = if wish.is_some_and(|wish| wish != Wish::Stop) { "" } else { " (w shows them)" };
+            let offer = if wish.is_some_and(|wish| wish != Wish::Stop) { "" } else { " (w shows them, Enter stops)" };
             last_line = paint(colour::DIM, &(hidden + offer));
             put(streams, &format!("\n{last_line}"))?;
         }
