@@ -14,9 +14,12 @@
 %!  with_output_to(+Sink, :Goal) is semidet.
 %   Runs Goal once, with its output going to Sink: atom(A), string(S), codes(Cs), chars(Cs) or a stream.
 with_output_to(Sink, Goal) :-
-    setup_call_cleanup('$begin_capture'(Sink, Old, New),
-                       ( Goal -> '$captured'(New, Sink) ),
-                       '$end_capture'(Sink, Old, New)).
+    setup_call_cleanup('$begin_capture'(Sink, Old, New), capture(Goal, New, Sink), '$end_capture'(Sink, Old, New)).
+
+capture(Goal, Stream, Sink) :-
+    call(Goal),
+    !,
+    '$captured'(Stream, Sink).
 
 %!  with_output_to(+Sink, :Goal, +Options) is semidet.
 %   Like with_output_to/2. The option capture(Aliases) also captures user_output or user_error.

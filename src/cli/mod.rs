@@ -133,9 +133,7 @@ fn open_top_level(m: &mut Machine, options: &Options) -> Result<()> {
         return TopLevel::new(m, options.style).answer_input();
     }
     if !options.is_quiet {
-        let banner = format!(
-            "Hopple {VERSION}. End a query with a full stop. Try `help.`; Ctrl-D leaves.\n\n"
-        );
+        let banner = format!("Hopple {VERSION}. End a query with a full stop. Try `help.`; Ctrl-D leaves.\n\n");
         m.streams.write(Streams::ERROR, &banner)?;
     }
     TopLevel::new(m, options.style).converse()

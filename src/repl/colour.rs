@@ -18,7 +18,9 @@ pub fn terminal_takes_escapes() -> bool {
 }
 
 pub fn is_wanted() -> bool {
-    env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()) && terminal_takes_escapes() && io::stdout().is_terminal()
+    env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        && terminal_takes_escapes()
+        && io::stdout().is_terminal()
 }
 
 pub fn paint(colour: &str, text: &str) -> String {

@@ -66,7 +66,9 @@ impl Editor {
 
     /// The columns and rows of the screen.
     pub fn screen(&mut self) -> Option<(usize, usize)> {
-        self.editor.dimensions().map(|(columns, rows)| (columns.into(), rows.into()))
+        // A terminal that does not know its size is said to have every row.
+        let known = self.editor.dimensions().filter(|&(_, rows)| rows < u16::MAX);
+        known.map(|(columns, rows)| (columns.into(), rows.into()))
     }
 }
 

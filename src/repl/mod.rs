@@ -101,7 +101,7 @@ impl<'m> TopLevel<'m> {
             let (text, _) = read_clause_text(self.m, self.m.streams.user(Streams::INPUT))?;
             if crate::syntax::Lexer::new(&text, 0).next().is_none() {
                 self.start_line()?;
-// `swipl` ends with an empty line too, and a program's output must be the same under both.
+                // `swipl` ends with an empty line too, and a program's output must be the same under both.
                 return if self.style.is_json { Ok(()) } else { self.print("\n") };
             }
             self.skip_blank_input()?;
