@@ -12,6 +12,8 @@ mod engine;
 mod error;
 mod explain;
 mod fd;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod load;
 mod number;
 mod os;

@@ -21,8 +21,9 @@ pub(super) const BUILTINS: &[Builtin] = &[
         let (module, head, parts) = head_of(&m.heap, head, module)?;
         let Some(pred) = existing_dynamic(m, module, parts.functor())? else { return Ok(false) };
         m.scan_clauses(pred, head, &[body], |m, pred, position| {
-            let found = m.db.pred(pred).clauses.get(position).is_alive() && unify_clause(m, pred, position);
-            if found {
+            // A clause that was there when the call began is an answer, even if it has been removed since.
+            let found = unify_clause(m, pred, position);
+            if found && m.db.pred(pred).clauses.get(position).is_alive() {
                 m.db.erase(pred, position);
             }
             Ok(found)

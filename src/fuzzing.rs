@@ -1,0 +1,53 @@
+//! What the fuzz targets in `fuzz/` call. It is compiled only for them.
+
+use crate::atom::known;
+use crate::diagnostics::{lint_clause, syntax_error};
+use crate::engine::{Machine, Outcome};
+use crate::source::{self, Sources};
+use crate::syntax::{read_term, skipped_predicate};
+
+/// A machine that has loaded a file of checks.
+pub struct Subject(Machine);
+
+impl Subject {
+    /// Loads the checks.
+    pub fn new(file: &str) -> Self {
+        let mut subject = Self(crate::load::new_machine());
+        assert!(subject.holds("consult", file));
+        subject
+    }
+
+    /// Whether `name(Text)` succeeds.
+    pub fn holds(&mut self, name: &str, text: &str) -> bool {
+        let (top, m) = (self.0.heap.top(), &mut self.0);
+        let text = m.heap.make(text);
+        let goal = m.heap.new_named(name, &[text]);
+        let collections = m.limits.collections;
+        let outcome = m.once(goal);
+        if collections == m.limits.collections {
+            m.heap.truncate(top);
+        }
+        matches!(outcome, Outcome::Answer { .. })
+    }
+
+    /// Reads bytes as the loader does and renders every message, but runs no directive. Gives the decoded text.
+    pub fn read_source(&mut self, bytes: &[u8]) -> Option<String> {
+        let (m, text, mut sources) = (&mut self.0, source::decode(bytes).ok()?, Sources::default());
+        let source = sources.add("input", None, text.as_str().into());
+        let (options, top, mut offset) = (m.read_options(known::USER), m.heap.top(), 0);
+        loop {
+            let (next, messages) = match read_term(&mut m.heap, &m.ops, &text, offset, &options) {
+                Ok(None) => return Some(text),
+                Ok(Some(read)) => (read.next, lint_clause(&m.heap, &sources, source, &read)),
+                Err(error) => {
+                    skipped_predicate(&text, &error);
+                    (error.resume, vec![syntax_error(&sources, source, &error)])
+                }
+            };
+            assert!(next > offset, "the reader does not move on");
+            messages.iter().for_each(|message| drop(message.render(&sources, false)));
+            m.heap.truncate(top);
+            offset = next;
+        }
+    }
+}
