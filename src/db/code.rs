@@ -74,7 +74,9 @@ pub enum Pat {
 #[derive(Clone)]
 pub struct Shape {
     pub functor: Cell,
-    pub args: Box<[Pat]>,
+    /// The arguments that are new variables, each with its position, and then the others that matter.
+    pub new: Box<[(u32, Slot)]>,
+    pub others: Box<[(u32, Pat)]>,
     /// What an unbound variable is bound to.
     pub template: Template,
 }
@@ -101,15 +103,24 @@ pub enum Operator {
     Negate,
     Abs,
     SquareRoot,
+    /// A float constant, whose bits are the offset of the first operand.
+    Float,
 }
 
 /// Arithmetic that needs no term built. Whatever it cannot do is left to the real predicate.
-pub enum Expr {
-    Slot(Slot),
-    Int(i64),
-    Offset(Slot, i64),
-    Float(f64),
-    Apply(Operator, Box<[Expr; 2]>),
+/// The usual operand, `slot + offset` with either part absent, is told from the rest by one test.
+#[derive(Default)]
+pub struct Expr {
+    /// 0 for none.
+    pub slot: Slot,
+    pub offset: i64,
+    pub operation: Option<Box<Operation>>,
+}
+
+pub struct Operation {
+    pub operator: Operator,
+    pub left: Expr,
+    pub right: Expr,
 }
 
 #[derive(Clone, Copy)]
@@ -161,8 +172,6 @@ impl Accept {
 /// The usual modes of the predicates that take terms apart.
 #[derive(Clone, Copy)]
 pub enum Inspection {
-    /// `arg(+, +, ?)`
-    Arg,
     /// `functor(+, ?, ?)`
     Functor,
     /// `functor(-, +, +)`
@@ -187,12 +196,20 @@ pub enum Branch {
     Cleanup,
 }
 
+/// Writes the arguments of a call into slots: first those that have to be made, then plain copies.
+#[derive(Default)]
+pub struct Moves {
+    pub made: Box<[(Slot, Arg)]>,
+    /// Each is to a slot, from a slot.
+    pub copies: Box<[(Slot, Slot)]>,
+}
+
 pub struct Call {
     pub pred: PredId,
     pub next: NodeId,
     /// The size of the calling frame.
     pub size: Slot,
-    pub args: Box<[Arg]>,
+    pub args: Moves,
 }
 
 /// A node with a `slow` exit handles the common case in place; the exit leads to an ordinary call of the same goal.
@@ -200,7 +217,7 @@ pub struct Call {
 pub enum Node {
     Call(Call),
     /// A call that ends the clause, with the moves that put its arguments into the running frame.
-    Last(Call, Box<[(Slot, Arg)]>),
+    Last(Call, Moves),
     Proceed,
     Fail,
     Jump(NodeId),
@@ -258,6 +275,15 @@ pub enum Node {
         differ: NodeId,
         slow: NodeId,
         other: Arg,
+    },
+    /// `arg/3` whose result is a variable.
+    ArgOf {
+        term: Slot,
+        result: Slot,
+        first: bool,
+        next: NodeId,
+        slow: NodeId,
+        position: Expr,
     },
     Inspect {
         next: NodeId,
@@ -323,11 +349,14 @@ pub struct Switch {
     pub targets: Box<[Dispatch]>,
 }
 
-/// What a call does once its arguments are in the frame.
-#[repr(u8)]
+/// What a call does once its arguments are in the frame. Three cases take two tests, where more would take a table.
 pub enum Dispatch {
     Try(Alt),
     Switch(Box<Switch>),
+    Other(Other),
+}
+
+pub enum Other {
     Fail,
     Builtin(u32),
     Link(PredId),
@@ -342,6 +371,7 @@ pub enum Dispatch {
 }
 
 pub struct Entry {
+    pub id: PredId,
     pub dispatch: Dispatch,
     /// A last call leaves the caller's frame in place, so that an error can be shown at the user's goal.
     pub keeps_caller: bool,

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 use smallvec::{SmallVec, smallvec};
 
-use super::code::{Arg, Code, Expr, FIRST_ARG, Node, NodeId, Pat, STOP, Slot, Template};
+use super::code::{Arg, Code, Expr, FIRST_ARG, Moves, Node, NodeId, Pat, STOP, Slot, Template};
 
 /// The slots that hold terms and are used by some code. Cut marks are plain integers and are left out.
 #[derive(Default)]
@@ -49,16 +49,24 @@ impl Uses {
     }
 
     fn expr(&mut self, expr: &Expr) {
-        match expr {
-            Expr::Slot(slot) | Expr::Offset(slot, _) => self.reads.push(*slot),
-            Expr::Apply(_, operands) => operands.iter().for_each(|operand| self.expr(operand)),
-            Expr::Int(_) | Expr::Float(_) => {}
+        self.reads.extend((expr.slot != 0).then_some(expr.slot));
+        if let Some(operation) = &expr.operation {
+            self.expr(&operation.left);
+            self.expr(&operation.right);
         }
     }
 
     fn node(&mut self, node: &Node) {
         match node {
-            Node::Call(call) | Node::Last(call, _) => call.args.iter().for_each(|arg| self.arg(arg)),
+            Node::Call(call) | Node::Last(call, _) => {
+                call.args.made.iter().for_each(|(_, arg)| self.arg(arg));
+                self.reads.extend(call.args.copies.iter().map(|&(_, from)| from));
+            }
+            Node::ArgOf { term, result, first, position, .. } => {
+                self.reads.push(*term);
+                self.slot(*result, *first);
+                self.expr(position);
+            }
             Node::Let { slot, value: arg, .. } | Node::Probe { slot, other: arg, .. } => {
                 self.slot(*slot, matches!(node, Node::Let { .. }));
                 self.arg(arg);
@@ -96,6 +104,7 @@ impl Node {
             | Self::Leave { next, .. } => smallvec![next],
             Self::Is { next, slow: other, .. }
             | Self::Inspect { next, slow: other, .. }
+            | Self::ArgOf { next, slow: other, .. }
             | Self::Or { next, alternative: other, .. } => smallvec![next, other],
             Self::Test { yes, no, .. } | Self::Order { yes, no, .. } => smallvec![yes, no],
             Self::Compare { yes, no, slow, .. } | Self::Probe { same: yes, differ: no, slow, .. } => {
@@ -129,38 +138,49 @@ impl Code {
     }
 }
 
-/// Orders the writing of a last call's arguments into the running frame so that no slot is overwritten before it is
-/// read. Slots from `spare` up are free to use.
-pub(super) fn moves_in_place(args: &[Arg], mut spare: Slot) -> Box<[(Slot, Arg)]> {
-    /// With more arguments than this, searching for an order costs more than it saves.
-    const ORDERED_ARITY: usize = 32;
-    let changed = (FIRST_ARG..).zip(args).filter(|(slot, arg)| !matches!(arg, Arg::Slot(from) if from == slot));
-    let mut pending: Vec<(Slot, &Arg, Uses)> = changed.map(|(slot, arg)| (slot, arg, Uses::default())).collect();
-    pending.iter_mut().for_each(|(_, arg, uses)| uses.arg(arg));
-    let (mut moves, mut parked) = (Vec::new(), Vec::new());
-    while !pending.is_empty() {
-        let is_ready = |&index: &usize| {
-            let (slot, _, uses) = &pending[index];
-            let still_read =
-                pending.iter().enumerate().any(|(other, (.., uses))| other != index && uses.reads.contains(slot));
-            !still_read && (index == 0 || !pending[..index].iter().any(|(.., earlier)| earlier.feeds(uses)))
-        };
-        let ready = (0..pending.len()).filter(|_| args.len() <= ORDERED_ARITY).find(is_ready);
-        let (slot, arg, _) = pending.remove(ready.unwrap_or(0));
-        if ready.is_some() {
-            moves.push((slot, arg.clone()));
-        } else {
-            moves.push((spare, arg.clone()));
-            parked.push((slot, Arg::Slot(spare)));
-            spare += 1;
+impl Moves {
+    /// Writes the arguments into a new frame.
+    pub(super) fn new(args: impl Iterator<Item = Arg>) -> Self {
+        let (mut made, mut copies) = (Vec::new(), Vec::new());
+        for (to, arg) in (FIRST_ARG..).zip(args) {
+            if let Arg::Slot(from) = arg { copies.push((to, from)) } else { made.push((to, arg)) }
         }
+        Self { made: made.into(), copies: copies.into() }
     }
-    moves.into_iter().chain(parked).collect()
-}
 
-impl Uses {
-    /// Whether `later` may read a variable that is first made here.
-    fn feeds(&self, later: &Self) -> bool {
-        self.writes.len() > 16 || self.writes.iter().any(|slot| later.reads.contains(slot))
+    /// The arguments that `new` was given.
+    pub fn in_order(&self) -> Vec<Arg> {
+        let mut args: Vec<(Slot, Arg)> = self.copies.iter().map(|&(to, from)| (to, Arg::Slot(from))).collect();
+        args.extend_from_slice(&self.made);
+        args.sort_by_key(|&(to, _)| to);
+        args.into_iter().map(|(_, arg)| arg).collect()
+    }
+
+    /// The same moves, for writing over the running frame: no slot changes before it has been read.
+    /// Slots from `spare` up are free to use.
+    pub(super) fn in_place(&self, mut spare: Slot) -> Self {
+        let mut pending: Vec<(Slot, Slot)> = self.copies.iter().copied().filter(|(to, from)| to != from).collect();
+        let mut read_later: FxHashSet<Slot> = pending.iter().map(|&(_, from)| from).collect();
+        let (mut made, mut copies) = (self.made.clone(), Vec::new());
+        for (to, arg) in made.iter_mut().rev() {
+            if read_later.contains(to) {
+                pending.push((std::mem::replace(to, spare), spare));
+                spare += 1;
+            }
+            let mut uses = Uses::default();
+            uses.arg(arg);
+            read_later.extend(uses.reads);
+        }
+        while !pending.is_empty() {
+            let read: FxHashSet<Slot> = pending.iter().map(|&(_, from)| from).collect();
+            let done = copies.len();
+            copies.extend(pending.extract_if(.., |(to, _)| !read.contains(to)));
+            // What is left are cycles. One is broken through a spare slot.
+            if copies.len() == done {
+                copies.push((spare, std::mem::replace(&mut pending[0].1, spare)));
+                spare += 1;
+            }
+        }
+        Self { made, copies: copies.into() }
     }
 }

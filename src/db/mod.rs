@@ -18,7 +18,7 @@ use rustc_hash::FxBuildHasher;
 pub use block::Block;
 pub use body::{NewClause, head_of, to_body};
 pub use clauses::{Clauses, Cursor, Form, Origin, Source};
-use code::{Code, Dispatch, Entry, NO_RULE, PredId, RuleId};
+use code::{Code, Dispatch, Entry, NO_RULE, Other, PredId, RuleId};
 
 use crate::atom::{Atom, Atoms, Marks, known};
 use crate::error::{Datum, Error, Result};
@@ -197,7 +197,13 @@ impl Db {
         atoms.pin(name);
         self.module(atoms, module);
         self.code.table.insert((functor, module), id);
-        self.code.entries.push(Entry { dispatch: Dispatch::Unresolved, keeps_caller: true, functor, module });
+        self.code.entries.push(Entry {
+            id,
+            dispatch: Dispatch::Other(Other::Unresolved),
+            keeps_caller: true,
+            functor,
+            module,
+        });
         self.bytes += size_of::<Pred>() + size_of::<Entry>();
         self.preds.push(Pred {
             module,
@@ -252,7 +258,7 @@ impl Db {
 
     fn invalidate(&mut self, id: PredId) {
         for id in [id].into_iter().chain(self.pred(id).wrapper.map(|(_, inner)| inner)) {
-            self.code.entries[id as usize].dispatch = Dispatch::Unresolved;
+            self.code.entries[id as usize].dispatch = Dispatch::Other(Other::Unresolved);
             self.code.entries[id as usize].keeps_caller = true;
         }
     }
@@ -338,13 +344,13 @@ impl Db {
     pub fn clause_dispatch(&mut self, atoms: &mut Atoms, id: PredId) -> Dispatch {
         let pred = self.pred(id);
         if pred.dynamic || pred.clauses.count() > SWITCHED_WEIGHT {
-            return Dispatch::Indexed(id);
+            return Dispatch::Other(Other::Indexed(id));
         }
         let positions: Vec<usize> = pred.clauses.positions().collect();
         let sources = || positions.iter().map(|&position| &pred.clauses.get(position).source);
         let weight: usize = sources().map(|source| if source.form == Form::Fact { 4 } else { 1 }).sum();
         if weight > SWITCHED_WEIGHT || sources().any(|source| source.oversized) {
-            return Dispatch::Indexed(id);
+            return Dispatch::Other(Other::Indexed(id));
         }
         let mut candidates = Vec::new();
         for position in positions {

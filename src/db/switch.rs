@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::code::{Alt, AltId, Code, Dispatch, FIRST_ARG, Slot, Switch};
+use super::code::{Alt, AltId, Code, Dispatch, FIRST_ARG, Other, Slot, Switch};
 use crate::term::Cell;
 
 /// How many arguments one call may switch on, bound or not.
@@ -30,7 +30,7 @@ pub(super) fn build(code: &mut Code, candidates: &[Candidate]) -> Dispatch {
 
 impl Builder<'_> {
     fn select(&mut self, clauses: &[usize], from: usize, depth: usize) -> Dispatch {
-        let Some((&first, rest)) = clauses.split_first() else { return Dispatch::Fail };
+        let Some((&first, rest)) = clauses.split_first() else { return Dispatch::Other(Other::Fail) };
         let candidates = self.candidates;
         self.spent += clauses.len();
         let tells_apart =

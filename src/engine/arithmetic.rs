@@ -5,7 +5,7 @@
 use std::cmp::Ordering;
 
 use super::frame::Frame;
-use crate::db::code::{Expr, Operator};
+use crate::db::code::{Expr, Operation, Operator};
 use crate::term::{Cell, Heap};
 
 #[derive(Clone, Copy)]
@@ -17,19 +17,16 @@ enum Value {
 impl Frame<'_> {
     #[inline(always)]
     pub fn integer(self, heap: &Heap, expr: &Expr) -> Option<i64> {
-        match expr {
-            Expr::Slot(slot) => heap.small_integer(self.get(*slot)),
-            Expr::Int(value) => Some(*value),
+        if expr.slot != 0 {
             // Both fit in 61 bits.
-            Expr::Offset(slot, offset) => Some(heap.small_integer(self.get(*slot))?.wrapping_add(*offset)),
-            Expr::Apply(operator, operands) => self.apply(heap, *operator, operands),
-            Expr::Float(_) => None,
+            return Some(heap.small_integer(self.get(expr.slot))?.wrapping_add(expr.offset));
         }
+        expr.operation.as_ref().map_or(Some(expr.offset), |operation| self.apply(heap, operation))
     }
 
     #[inline(never)]
-    fn apply(self, heap: &Heap, operator: Operator, [left, right]: &[Expr; 2]) -> Option<i64> {
-        on_integers(operator, self.integer(heap, left)?, self.integer(heap, right)?)
+    fn apply(self, heap: &Heap, Operation { operator, left, right }: &Operation) -> Option<i64> {
+        on_integers(*operator, self.integer(heap, left)?, self.integer(heap, right)?)
     }
 
     /// The value of an expression that `integer` could not do.
@@ -48,18 +45,17 @@ impl Frame<'_> {
     }
 
     fn value(self, heap: &Heap, expr: &Expr) -> Option<Value> {
-        let slot_value = |slot| {
-            let cell = heap.deref(self.get(slot));
-            cell.as_small().map(Value::Int).or_else(|| cell.as_small_float().map(Value::Float))
-        };
-        match expr {
-            Expr::Slot(slot) => slot_value(*slot),
-            Expr::Int(value) => Some(Value::Int(*value)),
-            Expr::Float(value) => Some(Value::Float(*value)),
-            Expr::Offset(slot, offset) => on_values(Operator::Add, slot_value(*slot)?, Value::Int(*offset)),
-            Expr::Apply(operator, operands) => {
-                on_values(*operator, self.value(heap, &operands[0])?, self.value(heap, &operands[1])?)
+        match expr.operation.as_deref() {
+            Some(Operation { operator: Operator::Float, left, .. }) => {
+                Some(Value::Float(f64::from_bits(left.offset as u64)))
             }
+            Some(Operation { operator, left, right }) => {
+                on_values(*operator, self.value(heap, left)?, self.value(heap, right)?)
+            }
+            None => self.integer(heap, expr).map(Value::Int).or_else(|| {
+                let value = Value::Float(heap.deref(self.get(expr.slot)).as_small_float()?);
+                if expr.offset == 0 { Some(value) } else { on_values(Operator::Add, value, Value::Int(expr.offset)) }
+            }),
         }
     }
 }
@@ -94,7 +90,7 @@ fn on_integers(operator: Operator, left: i64, right: i64) -> Option<i64> {
         Operator::Power => left.checked_pow(right.try_into().ok()?),
         Operator::Negate => left.checked_neg(),
         Operator::Abs => left.checked_abs(),
-        Operator::Divide | Operator::SquareRoot => None,
+        Operator::Divide | Operator::SquareRoot | Operator::Float => None,
     }
 }
 

@@ -162,7 +162,7 @@ impl Machine {
             return self.heap.new_var();
         };
         let mut args = SmallVec::<[Cell; 8]>::new();
-        for arg in &call.args {
+        for arg in &call.args.in_order() {
             args.push(match arg {
                 Arg::Slot(slot) | Arg::Fresh(slot) => self.slot_value(frame, *slot),
                 Arg::Const(cell) => *cell,

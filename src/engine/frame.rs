@@ -1,6 +1,6 @@
 //! A frame, seen as a window onto the stack, and the building and matching of terms through its slots.
 
-use crate::db::code::{Arg, CONTINUATION, NodeId, Pat, Shape, Slot, Template};
+use crate::db::code::{Arg, CONTINUATION, Moves, NodeId, Pat, Shape, Slot, Template};
 use crate::term::{Cell, Heap, tag};
 
 pub(super) type Word = std::cell::Cell<u64>;
@@ -49,10 +49,6 @@ impl<'a> Frame<'a> {
 
     #[inline(always)]
     pub fn make(self, heap: &mut Heap, arg: &Arg) -> Cell {
-        // Most arguments are slots, and a test is cheaper than a jump table.
-        if let Arg::Slot(slot) = arg {
-            return self.get(*slot);
-        }
         match arg {
             Arg::Slot(slot) => self.get(*slot),
             Arg::Const(cell) => *cell,
@@ -63,6 +59,17 @@ impl<'a> Frame<'a> {
             }
             Arg::Void => heap.new_var(),
             Arg::Build(template) => self.build(heap, template),
+        }
+    }
+
+    /// Writes a call's arguments into the callee's frame, which may be this one.
+    #[inline(always)]
+    pub fn pass(self, heap: &mut Heap, moves: &Moves, callee: Self) {
+        for (to, arg) in &moves.made {
+            callee.set(*to, self.make(heap, arg));
+        }
+        for &(to, from) in &moves.copies {
+            callee.set(to, self.get(from));
         }
     }
 
@@ -138,27 +145,46 @@ impl<'a> Frame<'a> {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn unify_shape(self, heap: &mut Heap, shape: &Shape, term: Cell) -> bool {
         let term = heap.deref(term);
-        let first = match term.tag() {
-            tag::STRUCT if heap.at(term.index()) == shape.functor => term.index() + 1,
-            tag::LIST if shape.functor == Cell::CONS => term.index(),
-            tag::REF | tag::ATTRIBUTED => {
-                let built = self.build(heap, &shape.template);
-                heap.bind(term, built);
-                return true;
-            }
-            _ => return false,
+        if term.is_var() {
+            let built = self.build(heap, &shape.template);
+            heap.bind(term, built);
+            return true;
+        }
+        self.take_apart(heap, shape, term)
+            .is_some_and(|first| shape.others.is_empty() || self.unify_others(heap, shape, first))
+    }
+
+    /// If the term has the shape's functor, fills in the new variables and gives the index of its first argument.
+    #[inline(always)]
+    fn take_apart(self, heap: &Heap, shape: &Shape, term: Cell) -> Option<usize> {
+        let first = if term.tag() == tag::STRUCT {
+            (heap.at(term.index()) == shape.functor).then_some(term.index() + 1)?
+        } else {
+            (term.is_cons() && shape.functor == Cell::CONS).then_some(term.index())?
         };
-        for (index, pat) in (first..).zip(&shape.args) {
-            if let Pat::First(slot) = pat {
-                self.set(*slot, heap.at(index));
-            } else if !self.unify(heap, pat, heap.at(index)) {
+        for &(position, slot) in &shape.new {
+            self.set(slot, heap.at(first + position as usize));
+        }
+        Some(first)
+    }
+
+    #[inline(never)]
+    fn unify_others(self, heap: &mut Heap, shape: &Shape, first: usize) -> bool {
+        for (position, pat) in &shape.others {
+            if !self.unify(heap, pat, heap.at(first + *position as usize)) {
                 return false;
             }
         }
         true
+    }
+
+    /// `unify`, out of line for the nodes that seldom run.
+    #[inline(never)]
+    pub fn unify_rarely(self, heap: &mut Heap, pat: &Pat, term: Cell) -> bool {
+        self.unify(heap, pat, term)
     }
 
     /// Unification that may only give values to the pattern's new variables.
@@ -166,16 +192,17 @@ impl<'a> Frame<'a> {
     pub fn matches(self, heap: &mut Heap, pat: &Pat, term: Cell) -> bool {
         let term = heap.deref(term);
         match pat {
-            Pat::Void | Pat::First(_) => self.unify(heap, pat, term),
+            Pat::Void | Pat::First(_) => self.unify_rarely(heap, pat, term),
             Pat::Val(slot) => heap.equal(self.get(*slot), term),
             Pat::Const(constant) => term == *constant,
-            Pat::ListNew(..) => term.is_cons() && self.unify(heap, pat, term),
+            Pat::ListNew(..) => term.is_cons() && self.unify_rarely(heap, pat, term),
             Pat::ListOnto(head, _) => {
-                term.is_cons() && heap.equal(self.get(*head), heap.at(term.index())) && self.unify(heap, pat, term)
+                term.is_cons()
+                    && heap.equal(self.get(*head), heap.at(term.index()))
+                    && self.unify_rarely(heap, pat, term)
             }
-            Pat::Compound(shape) => heap.as_compound(term).is_some_and(|compound| {
-                compound.functor() == shape.functor
-                    && (compound.first..).zip(&shape.args).all(|(index, pat)| self.matches(heap, pat, heap.at(index)))
+            Pat::Compound(shape) => self.take_apart(heap, shape, term).is_some_and(|first| {
+                shape.others.iter().all(|(position, pat)| self.matches(heap, pat, heap.at(first + *position as usize)))
             }),
             Pat::Build(template) => {
                 let built = self.build(heap, template);

@@ -2,7 +2,7 @@
 
 use super::{Machine, Unknown};
 use crate::atom::{Atom, known};
-use crate::db::code::{Dispatch, FAIL, MAX_PREDICATE_ARITY, PredId};
+use crate::db::code::{Dispatch, FAIL, MAX_PREDICATE_ARITY, Other, PredId};
 use crate::db::{Definition, head_of};
 use crate::error::{Error, Result};
 use crate::term::Cell;
@@ -43,14 +43,14 @@ impl Machine {
         let dispatch = match (pred.definition, pred.wrapper) {
             (Definition::Builtin(builtin), _) => {
                 is_control = self.builtins[builtin as usize].is_control;
-                Dispatch::Builtin(builtin)
+                Dispatch::Other(Other::Builtin(builtin))
             }
             (Definition::Call, _) => {
                 is_control = true;
-                Dispatch::Call
+                Dispatch::Other(Other::Call)
             }
-            _ if home != id => Dispatch::Link(home),
-            (_, Some((wrapper, _))) => Dispatch::Link(wrapper),
+            _ if home != id => Dispatch::Other(Other::Link(home)),
+            (_, Some((wrapper, _))) => Dispatch::Other(Other::Link(wrapper)),
             (Definition::ClausesOf(wrapped), _) => {
                 mask = 0;
                 self.db.clause_dispatch(&mut self.heap.atoms, wrapped)
@@ -59,7 +59,7 @@ impl Machine {
         };
         let entry = &mut self.db.code.entries[id as usize];
         entry.keeps_caller = enters_library && !is_control;
-        entry.dispatch = if mask == 0 { dispatch } else { Dispatch::Qualify(mask, Box::new(dispatch)) };
+        entry.dispatch = if mask == 0 { dispatch } else { Dispatch::Other(Other::Qualify(mask, Box::new(dispatch))) };
         Ok(())
     }
 

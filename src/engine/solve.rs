@@ -7,8 +7,8 @@ use super::choice::{Control, Kind};
 use super::frame::{Frame, Word, pack_continuation, unpack_continuation};
 use crate::atom::{Atom, known};
 use crate::db::code::{
-    Accept, BARRIER, Branch, CONTINUATION, Call, Code, Dispatch, ENTER, FIRST_ARG, Inspect, Inspection,
-    MAX_PREDICATE_ARITY, Node, NodeId, PredId, Slot, Switch,
+    Accept, BARRIER, Branch, CONTINUATION, Call, Code, Dispatch, ENTER, Entry, FIRST_ARG, Inspect, Inspection,
+    MAX_PREDICATE_ARITY, Node, NodeId, Other, Pat, PredId, Slot, Switch,
 };
 use crate::term::{Cell, Heap, tag};
 
@@ -39,7 +39,7 @@ pub(super) enum Exit {
 pub(super) fn solve(code: &Code, heap: &mut Heap, control: &mut Control, stack: &[Word]) -> Exit {
     let (mut base, mut node) = (control.frame, control.node);
     let Some(mut frame) = Frame::at(stack, base) else { return Exit::Grow };
-    let nodes = &code.nodes[..];
+    let (nodes, entries) = (&code.nodes[..], &code.entries[..]);
 
     macro_rules! leave {
         ($exit:expr) => {{
@@ -77,30 +77,28 @@ pub(super) fn solve(code: &Code, heap: &mut Heap, control: &mut Control, stack: 
                 let callee_base = control.stack_top.max(base + usize::from(call.size));
                 let Some(callee) = Frame::at(stack, callee_base) else { leave!(Exit::Grow) };
                 callee.set(CONTINUATION, Cell($continuation));
-                for (slot, arg) in call.args.iter().enumerate() {
-                    callee.set(FIRST_ARG.wrapping_add(slot as Slot), frame.make(heap, arg));
-                }
+                frame.pass(heap, &call.args, callee);
                 (base, frame) = (callee_base, callee);
             }};
         }
 
         'fail: {
-            let mut pred = match &nodes[node as usize] {
+            let mut entry = match &nodes[node as usize] {
                 Node::Call(call) => {
                     push_frame!(call, pack_continuation(base, call.next));
-                    call.pred
+                    &entries[call.pred as usize]
                 }
-                Node::Last(call, moves) => {
-                    if code.entries[call.pred as usize].keeps_caller {
-                        push_frame!(call, pack_continuation(base, call.next));
-                    } else if base < control.stack_top {
-                        push_frame!(call, frame.continuation());
+                Node::Last(call, in_place) => {
+                    let entry = &entries[call.pred as usize];
+                    if base >= control.stack_top && !entry.keeps_caller {
+                        frame.pass(heap, in_place, frame);
                     } else {
-                        for (slot, arg) in moves {
-                            frame.set(*slot, frame.make(heap, arg));
-                        }
+                        push_frame!(
+                            call,
+                            if entry.keeps_caller { pack_continuation(base, call.next) } else { frame.continuation() }
+                        );
                     }
-                    call.pred
+                    entry
                 }
                 Node::Proceed => {
                     let (caller, next) = unpack_continuation(frame.continuation());
@@ -177,6 +175,24 @@ pub(super) fn solve(code: &Code, heap: &mut Heap, control: &mut Control, stack: 
                     }
                     jump!(branch(term.is_var() || other.is_var() || heap.key(term) == heap.key(other), slow, differ))
                 }
+                Node::ArgOf { term, result, first, next, slow, position } => {
+                    let (Some(position), Some(compound)) =
+                        (frame.integer(heap, position), heap.as_compound(frame.get(*term)))
+                    else {
+                        jump!(*slow)
+                    };
+                    let position = (position as usize).wrapping_sub(1);
+                    if position >= compound.arity {
+                        jump!(*slow)
+                    }
+                    let arg = heap.at(compound.first + position);
+                    if *first {
+                        frame.set(*result, arg);
+                    } else if !heap.unify(frame.get(*result), arg) {
+                        break 'fail;
+                    }
+                    go_on!(*next)
+                }
                 Node::Inspect { next, slow, inspect } => match run_inspection(frame, heap, inspect) {
                     Some(true) => go_on!(*next),
                     Some(false) => break 'fail,
@@ -220,7 +236,7 @@ pub(super) fn solve(code: &Code, heap: &mut Heap, control: &mut Control, stack: 
                     continue 'run;
                 }
                 Node::Stop => leave!(Exit::Answer),
-                Node::Enter => control.pred,
+                Node::Enter => &entries[control.pred as usize],
                 Node::Try => match code.rule(control.rule) {
                     Some(rule) if frame.unify_head(heap, &rule.alt.head) => go_on!(rule.alt.body),
                     _ => break 'fail,
@@ -229,7 +245,7 @@ pub(super) fn solve(code: &Code, heap: &mut Heap, control: &mut Control, stack: 
 
             macro_rules! leave_call {
                 ($exit:expr) => {{
-                    (control.frame, control.pred, control.node) = (base, pred, ENTER);
+                    (control.frame, control.pred, control.node) = (base, entry.id, ENTER);
                     return $exit;
                 }};
             }
@@ -238,32 +254,34 @@ pub(super) fn solve(code: &Code, heap: &mut Heap, control: &mut Control, stack: 
                 leave_call!(Exit::Poll);
             }
             frame.set(BARRIER, Cell::small(control.choices.len() as i64));
-            let mut dispatch = &code.entries[pred as usize].dispatch;
+            let mut dispatch = &entry.dispatch;
             let alt = loop {
-                while let Dispatch::Switch(switch) = dispatch {
-                    dispatch = select(switch, heap, frame);
-                }
-                if let Dispatch::Try(alt) = dispatch {
-                    break alt;
-                }
-                match dispatch {
-                    Dispatch::Try(_) | Dispatch::Switch(_) => continue,
-                    Dispatch::Fail => break 'fail,
-                    Dispatch::Builtin(builtin) => leave_call!(Exit::Builtin(*builtin)),
-                    Dispatch::Indexed(home) => leave_call!(Exit::Indexed(*home)),
-                    Dispatch::Unresolved => leave_call!(Exit::Unresolved),
-                    Dispatch::Qualify(mask, then) => {
-                        qualify(frame, heap, *mask, code.entries[pred as usize].module);
+                let other = match dispatch {
+                    Dispatch::Try(alt) => break alt,
+                    Dispatch::Switch(switch) => {
+                        dispatch = select(switch, heap, frame);
+                        continue;
+                    }
+                    Dispatch::Other(other) => other,
+                };
+                let target = match other {
+                    Other::Fail => break 'fail,
+                    Other::Builtin(builtin) => leave_call!(Exit::Builtin(*builtin)),
+                    Other::Indexed(home) => leave_call!(Exit::Indexed(*home)),
+                    Other::Unresolved => leave_call!(Exit::Unresolved),
+                    Other::Qualify(mask, then) => {
+                        qualify(frame, heap, *mask, entry.module);
                         dispatch = then;
                         continue;
                     }
-                    Dispatch::Link(target) => pred = *target,
-                    Dispatch::Call => match spread_closure(code, frame, heap, pred) {
-                        Some(target) => pred = target,
+                    Other::Link(target) => *target,
+                    Other::Call => match spread_closure(code, frame, heap, entry) {
+                        Some(target) => target,
                         None => leave_call!(Exit::UnknownGoal),
                     },
-                }
-                dispatch = &code.entries[pred as usize].dispatch;
+                };
+                entry = &entries[target as usize];
+                dispatch = &entry.dispatch;
             };
             if alt.next != 0 {
                 control.push(heap, Kind::Clause, alt.next, base, base + usize::from(alt.end));
@@ -341,8 +359,7 @@ fn qualify(frame: Frame, heap: &mut Heap, mut mask: u32, module: Atom) {
 
 /// Turns the frame of a `call/N` into that of the goal that it makes, and returns the goal's entry.
 #[inline(never)]
-fn spread_closure(code: &Code, frame: Frame, heap: &Heap, call: PredId) -> Option<PredId> {
-    let entry = &code.entries[call as usize];
+fn spread_closure(code: &Code, frame: Frame, heap: &Heap, entry: &Entry) -> Option<PredId> {
     let extra = (entry.functor.arity() - 1) as Slot;
     let (module, closure) = heap.strip_module(frame.get(FIRST_ARG), entry.module);
     let closure = heap.as_callable(closure).filter(|closure| closure.arity <= MAX_PREDICATE_ARITY)?;
@@ -373,23 +390,20 @@ fn soft_cut(control: &mut Control, heap: &mut Heap, index: usize, base: usize) {
 #[inline(never)]
 fn run_inspection(frame: Frame, heap: &mut Heap, inspect: &Inspect) -> Option<bool> {
     let (first, second) = (frame.make(heap, &inspect.inputs[0]), frame.make(heap, &inspect.inputs[1]));
-    let result = match inspect.what {
-        Inspection::Arg => {
-            let (position, compound) = (usize::try_from(heap.small_integer(first)?).ok()?, heap.as_compound(second)?);
-            if position == 0 || position > compound.arity {
-                return Some(false);
-            }
-            heap.at(compound.first + position - 1)
+    let output = |heap: &mut Heap, index: usize, value| match &inspect.outputs[index] {
+        Pat::First(slot) => {
+            frame.set(*slot, value);
+            true
         }
+        pat => frame.unify_rarely(heap, pat, value),
+    };
+    let result = match inspect.what {
         Inspection::Functor => {
             let (name, arity) = match heap.as_compound(first) {
                 Some(compound) if compound.arity > 0 => (Cell::atom(compound.name), compound.arity),
                 _ => (Some(heap.deref(first)).filter(|term| term.is_atomic())?, 0),
             };
-            return Some(
-                frame.unify(heap, &inspect.outputs[0], name)
-                    && frame.unify(heap, &inspect.outputs[1], Cell::small(arity as i64)),
-            );
+            return Some(output(heap, 0, name) && output(heap, 1, Cell::small(arity as i64)));
         }
         Inspection::Skeleton => {
             let arity = heap.small_integer(second).filter(|arity| (1..256).contains(arity))?;
@@ -397,5 +411,5 @@ fn run_inspection(frame: Frame, heap: &mut Heap, inspect: &Inspect) -> Option<bo
         }
         Inspection::Compare => Cell::order(heap.compare(first, second)),
     };
-    Some(frame.unify(heap, &inspect.outputs[0], result))
+    Some(output(heap, 0, result))
 }

@@ -20,7 +20,7 @@ impl Machine {
     /// The solver, to read or to go on with a search.
     #[inline]
     pub fn solver(&mut self) -> (&mut Heap, &mut Solver) {
-        if let Some(level) = self.heap.solver_undo.take() {
+        if let Some(level) = self.heap.take_solver_undo() {
             self.solver.undo_to(level);
         }
         (&mut self.heap, &mut self.solver)

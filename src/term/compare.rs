@@ -25,6 +25,23 @@ impl Heap {
 
     #[inline(never)]
     fn compare_in_full(&self, left: Cell, right: Cell) -> Ordering {
+        // Most keys are flat, such as `X-Y`, and are decided by a run along their arguments.
+        if left.tag() == tag::STRUCT && right.tag() == tag::STRUCT && self.at(left.index()) == self.at(right.index()) {
+            let arity = self.at(left.index()).arity();
+            let mut pairs = self.slice(left.index() + 1, arity).iter().zip(self.slice(right.index() + 1, arity));
+            match pairs.find(|(a, b)| a != b).map(|(&a, &b)| (self.deref(a), self.deref(b))) {
+                None => return Ordering::Equal,
+                Some((a, b)) if a != b && a.is_atomic() && b.is_atomic() => return self.compare_principals(a, b),
+                Some(_) => {}
+            }
+        } else if left.is_atomic() && right.is_atomic() {
+            return if left == right { Ordering::Equal } else { self.compare_principals(left, right) };
+        }
+        self.compare_deeply(left, right)
+    }
+
+    #[inline(never)]
+    fn compare_deeply(&self, left: Cell, right: Cell) -> Ordering {
         self.first_difference::<true>(left, right, |left, right| self.compare_principals(left, right))
     }
 

@@ -25,13 +25,31 @@ pub struct Heap {
     pub(super) floor: usize,
     /// Attributed variables bound, and goals scheduled, since the engine last looked.
     pub woken: Vec<Cell>,
-    pub(super) globals: Vec<Cell>,
+    pub(super) outside: Outside,
+    /// Reused by unification: two argument positions and how many arguments are left.
+    pub(super) pending: Vec<(usize, usize, usize)>,
+}
+
+/// What the trail restores besides heap cells.
+#[derive(Default)]
+pub(super) struct Outside {
+    pub globals: Vec<Cell>,
     /// The solver level that backtracking has returned to, until the solver is told.
     pub solver_undo: Option<usize>,
     /// The length of the trail just after its newest solver entry, or 0 if that is not known.
-    pub(super) solver_entry: usize,
-    /// Reused by unification: two argument positions and how many arguments are left.
-    pub(super) pending: Vec<(usize, usize, usize)>,
+    pub solver_entry: usize,
+}
+
+impl Outside {
+    #[cold]
+    fn undo(&mut self, change: Change) {
+        if change.place == SOLVER {
+            self.solver_undo = Some(change.old.index());
+            self.solver_entry = 0;
+        } else if let Some(slot) = change.place.checked_sub(GLOBALS) {
+            self.globals[slot] = change.old;
+        }
+    }
 }
 
 /// A state of the heap to return to within one builtin.
@@ -52,9 +70,7 @@ impl Heap {
             boundary: 0,
             floor: 0,
             woken: Vec::new(),
-            globals: Vec::new(),
-            solver_undo: None,
-            solver_entry: 0,
+            outside: Outside::default(),
             pending: Vec::new(),
         }
     }
@@ -198,36 +214,34 @@ impl Heap {
     /// Returns to an earlier state, given the heap's and the trail's size then.
     #[inline(always)]
     pub fn rewind(&mut self, top: usize, trail_top: usize) {
-        while self.trail.len() > trail_top {
-            let Some(change) = self.trail.pop() else { break };
-            match self.cells.get_mut(change.place) {
-                Some(cell) => *cell = change.old,
-                None => self.undo_outside(change),
+        if let Some(changes) = self.trail.get(trail_top..) {
+            for change in changes.iter().rev() {
+                match self.cells.get_mut(change.place) {
+                    Some(cell) => *cell = change.old,
+                    None => self.outside.undo(*change),
+                }
             }
+            self.trail.truncate(trail_top);
         }
         self.truncate(top);
     }
 
-    #[cold]
-    fn undo_outside(&mut self, change: Change) {
-        if change.place == SOLVER {
-            self.solver_undo = Some(change.old.index());
-            self.solver_entry = 0;
-        } else if let Some(slot) = change.place.checked_sub(GLOBALS) {
-            self.globals[slot] = change.old;
-        }
+    /// The solver level that backtracking has returned to since this was last asked, if any.
+    #[inline]
+    pub fn take_solver_undo(&mut self) -> Option<usize> {
+        self.outside.solver_undo.take()
     }
 
     /// Whether a solver level was trailed since the trail had `trail_top` entries.
     #[inline]
     pub fn has_solver_level_since(&self, trail_top: usize) -> bool {
-        self.solver_entry > trail_top
+        self.outside.solver_entry > trail_top
     }
 
     /// Records that backtracking past this point must undo the solver to `level`.
     pub fn trail_solver_level(&mut self, level: usize) {
         self.trail.push(Change { place: SOLVER, old: Cell::small(level as i64) });
-        self.solver_entry = self.trail.len();
+        self.outside.solver_entry = self.trail.len();
     }
 
     /// Starts a trial: every change from here is trailed, until `restore` or `commit`.
@@ -256,28 +270,33 @@ impl Heap {
 
     /// Makes a global variable and returns its slot.
     pub fn new_global(&mut self, value: Cell) -> usize {
-        self.globals.push(value);
-        self.globals.len() - 1
+        self.outside.globals.push(value);
+        self.outside.globals.len() - 1
     }
 
     pub fn global(&self, slot: usize) -> Cell {
-        self.globals[slot]
+        self.outside.globals[slot]
     }
 
     /// Sets a global variable for good. The value must be atomic or frozen.
     pub fn set_global(&mut self, slot: usize, value: Cell) {
-        self.globals[slot] = value;
+        self.outside.globals[slot] = value;
     }
 
     /// Sets a global variable until backtracking.
     pub fn assign_global(&mut self, slot: usize, value: Cell) {
-        let old = std::mem::replace(&mut self.globals[slot], value);
+        let old = std::mem::replace(&mut self.outside.globals[slot], value);
         self.trail.push(Change { place: GLOBALS + slot, old });
     }
 
     pub fn mark_atoms(&self, marks: &mut Marks) {
         let old_values = self.trail.iter().map(|change| &change.old);
-        self.cells.iter().chain(old_values).chain(&self.globals).chain(&self.woken).for_each(|cell| cell.mark(marks));
+        self.cells
+            .iter()
+            .chain(old_values)
+            .chain(&self.outside.globals)
+            .chain(&self.woken)
+            .for_each(|cell| cell.mark(marks));
     }
 
     /// Gives spare capacity back to the system, keeping room for `cells` cells.

@@ -82,7 +82,7 @@ impl Marker {
 
     /// Marks the roots that the heap itself knows: global variables, and what the trail may restore.
     pub fn mark_own_roots(&mut self, heap: &Heap) {
-        heap.globals.iter().for_each(|&value| self.mark(heap, value));
+        heap.outside.globals.iter().for_each(|&value| self.mark(heap, value));
         for change in &heap.trail {
             if change.old == Cell::pointer(tag::ATTRIBUTED, change.place) {
                 self.reach_attributed(heap, change.old);
@@ -140,7 +140,7 @@ impl Heap {
             }
         }
         self.trail.truncate(kept);
-        self.solver_entry = 0;
+        self.outside.solver_entry = 0;
     }
 
     /// Drops the entries that cuts have made useless: all but the oldest change to a place since each choicepoint,
@@ -193,7 +193,7 @@ impl Heap {
             }
         }
         self.cells.truncate(top);
-        self.globals.iter_mut().for_each(|value| *value = to.cell(*value));
+        self.outside.globals.iter_mut().for_each(|value| *value = to.cell(*value));
         choices.iter_mut().for_each(|choice| choice.0 = to.index(choice.0 as usize) as u32);
         self.floor = to.index(self.floor);
         self.set_boundary(choices.last().map_or(0, |choice| choice.0 as usize));

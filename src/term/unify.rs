@@ -41,35 +41,54 @@ impl Heap {
         Some(true)
     }
 
+    /// Runs along the arguments while none needs a descent, which is all that most calls need.
     #[inline(never)]
-    fn unify_compounds(&mut self, mut left: Cell, mut right: Cell) -> bool {
+    fn unify_compounds(&mut self, left: Cell, right: Cell) -> bool {
+        let Some((a, b, count)) = self.argument_ranges(left, right) else { return false };
+        for done in 0..count {
+            let (left, right) = (self.at(a + done), self.at(b + done));
+            match self.unify_shallow(self.deref(left), self.deref(right)) {
+                Some(true) => {}
+                Some(false) => return false,
+                None => return self.unify_ranges(a + done, b + done, count - done),
+            }
+        }
+        true
+    }
+
+    /// Where the arguments of two compounds of one tag start, and how many there are, if their functors agree.
+    #[inline(always)]
+    fn argument_ranges(&self, left: Cell, right: Cell) -> Option<(usize, usize, usize)> {
+        let (a, b) = (left.index(), right.index());
+        if left.tag() == tag::STRUCT {
+            (self.at(a) == self.at(b)).then(|| (a + 1, b + 1, self.at(a).arity()))
+        } else {
+            Some((a, b, 2))
+        }
+    }
+
+    #[inline(never)]
+    fn unify_ranges(&mut self, mut a: usize, mut b: usize, mut count: usize) -> bool {
         let mut visits = PairVisits::new(self);
         self.pending.clear();
         loop {
-            let (mut a, mut b, mut count) = (left.index(), right.index(), 2);
-            if left.tag() == tag::STRUCT {
-                let functor = self.at(a);
-                if functor != self.at(b) {
-                    return false;
-                }
-                (a, b, count) = (a + 1, b + 1, functor.arity());
+            while count == 0 {
+                let Some(rest) = self.pending.pop() else { return true };
+                (a, b, count) = rest;
             }
-            loop {
-                if count == 0 {
-                    let Some(rest) = self.pending.pop() else { return true };
-                    (a, b, count) = rest;
+            let (left, right) = (self.deref(self.at(a)), self.deref(self.at(b)));
+            (a, b, count) = (a + 1, b + 1, count - 1);
+            match self.unify_shallow(left, right) {
+                Some(true) => {}
+                Some(false) => return false,
+                None if visits.enter(left, right) => {
+                    let Some(inner) = self.argument_ranges(left, right) else { return false };
+                    if count > 0 {
+                        self.pending.push((a, b, count));
+                    }
+                    (a, b, count) = inner;
                 }
-                (left, right) = (self.deref(self.at(a)), self.deref(self.at(b)));
-                (a, b, count) = (a + 1, b + 1, count - 1);
-                match self.unify_shallow(left, right) {
-                    Some(true) => {}
-                    Some(false) => return false,
-                    None if visits.enter(left, right) => break,
-                    None => {}
-                }
-            }
-            if count > 0 {
-                self.pending.push((a, b, count));
+                None => {}
             }
         }
     }

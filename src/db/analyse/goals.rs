@@ -3,7 +3,7 @@
 use super::{Analyser, Goal};
 use crate::atom::{Atom, known};
 use crate::db::code::{
-    Accept, Arg, Branch, Call, FAIL, Inspect, Inspection, MAX_PREDICATE_ARITY, Node, NodeId, Pat, Slot, TypeTest,
+    Accept, Arg, Branch, Call, FAIL, Inspect, Inspection, MAX_PREDICATE_ARITY, Moves, Node, NodeId, Pat, Slot, TypeTest,
 };
 use crate::term::{Cell, Compound};
 
@@ -85,8 +85,9 @@ impl<'a> Analyser<'a> {
 
     pub(super) fn call(&mut self, goal: Goal, name: Atom, args: &[Cell]) {
         let pred = self.db.intern(self.atoms, goal.module, name, args.len());
-        let call = Call { pred, next: goal.next, size: 0, args: args.iter().map(|&arg| self.terms.arg(arg)).collect() };
-        self.put(goal.at, if goal.last { Node::Last(call, Box::new([])) } else { Node::Call(call) });
+        let call =
+            Call { pred, next: goal.next, size: 0, args: Moves::new(args.iter().map(|&arg| self.terms.arg(arg))) };
+        self.put(goal.at, if goal.last { Node::Last(call, Moves::default()) } else { Node::Call(call) });
     }
 
     /// An ordinary call of the goal, which leaves the same variables unseen as it found.
@@ -113,7 +114,12 @@ impl<'a> Analyser<'a> {
             ("!", []) => Node::Cut { mark: goal.cut, next: goal.next },
             ("=", &[left, right]) => self.unify(left, right, goal.next),
             ("is", &[result, value]) => self.evaluate(goal, result, value, false)?,
-            ("arg", &[index, term, arg]) => self.inspect(goal, Inspection::Arg, &[index, term], &[arg])?,
+            ("arg", &[position, term, result]) if !position.is_compound() && result.is_var() => {
+                let (position, term) = (self.terms.expr(self.atoms, position, true)?, self.terms.known_slot(term)?);
+                let slow = self.slow_path(goal, FAIL);
+                let (result, first) = self.terms.meet(result);
+                Node::ArgOf { term, result, first, position, next: goal.next, slow }
+            }
             ("functor", &[term, name, arity]) if self.terms.is_new(term) => {
                 self.inspect(goal, Inspection::Skeleton, &[name, arity], &[term])?
             }

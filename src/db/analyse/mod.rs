@@ -12,7 +12,6 @@ use super::Db;
 use super::block::Block;
 use super::clauses::{Form, Source};
 use super::code::{Alt, BARRIER, FAIL, FIRST_ARG, Node, NodeId, PROCEED, Pat, Place, PredId, Rule, RuleId, Slot};
-use super::flow::moves_in_place;
 use crate::atom::{Atom, Atoms};
 use crate::term::Cell;
 
@@ -119,7 +118,7 @@ impl Analyser<'_> {
             match &mut node {
                 Node::Call(call) => call.size = frame_size,
                 Node::Or { size, .. } => *size = frame_size,
-                Node::Last(call, moves) => (call.size, *moves) = (frame_size, moves_in_place(&call.args, frame_size)),
+                Node::Last(call, moves) => (call.size, *moves) = (frame_size, call.args.in_place(frame_size)),
                 _ => {}
             }
             nodes[id as usize] = node;

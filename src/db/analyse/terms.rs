@@ -2,7 +2,7 @@
 
 use crate::atom::Atoms;
 use crate::db::block::Block;
-use crate::db::code::{Arg, Expr, Operator, Pat, Shape, Slot, Template};
+use crate::db::code::{Arg, Expr, Operation, Operator, Pat, Shape, Slot, Template};
 use crate::term::{Cell, tag};
 
 /// Patterns and expressions are matched, and dropped, by recursion.
@@ -172,8 +172,20 @@ impl<'a> Terms<'a> {
             return Pat::Build(Box::new(template));
         }
         self.undo(checkpoint);
-        let args = args.iter().map(|&arg| self.pat_within(arg, depth - 1)).collect();
-        Pat::Compound(Box::new(Shape { functor: self.block.key(term), args, template }))
+        let (mut new, mut others) = (Vec::new(), Vec::new());
+        for (position, &arg) in (0..).zip(args) {
+            match self.pat_within(arg, depth - 1) {
+                Pat::Void => {}
+                Pat::First(slot) => new.push((position, slot)),
+                other => others.push((position, other)),
+            }
+        }
+        Pat::Compound(Box::new(Shape {
+            functor: self.block.key(term),
+            new: new.into(),
+            others: others.into(),
+            template,
+        }))
     }
 
     /// An expression over known variables. With `constraint`, only what clpfd evaluates as `is/2` does.
@@ -183,9 +195,11 @@ impl<'a> Terms<'a> {
 
     fn expr_within(&self, atoms: &Atoms, term: Cell, constraint: bool, depth: usize) -> Option<Expr> {
         match term.tag() {
-            tag::REF => return self.known_slot(term).map(Expr::Slot),
-            tag::INT => return term.as_small().map(Expr::Int),
-            tag::FLOAT => return term.as_small_float().map(Expr::Float),
+            tag::REF => return self.known_slot(term).map(|slot| Expr { slot, ..Expr::default() }),
+            tag::INT => return term.as_small().map(constant),
+            tag::FLOAT => {
+                return Some(apply(Operator::Float, constant(term.as_small_float()?.to_bits() as i64), constant(0)));
+            }
             _ => {}
         }
         let compound = self.block.callable(term).filter(|_| depth > 0)?;
@@ -214,11 +228,21 @@ impl<'a> Terms<'a> {
         };
         let operand =
             |position| self.expr_within(atoms, self.block.0[compound.first + position], constraint, depth - 1);
-        let (left, right) = (operand(0)?, if compound.arity == 2 { operand(1)? } else { Expr::Int(0) });
-        Some(match (operator, left, right) {
-            (Operator::Add, Expr::Slot(slot), Expr::Int(offset)) => Expr::Offset(slot, offset),
-            (Operator::Subtract, Expr::Slot(slot), Expr::Int(offset)) => Expr::Offset(slot, -offset),
-            (_, left, right) => Expr::Apply(operator, Box::new([left, right])),
+        let (left, right) = (operand(0)?, if compound.arity == 2 { operand(1)? } else { constant(0) });
+        let is_variable = left.slot != 0 && left.offset == 0;
+        let is_constant = right.slot == 0 && right.operation.is_none() && right.offset != 0;
+        Some(match operator {
+            Operator::Add if is_variable && is_constant => Expr { offset: right.offset, ..left },
+            Operator::Subtract if is_variable && is_constant => Expr { offset: -right.offset, ..left },
+            _ => apply(operator, left, right),
         })
     }
+}
+
+fn constant(offset: i64) -> Expr {
+    Expr { offset, ..Expr::default() }
+}
+
+fn apply(operator: Operator, left: Expr, right: Expr) -> Expr {
+    Expr { operation: Some(Box::new(Operation { operator, left, right })), ..Expr::default() }
 }
