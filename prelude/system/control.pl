@@ -91,14 +91,14 @@ run_opaque(Goal, Module) :-
 '$call_each'([]).
 '$call_each'([Goal|Goals]) :- call(Goal), '$call_each'(Goals).
 
-% Runs a clause that is too large to analyse.
-'$interpret'((Head :- Body), Head, Module, Cut) :- run(Body, Module, Cut).
+% Runs a clause that is too large to analyse, or that needs the occurs check, which only the predicate =/2 makes.
+'$interpret'((Head :- Body), Goal, Module, Cut) :- call(=, Head, Goal), run(Body, Module, Cut).
 '$interpret'(=>(Head, Guard, Body), Goal, Module, Cut) :-
     subsumes_term(Head, Goal),
     Head = Goal,
     run((Guard, !, Body), Module, Cut).
 
-'$not_unifiable'(A, B) :- \+ A = B.
+'$not_unifiable'(A, B) :- \+ call(=, A, B).
 
 % memberchk/2 where the list is open, or woken goals decide.
 '$memberchk'(Element, [Head|Tail]) :- ( Element = Head -> true ; memberchk(Element, Tail) ).

@@ -62,6 +62,7 @@ known_atoms! {
     ELLIPSIS = "...",
     CONSTRAINED = "$constrained",
     FRAME = "$frame",
+    LIFTED = "$lifted",
     RESET = "$reset",
     CLAUSE_REFERENCE = "<clause>",
     TERM_EXPANSION = "term_expansion",

@@ -6,10 +6,13 @@ use crate::error::{Error, Result};
 use crate::term::{Cell, View};
 
 pub(super) const BUILTINS: &[Builtin] = &[
-    Builtin::new("=(?A, ?B)", "Unifies A and B.", |m| m.unify(m.arg(0), m.arg(1))),
+    Builtin::new("=(?A, ?B)", "Unifies A and B.", |m| {
+        let [left, right] = m.args();
+        Ok(if m.db.occurs_check() { m.heap.unify_with_occurs_check(left, right) } else { m.heap.unify(left, right) })
+    }),
     Builtin::new("\\=(@A, @B)", "A and B do not unify.", |m| {
         let [left, right] = m.args();
-        match m.heap.can_unify(left, right) {
+        match m.heap.can_unify(left, right).filter(|_| !m.db.occurs_check()) {
             Some(unifies) => Ok(!unifies),
             None => m.run_instead("$not_unifiable", &[left, right]),
         }

@@ -143,6 +143,7 @@ pub fn set_flag(m: &mut Machine, name: &str, value: Cell, module: Atom) -> Resul
         "back_quotes" => m.db.module(&mut m.heap.atoms, module).back_quotes = Quotes::from_name(&word).ok_or_else(unsupported)?,
         "stack_limit" => m.set_memory_limit(m.heap.natural(value)?),
         "unknown" => m.unknown = if word == "warning" || choose("error", "fail")? { Unknown::Fail } else { Unknown::Error },
+        "occurs_check" => m.db.set_occurs_check(word == "error" || m.heap.boolean(value)?),
         "iso" => m.arith.iso = m.heap.boolean(value)?,
         "float_overflow" => m.arith.floats.overflow_is_infinity = choose("error", "infinity")?,
         "float_zero_div" => m.arith.floats.zero_div_is_infinity = choose("error", "infinity")?,

@@ -14,6 +14,11 @@ const fn lambda(signature: &'static str) -> Builtin {
 }
 
 pub(super) const BUILTINS: &[Builtin] = &[
+    Builtin::new("$copy_unless_ground(-IsGround, +Term, -Copy)", "Copies what a lifted lambda shares with its clause.", |m| {
+        let [is_ground, term, result] = m.args();
+        let copy = m.heap.copy_plain(term);
+        Ok(m.unify(result, copy)? && (copy != term || m.unify(is_ground, true)?))
+    }),
     lambda(">>(+Parameters, :Body)"),
     lambda(">>(+Parameters, :Body, ?A)"),
     lambda(">>(+Parameters, :Body, ?A, ?B)"),

@@ -358,6 +358,8 @@ pub enum Dispatch {
 
 pub enum Other {
     Fail,
+    /// Chooses by the first argument of an argument, such as the next terminal of a grammar.
+    SwitchInside(Box<Switch>),
     Builtin(u32),
     Link(PredId),
     /// Qualifies the arguments in the mask with the module of the call.

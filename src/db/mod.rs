@@ -10,6 +10,7 @@ mod clauses;
 pub mod code;
 mod flow;
 mod index;
+mod lift;
 mod switch;
 
 use indexmap::IndexMap;
@@ -114,6 +115,7 @@ pub struct Db {
     /// A generation that may be gone back to, so its clauses are not freed.
     pub checkpoint: Option<u64>,
     bytes: usize,
+    occurs_check: bool,
     /// Reused when a clause is copied off the heap.
     scratch: Vec<Cell>,
 }
@@ -128,6 +130,7 @@ impl Db {
             generation: 0,
             checkpoint: None,
             bytes: 0,
+            occurs_check: false,
             scratch: Vec::new(),
         };
         db.make_library(atoms, known::SYSTEM).defaults.clear();
@@ -330,20 +333,41 @@ impl Db {
     }
 
     /// The analysed form of a clause that is not oversized.
-    pub fn rule(&mut self, atoms: &mut Atoms, id: PredId, position: usize) -> RuleId {
-        let clause = self.pred(id).clauses.get(position);
+    pub fn rule(&mut self, heap: &mut Heap, id: PredId, position: usize) -> RuleId {
+        let pred = self.pred(id);
+        let clause = pred.clauses.get(position);
         if clause.rule != NO_RULE {
             return clause.rule;
         }
-        let rule = self.analyse(atoms, id, &clause.source.clone());
+        // Hidden predicates are never freed, so dynamic clauses get none.
+        let (source, module) = (clause.source.clone(), Some(pred.module).filter(|_| !pred.dynamic));
+        let lifted = module.and_then(|module| self.lift_goal_arguments(heap, module, &source));
+        let rule = self.analyse(&mut heap.atoms, id, lifted.as_ref().unwrap_or(&source), source.clone());
         self.clauses_mut(id).get_mut(position).rule = rule;
         rule
     }
 
+    /// Turns the occurs check on or off for all unification in clauses.
+    pub fn set_occurs_check(&mut self, is_on: bool) {
+        self.occurs_check = is_on;
+        (0..self.preds.len() as PredId).for_each(|id| self.invalidate(id));
+    }
+
+    pub fn occurs_check(&self) -> bool {
+        self.occurs_check
+    }
+
+    /// Analysed clauses never check, so under the occurs check all but the system's own are interpreted.
+    #[inline]
+    pub fn checks_occurs(&self, atoms: &Atoms, id: PredId) -> bool {
+        self.occurs_check
+            && (self.pred(id).module == known::LIFTED || !atoms.name(self.pred(id).module).starts_with('$'))
+    }
+
     /// How a call reaches the clauses of a predicate, wrapper aside.
-    pub fn clause_dispatch(&mut self, atoms: &mut Atoms, id: PredId) -> Dispatch {
+    pub fn clause_dispatch(&mut self, heap: &mut Heap, id: PredId) -> Dispatch {
         let pred = self.pred(id);
-        if pred.dynamic || pred.clauses.count() > SWITCHED_WEIGHT {
+        if pred.dynamic || pred.clauses.count() > SWITCHED_WEIGHT || self.checks_occurs(&heap.atoms, id) {
             return Dispatch::Other(Other::Indexed(id));
         }
         let positions: Vec<usize> = pred.clauses.positions().collect();
@@ -354,11 +378,11 @@ impl Db {
         }
         let mut candidates = Vec::new();
         for position in positions {
-            let rule = self.rule(atoms, id, position);
+            let rule = self.rule(heap, id, position);
             candidates.extend(self.candidate(rule));
         }
         if self.pred(id).single_sided {
-            let rule = self.no_match_rule(atoms, id);
+            let rule = self.no_match_rule(&mut heap.atoms, id);
             candidates.extend(self.candidate(rule));
         }
         switch::build(&mut self.code, &candidates)
@@ -367,11 +391,7 @@ impl Db {
     fn candidate(&mut self, rule: RuleId) -> Option<switch::Candidate> {
         self.code.pin(rule);
         let rule = self.code.rule(rule)?;
-        let key = |&arg: &Cell| (!arg.is_var()).then(|| Block(&rule.source.cells).key(arg));
-        Some(switch::Candidate {
-            alt: rule.alt.clone(),
-            keys: rule.source.head_args().iter().take(8).map(key).collect(),
-        })
+        Some(switch::Candidate::new(rule))
     }
 
     /// `Head :- '$no_matching_rule'(Head)`, which ends a predicate of `=>` rules.
@@ -386,7 +406,8 @@ impl Db {
             cells.push(Cell::functor(name, arity));
             cells.extend((7..7 + arity).map(Cell::reference));
         }
-        self.analyse(atoms, id, &Source { cells: cells.into(), form: Form::Rule, oversized: false, origin: None })
+        let source = Source { cells: cells.into(), form: Form::Rule, oversized: false, origin: None };
+        self.analyse(atoms, id, &source, source.clone())
     }
 
     /// Memory held by predicates and stored clauses.

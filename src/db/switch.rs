@@ -2,7 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::code::{Alt, AltId, Code, Dispatch, FIRST_ARG, Other, Slot, Switch};
+use super::block::Block;
+use super::clauses::{Form, Source};
+use super::code::{Alt, AltId, Code, Dispatch, FIRST_ARG, Other, Rule, Slot, Switch};
+use crate::atom::known;
 use crate::term::Cell;
 
 /// How many arguments one call may switch on, bound or not.
@@ -10,10 +13,51 @@ const DEPTH: usize = 4;
 /// Bounds the size of the tree when many clauses have variables in their heads.
 const BUDGET: usize = 4096;
 
-/// A clause, and the key of each argument of its head, if that is bound.
+/// How many of the first arguments are looked at.
+const WIDTH: usize = 8;
+
+/// A clause, and the keys that a call must have to match it: for each argument its own, then that of its first argument.
 pub(super) struct Candidate {
-    pub alt: Alt,
-    pub keys: Vec<Option<Cell>>,
+    alt: Alt,
+    keys: Vec<Option<Cell>>,
+}
+
+impl Candidate {
+    pub fn new(rule: &Rule) -> Self {
+        let block = Block(&rule.source.cells);
+        let key = |term: Cell| (!term.is_var()).then(|| block.key(term));
+        let keys = rule.source.head_args().iter().take(WIDTH).flat_map(|&arg| {
+            let arg = leading_value(&rule.source, arg).unwrap_or(arg);
+            [
+                key(arg),
+                block
+                    .callable(arg)
+                    .filter(|compound| compound.arity > 0)
+                    .and_then(|compound| key(block.0[compound.first])),
+            ]
+        });
+        Self { alt: rule.alt.clone(), keys: keys.collect() }
+    }
+}
+
+/// What the unifications that start a clause's body bind a variable to.
+fn leading_value(source: &Source, var: Cell) -> Option<Cell> {
+    let block = Block(&source.cells);
+    let parts = |term, name| {
+        block
+            .callable(term)
+            .filter(|goal| goal.name == name && goal.arity == 2)
+            .map(|goal| [block.0[goal.first], block.0[goal.first + 1]])
+    };
+    let mut body = (var.is_var() && source.form == Form::Rule).then(|| source.cells[source.body_position()])?;
+    for _ in 0..WIDTH {
+        let [first, rest] = parts(body, known::COMMA).unwrap_or([body, Cell::TRUE]);
+        match parts(first, known::UNIFY)? {
+            [left, value] | [value, left] if left == var && !value.is_var() => return Some(value),
+            _ => body = rest,
+        }
+    }
+    None
 }
 
 struct Builder<'a> {
@@ -51,7 +95,8 @@ impl Builder<'_> {
         let list = branch(Some(Cell::CONS));
         let targets = keys.iter().copied().map(Some).chain([None]).map(&mut branch).collect();
         let unbound = self.select(clauses, arg + 1, depth - 1);
-        Dispatch::Switch(Box::new(Switch { slot: FIRST_ARG + arg as Slot, unbound, list, keys: keys.into(), targets }))
+        let switch = Box::new(Switch { slot: FIRST_ARG + arg as Slot / 2, unbound, list, keys: keys.into(), targets });
+        if arg % 2 == 0 { Dispatch::Switch(switch) } else { Dispatch::Other(Other::SwitchInside(switch)) }
     }
 
     fn link(&mut self, clause: usize, next: AltId) -> AltId {

@@ -53,9 +53,9 @@ impl Machine {
             (_, Some((wrapper, _))) => Dispatch::Other(Other::Link(wrapper)),
             (Definition::ClausesOf(wrapped), _) => {
                 mask = 0;
-                self.db.clause_dispatch(&mut self.heap.atoms, wrapped)
+                self.db.clause_dispatch(&mut self.heap, wrapped)
             }
-            _ => self.db.clause_dispatch(&mut self.heap.atoms, id),
+            _ => self.db.clause_dispatch(&mut self.heap, id),
         };
         let entry = &mut self.db.code.entries[id as usize];
         entry.keeps_caller = enters_library && !is_control;

@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::Machine;
 use super::choice::Kind;
+use crate::atom::known;
 use crate::db::code::{BARRIER, ENTER, FIRST_ARG, PredId, TRY};
 use crate::db::{Block, Cursor, Form, Source};
 use crate::error::{Error, Result};
@@ -86,13 +87,14 @@ impl Machine {
 
     fn try_clause(&mut self, pred: PredId, position: usize) -> Result<bool> {
         let source = &self.db.pred(pred).clauses.get(position).source;
-        if source.form == Form::Fact {
+        let checks_occurs = self.db.checks_occurs(&self.heap.atoms, pred);
+        if source.form == Form::Fact && !checks_occurs {
             return Ok(self.unify_head(pred, position).is_some());
-        } else if source.oversized {
+        } else if source.oversized || checks_occurs {
             let source = source.clone();
             return self.interpret(pred, &source);
         }
-        self.control.rule = self.db.rule(&mut self.heap.atoms, pred, position);
+        self.control.rule = self.db.rule(&mut self.heap, pred, position);
         (self.control.node, self.transferred) = (TRY, true);
         Ok(true)
     }
@@ -102,7 +104,10 @@ impl Machine {
         let (name, module) = (self.db.pred(pred).name, self.db.pred(pred).module);
         let goal = self.heap.new_callable(name, &self.scanned_args(pred));
         let barrier = Cell(self.stack[self.control.frame + usize::from(BARRIER)]);
-        let clause = self.heap.import(&source.cells);
+        let mut clause = self.heap.import(&source.cells);
+        if source.form == Form::Fact {
+            clause = self.heap.new_compound(known::NECK, &[clause, Cell::TRUE]);
+        }
         self.run_instead("$interpret", &[clause, goal, Cell::atom(module), barrier])
     }
 

@@ -259,7 +259,7 @@ pub(super) fn solve(code: &Code, heap: &mut Heap, control: &mut Control, stack: 
                 let other = match dispatch {
                     Dispatch::Try(alt) => break alt,
                     Dispatch::Switch(switch) => {
-                        dispatch = select(switch, heap, frame);
+                        dispatch = select(switch, heap, frame.get(switch.slot));
                         continue;
                     }
                     Dispatch::Other(other) => other,
@@ -272,6 +272,10 @@ pub(super) fn solve(code: &Code, heap: &mut Heap, control: &mut Control, stack: 
                     Other::Qualify(mask, then) => {
                         qualify(frame, heap, *mask, entry.module);
                         dispatch = then;
+                        continue;
+                    }
+                    Other::SwitchInside(switch) => {
+                        dispatch = select_inside(switch, heap, frame.get(switch.slot));
                         continue;
                     }
                     Other::Link(target) => *target,
@@ -329,8 +333,8 @@ fn branch(holds: bool, yes: &NodeId, no: &NodeId) -> NodeId {
 }
 
 #[inline(always)]
-fn select<'a>(switch: &'a Switch, heap: &Heap, frame: Frame) -> &'a Dispatch {
-    let term = heap.deref(frame.get(switch.slot));
+fn select<'a>(switch: &'a Switch, heap: &Heap, term: Cell) -> &'a Dispatch {
+    let term = heap.deref(term);
     if term.is_cons() {
         return &switch.list;
     } else if term.is_var() {
@@ -344,6 +348,13 @@ fn select<'a>(switch: &'a Switch, heap: &Heap, frame: Frame) -> &'a Dispatch {
         keys.binary_search_by_key(&key.0, |known| known.0).ok()
     };
     &switch.targets[found.unwrap_or(keys.len())]
+}
+
+#[inline(never)]
+fn select_inside<'a>(switch: &'a Switch, heap: &Heap, term: Cell) -> &'a Dispatch {
+    // A term with no inside stands for itself: whichever clauses it selects, those that can match are among them.
+    let inside = heap.as_compound(term).filter(|compound| compound.arity > 0).map(|compound| heap.at(compound.first));
+    select(switch, heap, inside.unwrap_or(term))
 }
 
 #[inline(never)]

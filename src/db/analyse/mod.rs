@@ -42,7 +42,8 @@ struct Analyser<'a> {
 }
 
 impl Db {
-    pub(super) fn analyse(&mut self, atoms: &mut Atoms, pred: PredId, source: &Source) -> RuleId {
+    /// Analyses `source`, which is the clause `as_written` with perhaps some arguments replaced.
+    pub(super) fn analyse(&mut self, atoms: &mut Atoms, pred: PredId, source: &Source, as_written: Source) -> RuleId {
         let block = Block(&source.cells);
         let (module, arity) = (self.pred(pred).module, self.pred(pred).arity);
         let end = FIRST_ARG + arity as Slot;
@@ -67,7 +68,7 @@ impl Db {
         };
         let (body, size, nodes) = analyser.finish(body);
         let alt = Alt { head: head.into(), body, next: 0, end };
-        self.code.rules[rule as usize] = Some(Rule { alt, size, pred, source: source.clone(), nodes, pinned: false });
+        self.code.rules[rule as usize] = Some(Rule { alt, size, pred, source: as_written, nodes, pinned: false });
         rule
     }
 }

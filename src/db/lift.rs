@@ -1,0 +1,180 @@
+//! Lifts goal arguments out of a clause into hidden predicates, so that they are analysed once like any other body.
+//!
+//! A lambda given to `maplist/3`, or a conjunction given to `aggregate_all/3`, would otherwise be copied or interpreted
+//! at every call. The stored clause is left as it was written; only the analyser sees the replacement.
+
+use rustc_hash::FxHashMap;
+
+use super::block::Block;
+use super::body::NewClause;
+use super::clauses::{Form, Source};
+use super::{Db, Definition};
+use crate::atom::{Atom, known};
+use crate::term::{Cell, Compound, Heap, tag};
+
+/// A goal with more variables than this is left to be interpreted.
+const MOST_VARIABLES: usize = 64;
+
+/// For a library predicate that only calls a goal argument: its position, and the number of arguments added to it.
+fn goal_argument(name: &str, arity: usize) -> Option<(usize, usize)> {
+    Some(match (name, arity) {
+        ("maplist", 2..=7) | ("foldl" | "scanl", 4..=7) => (0, arity - 1),
+        ("include" | "exclude", 3) | ("partition", 4) => (0, 1),
+        ("convlist" | "map_list_to_pairs" | "max_member" | "min_member", 3) => (0, 2),
+        ("predsort", 3) => (0, 3),
+        ("aggregate_all" | "aggregate" | "bagof" | "setof", 3) | ("limit" | "call_with_time_limit", 2) => (1, 0),
+        ("time", 1) => (0, 0),
+        _ => return None,
+    })
+}
+
+struct Lifter<'a> {
+    db: &'a mut Db,
+    heap: &'a mut Heap,
+    module: Atom,
+    /// The clause's cells, with replacements appended.
+    cells: Vec<Cell>,
+    /// Where a copy of the clause starts on the heap.
+    base: usize,
+}
+
+impl Db {
+    /// The clause with its goal arguments replaced, if it has any. Every goal keeps its position.
+    pub(super) fn lift_goal_arguments(&mut self, heap: &mut Heap, module: Atom, source: &Source) -> Option<Source> {
+        let arguments = self.goal_arguments(heap, module, source);
+        if arguments.is_empty() {
+            return None;
+        }
+        let base = heap.top();
+        heap.import(&source.cells);
+        let mut lifter = Lifter { db: self, heap, module, cells: source.cells.to_vec(), base };
+        for (position, extra) in arguments {
+            if extra == 0 {
+                lifter.lift_body(position)
+            } else {
+                lifter.lift_lambda(position, extra)
+            };
+        }
+        let cells = lifter.cells.into();
+        heap.truncate(base);
+        Some(Source { cells, ..source.clone() })
+    }
+
+    /// The position of each goal argument, and the number of arguments that its caller adds.
+    fn goal_arguments(&self, heap: &Heap, module: Atom, source: &Source) -> Vec<(usize, usize)> {
+        let mut found = Vec::new();
+        let mut pending = if source.form == Form::Fact { vec![] } else { vec![source.body_position()] };
+        while let Some(position) = pending.pop() {
+            let Some(goal) = Block(&source.cells).callable(source.cells[position]) else { continue };
+            let name = heap.atoms.name(goal.name);
+            match (name, goal.arity) {
+                ("," | ";" | "->" | "*->", 2) | ("\\+" | "once", 1) => {
+                    pending.extend(goal.first..goal.first + goal.arity)
+                }
+                ("findall", 3) => pending.push(goal.first + 1),
+                ("forall", 2) if !self.is_redefined(module, goal.functor()) => {
+                    pending.extend([goal.first, goal.first + 1])
+                }
+                _ => {
+                    let argument =
+                        goal_argument(name, goal.arity).filter(|_| !self.is_redefined(module, goal.functor()));
+                    found.extend(argument.map(|(position, extra)| (goal.first + position, extra)));
+                }
+            }
+        }
+        found
+    }
+}
+
+impl Lifter<'_> {
+    /// `Vars^(A, B)` becomes `Vars^hidden(AllVariables...)`.
+    fn lift_body(&mut self, mut position: usize) -> Option<()> {
+        let mut goal = self.heap.as_compound(self.term(position))?;
+        while goal.functor() == Cell::functor(known::CARET, 2) {
+            position = goal.first + 1 - self.base;
+            goal = self.heap.as_compound(self.term(position))?;
+        }
+        let is_control =
+            matches!(goal, Compound { name: known::COMMA | known::SEMICOLON | known::ARROW, arity: 2, .. });
+        let body = Some(self.term(position)).filter(|_| is_control)?;
+        let variables = self.heap.variables(body);
+        self.cells[position] = self.define(&variables, &[], body)?;
+        Some(())
+    }
+
+    /// A lambda is copied before each call. Variables that occur only in it are new in the hidden clause anyway, so
+    /// only those that it shares with the rest of the clause are copied, and only until they are found ground.
+    fn lift_lambda(&mut self, position: usize, extra: usize) -> Option<()> {
+        let [head, body] = self.heap.args_named(self.term(position), ">>")?;
+        let [free, parameters] = self.heap.args_of(head, known::SLASH).unwrap_or([Cell::NIL, head]);
+        let parameters = self.heap.list(parameters).ok().filter(|parameters| parameters.len() == extra)?;
+        let mut outside: FxHashMap<Cell, isize> = FxHashMap::default();
+        let clause = Block(self.heap.slice(0, self.heap.top()));
+        clause.each_variable(self.term(0), |var| *outside.entry(var).or_default() += 1);
+        clause.each_variable(self.term(position), |var| *outside.entry(var).or_default() -= 1);
+        let free = self.heap.variables(free);
+        let mut shared = self.heap.variables(self.term(position));
+        shared.retain(|var| outside[var] > 0 && !free.contains(var));
+        if shared.is_empty() {
+            self.cells[position] = self.define(&free, &parameters, body)?;
+            return Some(());
+        }
+        // The value of a copied variable could hold a free one.
+        if !free.is_empty() || shared.len() > MOST_VARIABLES {
+            return None;
+        }
+        let [is_ground, given] = [self.heap.new_var(), self.heap.new_var()];
+        let own = self.heap.new_compound(known::CALL, &shared);
+        let (test, same) =
+            (self.heap.new_named("nonvar", &[is_ground]), self.heap.new_compound(known::UNIFY, &[given, own]));
+        let branches = [
+            self.heap.new_compound(known::ARROW, &[test, same]),
+            self.heap.new_named("$copy_unless_ground", &[is_ground, given, own]),
+        ];
+        let prologue = self.heap.new_compound(known::SEMICOLON, &branches);
+        let name = self.add_hidden(&[&[is_ground, given], &parameters[..]].concat(), prologue, body)?;
+        let captured = self.append(known::CALL, &self.in_block(&shared));
+        let new_var = Cell::reference(self.cells.len() + 1);
+        self.cells[position] = self.closure(name, &[new_var, captured]);
+        Some(())
+    }
+
+    fn term(&self, position: usize) -> Cell {
+        self.heap.at(self.base + position)
+    }
+
+    /// Adds a hidden predicate whose first arguments are variables of the clause, and gives the closure that calls it.
+    fn define(&mut self, variables: &[Cell], parameters: &[Cell], body: Cell) -> Option<Cell> {
+        let head = (variables.len() <= MOST_VARIABLES).then(|| [variables, parameters].concat())?;
+        let name = self.add_hidden(&head, Cell::TRUE, body)?;
+        Some(self.closure(name, &self.in_block(variables)))
+    }
+
+    /// It goes into a library module, so that messages point at the user's goal and not at a clause with no text.
+    fn add_hidden(&mut self, args: &[Cell], prologue: Cell, body: Cell) -> Option<Atom> {
+        let name = self.heap.atoms.intern(&format!("$goal{}", self.db.code.entries.len()));
+        let (head, body) = (self.heap.new_callable(name, args), self.heap.qualify(self.module, body));
+        let body = self.heap.new_compound(known::COMMA, &[prologue, body]);
+        let clause = self.heap.new_compound(known::NECK, &[head, body]);
+        let clause = NewClause::new(self.heap, clause, known::LIFTED).ok()?;
+        self.db.make_library(&mut self.heap.atoms, known::LIFTED);
+        let id = self.db.intern(&mut self.heap.atoms, known::LIFTED, name, args.len());
+        self.db.pred_mut(id).definition = Definition::Clauses;
+        self.db.add_clause(self.heap, id, &clause, None, false).ok().map(|_| name)
+    }
+
+    fn in_block(&self, variables: &[Cell]) -> Vec<Cell> {
+        variables.iter().map(|var| Cell::reference(var.index() - self.base)).collect()
+    }
+
+    fn closure(&mut self, name: Atom, args: &[Cell]) -> Cell {
+        let goal = if args.is_empty() { Cell::atom(name) } else { self.append(name, args) };
+        self.append(known::COLON, &[Cell::atom(known::LIFTED), goal])
+    }
+
+    fn append(&mut self, name: Atom, args: &[Cell]) -> Cell {
+        self.cells.push(Cell::functor(name, args.len()));
+        self.cells.extend_from_slice(args);
+        Cell::pointer(tag::STRUCT, self.cells.len() - args.len() - 1)
+    }
+}
