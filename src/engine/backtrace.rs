@@ -1,10 +1,12 @@
 //! Records where an error arose: the user's goals that were running, with their values cut down to a bounded size.
 //!
 //! Nothing is recorded while a program runs correctly. The frames and a side table of nodes hold all that is needed.
+//! A program that throws and catches all the time pays for one step only.
 
 use smallvec::SmallVec;
 
 use super::Machine;
+use super::choice::Kind;
 use super::frame::unpack_continuation;
 use crate::atom::known;
 use crate::db::code::{Arg, ENTER, FIRST_ARG, Node, NodeId, PredId, Rule, STOP, Slot, Template};
@@ -14,11 +16,31 @@ use crate::fd::{Set, Var};
 use crate::term::{Cell, Heap, Stored};
 
 const STEPS: usize = 8;
-const FRAMES_SEARCHED: usize = 2000;
 const NODES_SEARCHED: usize = 4000;
-/// Cells kept of the goal that raised the error, and of each head.
-const INNERMOST_CELLS: usize = 400;
-const OUTER_CELLS: usize = 40;
+/// Balls are routine when this many have each come within `ROUTINE_GAP` inferences of the one before.
+const ROUTINE_RUN: u32 = 64;
+const ROUTINE_GAP: u64 = 20_000;
+
+/// How much is recorded.
+#[derive(Clone, Copy)]
+struct Effort {
+    steps: usize,
+    frames: usize,
+    /// Cells kept of the goal that raised the error, and of each head.
+    goal_cells: usize,
+    head_cells: usize,
+}
+
+const FULL: Effort = Effort { steps: STEPS, frames: 2000, goal_cells: 400, head_cells: 40 };
+/// For balls that are routine, where the cost would show. It is enough to mark the goal.
+const LIGHT: Effort = Effort { steps: 1, frames: 32, goal_cells: 10, head_cells: 0 };
+
+/// How quickly the latest balls have followed each other.
+#[derive(Default)]
+pub(super) struct Pace {
+    last_thrown_at: u64,
+    run: u32,
+}
 
 /// One of the user's clauses that was running.
 pub struct Step {
@@ -55,28 +77,25 @@ struct Callee {
 
 impl Machine {
     pub(super) fn capture_backtrace(&mut self, ball: Cell, stored: Stored, details: &Details) -> Backtrace {
+        let effort = self.effort_for(ball);
         let (mut frame, mut node) = (self.control.frame, self.control.node);
         let (mut steps, mut pairs) = (Vec::new(), SmallVec::<[Cell; STEPS]>::new());
         let entered = (node == ENTER).then(|| Callee { pred: self.db.home(self.control.pred), frame });
         let call = match entered {
-            Some(callee) => self.frame_as_goal(callee, INNERMOST_CELLS),
+            Some(callee) => self.frame_as_goal(callee, effort.goal_cells),
             None => self.heap.new_var(),
         };
-        let is_interrupt = self.heap.atom_name(ball) == Some("$aborted");
-        let searched = if is_interrupt || self.limits.is_recovering { usize::MAX } else { FRAMES_SEARCHED };
-        // Other balls are mostly used for control, where the cost would show.
-        let wanted = if is_interrupt || self.heap.args_of::<2>(ball, known::ERROR).is_some() { STEPS } else { 1 };
         let (mut callee, mut walked) = (entered, 0);
-        while node != STOP && steps.len() < wanted && walked < searched {
+        while node != STOP && steps.len() < effort.steps && walked < effort.frames {
             if let Some(rule) = self.db.code.rule_of(node) {
                 let running = Callee { pred: rule.pred, frame };
                 if !self.db.is_library(self.db.pred(rule.pred).module) {
                     let (source, goals) = (rule.source.clone(), self.goals_before(rule, node));
                     let at = self.likeliest_goal(&goals, frame, callee).unwrap_or(node);
                     steps.push(Step { pred: running.pred, source, goal: self.db.code.place(at).goal as usize });
-                    let head = self.frame_as_goal(running, OUTER_CELLS);
-                    let goal = match steps.len() == 1 && at != node {
-                        true => self.replay_call(frame, at, INNERMOST_CELLS),
+                    let head = self.frame_as_goal(running, effort.head_cells);
+                    let goal = match steps.len() == 1 && effort.steps > 1 && at != node {
+                        true => self.replay_call(frame, at, effort.goal_cells),
                         false => self.heap.new_var(),
                     };
                     pairs.push(self.heap.new_compound(known::MINUS, &[head, goal]));
@@ -86,7 +105,7 @@ impl Machine {
             (frame, node) = unpack_continuation(self.stack[frame]);
             walked += 1;
         }
-        let culprit = details.culprit.map(|culprit| abbreviate(&mut self.heap, culprit, &mut { INNERMOST_CELLS }));
+        let culprit = details.culprit.map(|culprit| abbreviate(&mut self.heap, culprit, &mut { effort.goal_cells }));
         let constrained = culprit.filter(|culprit| culprit.is_attributed()).and_then(|var| self.heap.constraint(var));
         let parts = [self.heap.new_list(culprit), call, self.heap.new_list(pairs)];
         let values = self.heap.new_compound(known::CALL, &parts);
@@ -101,6 +120,32 @@ impl Machine {
             depth: walked + below,
             choicepoints: self.control.choices.len(),
         }
+    }
+
+    fn effort_for(&mut self, ball: Cell) -> Effort {
+        let now = self.inferences();
+        let pace = &mut self.exception.pace;
+        let is_soon = now - std::mem::replace(&mut pace.last_thrown_at, now) < ROUTINE_GAP;
+        pace.run = if is_soon { pace.run.saturating_add(1) } else { 0 };
+        let is_routine = pace.run > ROUTINE_RUN;
+        if self.limits.is_recovering || self.heap.atom_name(ball) == Some("$aborted") {
+            Effort { frames: usize::MAX, ..FULL }
+        } else if is_routine && self.is_in_programs_catch() {
+            LIGHT
+        } else {
+            FULL
+        }
+    }
+
+    /// Whether the newest `catch/3` was called by the program, and not by the loader or the top level.
+    fn is_in_programs_catch(&self) -> bool {
+        let mut choices = self.control.choices.iter().rev().take(FULL.frames);
+        choices.find(|choice| matches!(choice.kind, Kind::Catch | Kind::Barrier)).is_none_or(|choice| {
+            choice.kind == Kind::Catch && {
+                let caller = self.db.code.rule_of(unpack_continuation(self.stack[choice.frame as usize]).1);
+                caller.is_none_or(|rule| self.heap.atoms.name(self.db.pred(rule.pred).module) != "$consult")
+            }
+        })
     }
 
     /// The goals that go on to `resume`. Where branches join there are several.
@@ -136,7 +181,7 @@ impl Machine {
     }
 
     fn arguments_in_common(&mut self, frame: usize, at: NodeId, callee: Callee) -> usize {
-        let goals = [self.replay_call(frame, at, OUTER_CELLS), self.frame_as_goal(callee, OUTER_CELLS)];
+        let goals = [self.replay_call(frame, at, LIGHT.goal_cells), self.frame_as_goal(callee, LIGHT.goal_cells)];
         let [Some(left), Some(right)] = goals.map(|goal| self.heap.as_compound(goal)) else { return 0 };
         let plain = |&arg: &Cell| self.heap.strip_module(arg, known::USER).1;
         let pairs = self.heap.args(left).iter().map(plain).zip(self.heap.args(right).iter().map(plain));
@@ -166,7 +211,7 @@ impl Machine {
             args.push(match arg {
                 Arg::Slot(slot) | Arg::Fresh(slot) => self.slot_value(frame, *slot),
                 Arg::Const(cell) => *cell,
-                Arg::Build(template) if template.cells.len() <= 4 * INNERMOST_CELLS => {
+                Arg::Build(template) if template.cells.len() <= 4 * budget => {
                     let base = self.heap.top();
                     let fill = |&cell: &Cell| {
                         Template::as_hole(cell).map_or(cell.shifted(base), |(slot, _)| self.slot_value(frame, slot))

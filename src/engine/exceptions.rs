@@ -15,6 +15,7 @@ pub(super) struct Pending {
     pub ball: Option<Stored>,
     /// The copy that the handler was given. Throwing that again keeps the first backtrace.
     caught: Option<Cell>,
+    pub pace: super::backtrace::Pace,
 }
 
 impl Machine {
