@@ -47,7 +47,8 @@ pub fn failed(m: &mut Machine, goal: &Stored, place: Option<(SourceId, Span)>) -
     let goal = m.heap.load(goal);
     let goal = m.heap.strip_module(goal, known::USER).1;
     let shown = scene::show(m, goal, &Default::default());
-    Diagnostic { place, ..Diagnostic::warning(format!("the goal `{shown}` failed")) }
+    let helps = Vec::from_iter(place.map(|_| "`why(Goal)` at the top level says why a goal fails".to_owned()));
+    Diagnostic { place, helps, ..Diagnostic::warning(format!("the goal `{shown}` failed")) }
 }
 
 impl Scene<'_> {
