@@ -154,6 +154,10 @@ pub(super) fn unify_stream(m: &mut Machine, stream: Cell, id: StreamId) -> Resul
 pub(crate) fn write_text(m: &mut Machine, id: StreamId, text: &str) -> Result<()> {
     if id > Streams::ERROR {
         m.reserve(text.len())?;
+        // One builtin may write many small pieces to memory, with no collection between them to notice.
+        if m.streams.bytes() > m.limits.memory() {
+            return Err(Error::out_of_memory());
+        }
     }
     m.streams.write(id, text).map_err(on(id))
 }

@@ -19,7 +19,7 @@ pub enum Fault {
     PastEnd,
     #[error("the stream's encoding cannot represent `{0}`")]
     Unrepresentable(char),
-    #[error("the stream cannot be repositioned")]
+    #[error("it has no such position, or is not a file")]
     CannotSeek,
     #[error("a goal that is being explained may not touch the outside world")]
     Sandboxed,
