@@ -25,7 +25,13 @@ call_time(Goal, Time) :-
 
 %!  call_time(:Goal, -Time, -Result) is multi.
 %   Like call_time/2, and also measures a failure or an error: Result is true, false or throw(Ball).
-call_time(Goal, Time, Result) :-
+call_time(Goal, time(Cpu, Inferences, Wall), Result) :-
+    % Measuring takes inferences too, which are not the goal's.
+    measured(true, time(_, Idle, _), _),
+    measured(Goal, time(Cpu, All, Wall), Result),
+    Inferences is max(0, All - Idle + 1).
+
+measured(Goal, Time, Result) :-
     now(Start),
     State = since(Start),
     (   catch(call_cleanup(Goal, Finished = true), Ball, true),

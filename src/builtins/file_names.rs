@@ -192,7 +192,7 @@ fn expand_variables(m: &mut Machine, pattern: &str) -> Result<String> {
             piece.split_at(piece.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(piece.len()));
         expanded += &match name {
             "" => "$".to_owned(),
-            _ => environment_variable(m, name).ok_or_else(|| Error::existence("variable", name.to_owned()))?,
+            _ => environment_variable(m, name).ok_or_else(|| Error::existence("environment_variable", name.to_owned()))?,
         };
         expanded += rest;
     }

@@ -206,6 +206,10 @@ impl Scene<'_> {
             "format_character" if shown.contains("\\0") || shown.contains("\\x0") => {
                 error("the template of format is cut short".to_owned())
             }
+            "format" if self.word(culprit).starts_with('%') => {
+                error(format!("format_time has no directive `{}`", self.word(culprit)))
+                    .help("write `%%` for a percent sign")
+            }
             "format_character" | "format" => {
                 error(format!("format has no directive `~{}`", self.word(culprit))).help("write `~~` for a tilde")
             }
