@@ -5,7 +5,8 @@
 % without the goal proved nothing. A Job is job(Nodes, Budget, Deadline).
 %
 % The result is a list of entry(Citation, Role, Doubt, Inside). Inside is `none` or inside(CallText, Clauses, More),
-% and each clause is clause(Head, Entries) or cut_off(Head).
+% and each clause is clause(Head, Entries) or cut_off(Head). The branches of a `;` are given as clauses too, with the
+% CallText `branches`.
 
 :- module('$why_conflict', ['$conflict'/6]).
 
@@ -60,14 +61,15 @@ is_clue(node(_, _, _, _, clue, Traits, _, _)) :- \+ memberchk(writes(_), Traits)
 minimise(Nodes, Job) :-
     reverse(Nodes, Backwards),
     include(has_role([clue, cut]), Backwards, Clues),
-    include(has_role([setup, naming]), Backwards, Scenery),
     shed_halves(Clues, Job),
-    maplist(shed_one(Job), Scenery),
+    maplist(shed_role(Job, Backwards), [setup, domain, naming]),
     (   memberchk(node(_, _, _, _, _, _, off, _), Nodes)
     ->  include(is_unsure, Backwards, Unsure),
         maplist(shed_one(Job), Unsure)
     ;   true
     ).
+
+shed_role(Job, Nodes, Role) :- include(has_role([Role]), Nodes, Chosen), maplist(shed_one(Job), Chosen).
 
 has_role(Roles, Node) :- arg(5, Node, Role), memberchk(Role, Roles).
 
@@ -135,7 +137,7 @@ entry(Job, Only, Depth, Node, entry(Citation, Role, Doubt, Inside)) :-
     ),
     (   Depth > 0,
         Less is Depth - 1,
-        inside(Callee, Node, Only, Job, Less, Found)
+        ( inside(Callee, Node, Only, Job, Less, Found) ; inside_branches(Citation, Node, Only, Job, Less, Found) )
     ->  Inside = Found
     ;   Inside = none
     ),
@@ -186,6 +188,7 @@ inside(callee(Home, Goal, References), Node, Only, Job, Depth, inside(Text, Clau
     ;   References = [Reference],
         predicate_property(Home:Goal, number_of_clauses(1)),
         arg(5, Node, clue),
+        \+ calls_itself(Reference),
         Left is min(Depth, 2),
         clause_conflict(Home:Goal, Node, Job, 1, Left, Reference, Clause),
         arg(7, Node, open(_, _, Body)),
@@ -193,6 +196,51 @@ inside(callee(Home, Goal, References), Node, Only, Job, Depth, inside(Text, Clau
     ->  Clauses-More = [Clause]-0
     ),
     call_text(Job, Node, Home:Goal, References, Text).
+
+calls_itself(Reference) :-
+    '$clause_parts'(Reference, Head, Body, _, _, _),
+    functor(Head, Name, Arity),
+    functor(Call, Name, Arity),
+    comma_list(Body, Goals),
+    memberchk(Call, Goals).
+
+% A construct that is too long to be shown whole says little, so its branches are shown.
+inside_branches(cite(_, _, Text, Folded, _), Node, Only, Job, Depth, inside(branches, Shown, 0)) :-
+    same_term(Node, Only),
+    Text \== Folded,
+    Node = node(_:Goal, Place, _, _, _, _, _, _),
+    ( subsumes_term((_ ; _), Goal) ; subsumes_term((_ -> _), Goal) ),
+    phrase(branches(Goal, Place), Branches),
+    length(Branches, Count),
+    Count =< 6,
+    ( Count > 1 -> Left is min(Depth, 2) ; Left = Depth ),
+    convlist(branch_conflict(Node, Job, Left), Branches, Shown),
+    memberchk(clause(_, _), Shown).
+
+% A condition and its branch have the same places as a conjunction of the two.
+branches(Goal, Place) -->
+    (   { nonvar(Goal), Goal = (Either ; Or) }
+    ->  { '$part_place'(Place, 1, EitherPlace), '$part_place'(Place, 2, OrPlace) },
+        branches(Either, EitherPlace),
+        branches(Or, OrPlace)
+    ;   { nonvar(Goal), ( Goal = (If -> Then) ; Goal = (If *-> Then) ) }
+    ->  [(If, Then)-Place]
+    ;   [Goal-Place]
+    ).
+
+branch_conflict(Node, Job, Depth, Branch-Place, Found) :-
+    Node = node(Module:_, _, Names, Choice, _, _, _, _),
+    '$citation'(Place, goal, Citation),
+    phrase(nodes(Branch, Module, Place, Names, Choice), Nodes),
+    set_state(open(true, _, Nodes), Node),
+    verdict(Job, Verdict),
+    (   Verdict == failed
+    ->  conflict(Nodes, Job, Depth, Entries),
+        Entries \== [],
+        Found = clause(Citation, Entries)
+    ;   Verdict == held,
+        Found = cut_off(Citation)
+    ).
 
 has_inside(Entries) :- memberchk(entry(_, _, _, inside(_, _, _)), Entries).
 

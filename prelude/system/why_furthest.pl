@@ -64,7 +64,7 @@ note(Best, Key, Step, Event) :-
     compare(Order, Key, BestKey),
     (   Order == (>)
     ->  nb_setarg(3, Best, 0),
-        reason(Event, Step, Reason, Cost),
+        reason_for(Event, Step, Reason, Cost),
         keep(Best, Key, Cost, Step, Reason)
     ;   Order == (=),
         BestCost > 1,
@@ -72,7 +72,7 @@ note(Best, Key, Step, Event) :-
         Ties < Most
     ->  MoreTies is Ties + 1,
         nb_setarg(3, Best, MoreTies),
-        reason(Event, Step, Reason, Cost),
+        reason_for(Event, Step, Reason, Cost),
         ( Cost < BestCost -> keep(Best, Key, Cost, Step, Reason) ; true )
     ;   true
     ).
@@ -100,7 +100,10 @@ calls(Step, Most, Calls) :-
     ;   Calls = []
     ).
 
-% Reason says what went wrong. A low Cost marks a likely slip.
+% Reason says what went wrong. A low Cost marks a likely slip. Looking for one leaves the goal as it was.
+reason_for(Event, Step, Reason, Cost) :-
+    findall(Found-Price, once(reason(Event, Step, Found, Price)), [Reason-Cost]).
+
 reason(holds(Goal), Step, holds(Text, Clause, Hint), 10) :-
     '$step_text'(Step, Goal, 80, Text),
     arg(4, Step, scope(Module, _, _, _, _, _)),

@@ -14,6 +14,7 @@
     ).
 
 unwrapped(Module:Goal, _, Goal, Module, 2) :- !, atom(Module).
+unwrapped(Goal, Module, Name, Module, 1) :- compound(Goal), compound_name_arity(Goal, Name, 0), !.
 unwrapped(Goal, Module, Inner, Module, 1) :-
     '$definition'(Module, Goal, library(_)),
     wrapper(Goal, Inner).
@@ -29,7 +30,7 @@ wrapper(Call, Goal) :-
     catch('$extended_goal'(Closure, Extra, Goal), _, fail).
 
 %!  '$goal_role'(+Goal, +Module, -Role) is det.
-%   Role is search (labeling), silent (output), naming (it gathers variables), setup (such as domains), cut or clue.
+%   Role is search (labeling), silent (output), naming (it gathers variables), domain, setup, cut or clue.
 '$goal_role'(Goal, Module, Role) :- role(Goal, Module, 3, Role).
 
 role(Wrapped, Outer, Depth, Role) :-
@@ -65,7 +66,7 @@ library_role(maplist(Closure, _), Module, Depth, Role) :-
     callable(Closure),
     catch('$extended_goal'(Closure, [_], Goal), _, fail),
     role(Goal, Module, Depth, Role),
-    memberchk(Role, [search, silent, setup]).
+    memberchk(Role, [search, silent, setup, domain]).
 library_role(Goal, _, _, Role) :- '$library_class'(Goal, Role), memberchk(Role, [search, silent]).
 library_role(Left = Right, _, _, Role) :-
     var(Left),
@@ -76,8 +77,8 @@ library_role(Left = Right, _, _, Role) :-
     ( same_length(Variables, Singles) -> Role = naming ; Role = setup ).
 library_role(Goal, _, _, naming) :- named(Goal, [append/2, append/3, flatten/2, term_variables/2, transpose/2]),
     is_frame(Goal).
-library_role(Goal, _, _, setup) :-
-    named(Goal, [(ins)/2, (in)/2, all_different/1, all_distinct/1, length/2, same_length/2, permutation/2]).
+library_role(Goal, _, _, domain) :- named(Goal, [(ins)/2, (in)/2, length/2, same_length/2]).
+library_role(Goal, _, _, setup) :- named(Goal, [all_different/1, all_distinct/1, permutation/2]).
 
 % A term of variables alone. One that is large holds data.
 is_frame(Term) :-
@@ -88,7 +89,7 @@ named(Goal, Indicators) :- functor(Goal, Name, Arity), memberchk(Name/Arity, Ind
 %!  '$library_class'(+Goal, -Class) is det.
 %   How a library goal behaves when one of its variables is unbound only because another goal was left out.
 '$library_class'(Goal, Class) :-
-    functor(Goal, Name, _),
+    functor(Goal, Name, _, _),
     (   '$is_constraint'(Goal)
     ->  Class = logical
     ;   is_printing(Goal)
@@ -153,7 +154,7 @@ walks(pairs_values(Pairs, Values), [Pairs, Values]).
 %   Goal only constrains integers.
 '$is_constraint'(Goal) :-
     callable(Goal),
-    functor(Goal, Name, _),
+    functor(Goal, Name, _, _),
     (   ( Goal = (Left, Right) ; Goal = (Left ; Right) )
     ->  '$is_constraint'(Left),
         '$is_constraint'(Right)
@@ -177,7 +178,8 @@ walks(pairs_values(Pairs, Values), [Pairs, Values]).
 
 traits([], _) --> [].
 traits([Qualified|Rest], Seen) -->
-    { strip_module(Qualified, Module, Goal), '$definition'(Module, Goal, Definition) },
+    ( { strip_module(Qualified, _, Written), subsumes_term(once(_), Written) } -> [impure] ; [] ),
+    { '$plain_goal'(Qualified, user, none, Goal, Module, _), '$definition'(Module, Goal, Definition) },
     (   { Definition = library(Modes) }
     ->  library_traits(Goal, Module, Modes, Called),
         { Now = Seen }
@@ -211,8 +213,6 @@ library_traits(Goal, Module, Modes, Called) -->
     { Goal =.. [Name|Arguments], '$library_class'(Goal, Class) },
     (   { Name == (>>), Arguments = [_, Body|_] }
     ->  { Called = [Module:Body] }
-    ;   { '$plain_goal'(Goal, Module, none, Plain, Inner, _), Plain \== Goal }
-    ->  { Called = [Inner:Plain] }
     ;   { Modes == [] }
     ->  { Called = [] }
     ;   { foldl(called(Module), Modes, Arguments, Called, []) }
@@ -246,6 +246,6 @@ store_key(Store, Key) :-
     ->  Key = any
     ;   ( Store = _:Inner ; Store = (Inner :- _) )
     ->  store_key(Inner, Key)
-    ;   functor(Store, Name, Arity),
+    ;   functor(Store, Name, Arity, _),
         Key = Name/Arity
     ).

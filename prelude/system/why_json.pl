@@ -19,7 +19,8 @@ result(success(Bindings, Proof, Omitted)) -->
     proof(Proof, Omitted).
 result(failure(Conflict, Furthest, Completeness)) -->
     { (   Conflict = [entry(_, _, _, Inside)],
-          Inside \== none
+          Inside = inside(Call, _, _),
+          Call \== branches
       ->  inside_goals(Inside, Goals)
       ;   maplist(goal([]), Conflict, Goals)
       ),
@@ -46,7 +47,8 @@ entry(Citation, Role, Doubt, Inside) -->
     { arg(5, Citation, Found) },
     ( { Found = own(Comment) ; Found = shared(Comment), Role == clue } -> [comment-Comment] ; [] ),
     ( { Doubt == unsure } -> [unsure-true] ; [] ),
-    ( { Inside = inside(Call, _, _) } -> { inside_goals(Inside, Goals) }, [values-Call, inside-Goals] ; [] ).
+    ( { Inside = inside(Call, _, _), string(Call) } -> [values-Call] ; [] ),
+    ( { inside_goals(Inside, Goals) } -> [inside-Goals] ; [] ).
 
 inside_goals(inside(_, Clauses, _), Goals) :-
     findall(Goal,

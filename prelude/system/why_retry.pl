@@ -60,7 +60,7 @@ item(run(Module:Written, Choice, Traits), Doubt, past(Exactness, Kept, Omitted),
 
 is_test(Goal, Module) :-
     '$definition'(Module, Goal, library(_)),
-    functor(Goal, Name, _),
+    functor(Goal, Name, _, _),
     ( memberchk(Name, [!, <, >, =<, >=, =:=, =\=]) -> true ; '$library_class'(Goal, test) ).
 
 share_variables(Left, Right) :-

@@ -36,6 +36,7 @@ solve(Call, Place, Scope) :- compound(Call), compound_name_arguments(Call, call,
     '$part_place'(Place, 1, ClosurePlace),
     '$extended_goal'(Closure, Extra, Goal),
     opaque(Goal, ClosurePlace, Scope).
+solve(Goal, Place, Scope) :- compound(Goal), compound_name_arity(Goal, Name, 0), !, solve(Name, Place, Scope).
 solve(Left = Right, Place, _) :- '$is_made_up'(Place), \+ Left \= Right, !, Left = Right.
 solve(Goal, Place, Scope) :-
     Scope = scope(Module, _, _, _, _, Observer),
@@ -198,7 +199,8 @@ matching_clause(=>, Home, Head, Reference, Body) :-
 %   The Body of a => rule is '$guarded'(Guard, Rest). Fails if the clause has been removed.
 '$clause_parts'(Reference, Head, Body, Place, BodyPlace, Names) :-
     '$placed_clause'(Reference, Form, Clause, Place, Names),
-    clause_form(Form, Clause, Head, Body, Place, BodyPlace).
+    clause_form(Form, Clause, Stored, Body, Place, BodyPlace),
+    ( compound(Stored), compound_name_arity(Stored, Name, 0) -> Head = Name ; Head = Stored ).
 
 clause_form(fact, Head, Head, true, Place, Place).
 clause_form(rule, (Head :- Body), Head, Body, Place, BodyPlace) :- '$part_place'(Place, 2, BodyPlace).

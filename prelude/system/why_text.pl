@@ -30,7 +30,7 @@ result(failure(Conflict, Furthest, Completeness), Query) -->
     ->  []
     ;   note(0, "This set may not be minimal: without a goal marked ?, the retry looped or raised an error.", [])
     ),
-    furthest(Furthest, Completeness).
+    furthest(Furthest, Completeness, Query).
 
 note(Indent, Format, Arguments) --> { format(string(Text), Format, Arguments) }, [note(Indent, Text)].
 
@@ -60,7 +60,7 @@ is_whole(Proof, 0) :- forall(member(proved(_, _, Inner, Omitted), Proof), is_who
              forall(( Inside = inside(_, Clauses, _), member(clause(_, Inner), Clauses) ), '$is_minimal'(Inner))
            )).
 
-conflict([entry(_, _, _, inside(Call, Clauses, More))], _) --> !, inside(Call, Clauses, More, 0).
+conflict([entry(_, _, _, inside(Call, Clauses, More))], _) --> { Call \== branches }, !, inside(Call, Clauses, More, 0).
 conflict(Entries, Query) -->
     (   { Entries = [_, _|_] ; Entries = [entry(cite(_, _, Text, _, _), _, _, _)], \+ same_words(Text, Query) }
     ->  inside(Query, [clause(none, Entries)], 0, 0)
@@ -71,11 +71,9 @@ same_words(Left, Right) :- maplist(without_spaces, [Left, Right], [Bare, Bare]).
 
 without_spaces(Text, Bare) :- split_string(Text, " ", "", Parts), atomic_list_concat(Parts, Bare).
 
+inside(branches, Branches, _, Indent) --> !, foldl(branch(Indent), Branches).
 inside(Call, [clause(_, Entries)], 0, Indent) --> !,
-    { exclude(is_made_up, Entries, Written),
-      ( Written = [_] -> Claim = "this goal cannot hold" ; Claim = "these goals cannot all hold" ),
-      Below is Indent + 2
-    },
+    { claim(Entries, Claim), Below is Indent + 2 },
     note(Indent, "~s fails: ~s.", [Call, Claim]),
     entries(Entries, Below).
 inside(Call, Clauses, More, Indent) -->
@@ -88,26 +86,37 @@ clause(Indent, cut_off(Head)) -->
     { '$place_text'(Head, Place) },
     note(Indent, "The clause at ~s could hold, but a cut in an earlier one keeps it from being tried.", [Place]).
 clause(Indent, clause(Head, Entries)) -->
-    { '$place_text'(Head, Place),
-      arg(4, Head, Text),
-      ( Entries = [_] -> Claim = "this goal cannot hold" ; Claim = "these goals cannot all hold" ),
-      Below is Indent + 2
-    },
+    { '$place_text'(Head, Place), arg(4, Head, Text), claim(Entries, Claim), Below is Indent + 2 },
     note(Indent, "In ~s at ~s, ~s.", [Text, Place, Claim]),
     entries(Entries, Below).
+
+branch(Indent, cut_off(Start)) -->
+    { '$place_text'(Start, Place) },
+    note(Indent, "The branch at ~s could hold, but a condition or a cut rules it out.", [Place]).
+branch(Indent, clause(Start, Entries)) -->
+    { '$place_text'(Start, Place), claim(Entries, Claim), Below is Indent + 2 },
+    note(Indent, "In the branch at ~s, ~s.", [Place, Claim]),
+    entries(Entries, Below).
+
+claim(Entries, Claim) :-
+    exclude(is_made_up, Entries, Written),
+    ( Written = [_, _|_] -> Claim = "these goals cannot all hold" ; Claim = "this goal cannot hold" ).
 
 is_made_up(entry(_, made_up, _, _)).
 
 entries(All, Indent) -->
     { exclude(is_made_up, All, Written),
       ( Written == [] -> Entries = All ; Entries = Written ),
-      partition(is_only_numbered, Entries, Numbered, Others),
+      partition(is_only_numbered(Entries), Entries, Numbered, Others),
       ( Others == [] -> Shown-Listed = Entries-[] ; Shown-Listed = Others-Numbered )
     },
     rows(Shown, Indent),
     numbers(Listed, Indent).
 
-is_only_numbered(entry(cite(File, _, _, _, Comment), naming, sure, none)) :- File \== none, Comment \= own(_).
+is_only_numbered(Entries, entry(cite(File, Line, _, _, Comment), naming, sure, none)) :-
+    File \== none,
+    Comment \= own(_),
+    forall(member(entry(cite(File, Line, _, _, _), Role, _, _), Entries), Role == naming).
 
 numbers([], _) --> !.
 numbers(Entries, Indent) -->
@@ -160,9 +169,9 @@ links(Inside, [Inside|Links]) :-
     ;   Links = []
     ).
 
-furthest(none, _) --> [].
-furthest(finding(cite("query", _, Written, _, _), Values, fails, [], _), _) --> { same_words(Written, Values) }, !.
-furthest(finding(Citation, Values, Reason, Calls, Omitted), Completeness) -->
+furthest(none, _, _) --> [].
+furthest(finding(cite("query", _, Written, _, _), Values, fails, [], _), _, _) --> { same_words(Written, Values) }, !.
+furthest(finding(Citation, Values, Reason, Calls, Omitted), Completeness, Query) -->
     [note(0, "")],
     (   { Completeness == complete }
     ->  note(0, "The search got furthest here:", [])
@@ -171,7 +180,7 @@ furthest(finding(Citation, Values, Reason, Calls, Omitted), Completeness) -->
     { Citation = cite(_, _, _, Written, _), '$place_text'(Citation, Place), '$reason_text'(Values-Reason, Sentences) },
     [row(2, Place, Written, none)],
     foldl(sentence, Sentences),
-    ( { Calls = [] ; Calls = [call(cite("query", _, _, _, _), _)] } -> [] ; note(0, "It came from:", []), foldl(caller, Calls) ),
+    ( { Calls = [] ; Calls = [call(_, Query)] } -> [] ; note(0, "It came from:", []), foldl(caller, Calls) ),
     ( { Omitted > 0 } -> note(2, "... and ~D more calls", [Omitted]) ; [] ).
 
 sentence(Sentence) -->

@@ -5,11 +5,12 @@ use indexmap::IndexMap;
 use super::places::shorten;
 use crate::atom::{Atom, known};
 use crate::engine::Machine;
-use crate::syntax::{MAX_PRIORITY, WriteOptions, write_term};
+use crate::syntax::{ARGUMENT_PRIORITY, MAX_PRIORITY, WriteOptions, needs_quotes, write_term};
 use crate::term::{Cell, Heap};
 
-/// The depths that are tried in turn, until the text fits.
-const DEPTHS: [usize; 7] = [40, 16, 11, 8, 6, 4, 3];
+/// No argument is cut shorter than this.
+const LEAST_PIECE: usize = 16;
+const MOST_ARGUMENTS: usize = 32;
 /// More than can be seen in one line.
 const CELLS_SEARCHED: usize = 2000;
 /// Operators of this priority and above, such as `=` and `;`, have spaces around them.
@@ -19,19 +20,41 @@ const SPACED_DEPTH: usize = 8;
 /// `names` is a list of `Name = Variable`, of which the first to name a variable wins.
 pub fn show_term(m: &Machine, term: Cell, module: Atom, names: Cell, width: usize) -> String {
     let variable_names = name_variables(&m.heap, term, names).into_iter().collect();
-    let mut options =
-        WriteOptions { module, spacing: true, variable_names, max_bytes: 8 * width, ..WriteOptions::writeq() };
-    let mut text = String::new();
-    for depth in DEPTHS {
-        text.clear();
-        options.max_depth = depth;
-        if spaced(m, term, MAX_PRIORITY, SPACED_DEPTH, &mut options, &mut text).is_some()
-            && text.chars().count() <= width
-        {
-            break;
+    let (max_depth, max_bytes) = (width / 2, 8 * width);
+    let options = WriteOptions { module, spacing: true, variable_names, max_depth, max_bytes, ..WriteOptions::writeq() };
+    let mut line = Line { m, options, pieces: Vec::new() };
+    line.add_goal(term, MAX_PRIORITY, SPACED_DEPTH);
+
+    // The longest pieces give way, so that one large argument does not hide the others.
+    let lengths: Vec<usize> = line.pieces.iter().map(|piece| piece.chars().count()).collect();
+    let fits = |most: &usize| lengths.iter().map(|length| length.min(most)).sum::<usize>() <= width;
+    let most = (LEAST_PIECE..=width).rev().find(fits).unwrap_or(LEAST_PIECE);
+    shorten(&line.pieces.iter().map(|piece| clip(piece, most)).collect::<String>(), width)
+}
+
+/// The start of a term's text, up to a comma if there is one, with its brackets closed.
+fn clip(text: &str, width: usize) -> String {
+    if text.chars().count() <= width {
+        return text.to_owned();
+    }
+    let (mut closers, mut quote, mut best) = (String::new(), None, None);
+    for (count, (offset, char)) in text.char_indices().enumerate().take(width) {
+        match (quote, char) {
+            (Some(open), _) => quote = quote.filter(|_| char != open),
+            (None, '\'' | '"') => quote = Some(char),
+            (None, '(') => closers.insert(0, ')'),
+            (None, '[') => closers.insert(0, ']'),
+            (None, '{') => closers.insert(0, '}'),
+            (None, ')' | ']' | '}') if !closers.is_empty() => _ = closers.remove(0),
+            _ => {}
+        }
+        let gap = if char == ',' { " " } else { "" };
+        let is_better = char == ',' || (matches!(char, '(' | '[') && !best.as_ref().is_some_and(|best: &String| best.contains(',')));
+        if quote.is_none() && is_better && count + gap.len() + "...".len() + closers.len() < width {
+            best = Some(format!("{}{gap}...{closers}", &text[..=offset]));
         }
     }
-    if text.is_empty() { "...".to_owned() } else { shorten(&text, width) }
+    best.unwrap_or_else(|| shorten(text, width))
 }
 
 /// A variable with no name is `_`, or `_A` and so on if it is there twice.
@@ -59,37 +82,63 @@ fn name_variables(heap: &Heap, term: Cell, names: Cell) -> IndexMap<Cell, String
     named
 }
 
-/// Recurses at most `depth` deep. `None` if the text is too long.
-fn spaced(
-    m: &Machine,
-    term: Cell,
-    priority: u16,
-    depth: usize,
-    options: &mut WriteOptions,
-    out: &mut String,
-) -> Option<()> {
-    let compound = m.heap.as_compound(term).filter(|_| depth > 0);
-    let operator = compound.and_then(|compound| {
-        let roles = m.ops.roles(options.module, compound.name);
-        let role = [None, roles.prefix, roles.infix].get(compound.arity).copied().flatten();
-        role.filter(|op| op.priority >= SPACED_PRIORITY).map(|op| (compound, op))
-    });
-    let Some((compound, op)) = operator else {
-        let mut text = String::new();
-        (options.priority, options.operand) = (priority, priority < MAX_PRIORITY);
-        let outcome = write_term(&m.heap, &m.ops, term, options, &mut text);
-        *out += &text;
-        return outcome.ok();
-    };
-    let brackets = if op.priority > priority { ["(", ")"] } else { ["", ""] };
-    *out += brackets[0];
-    if compound.arity == 2 {
-        spaced(m, m.heap.arg(compound, 0), op.left(), depth - 1, options, out)?;
-        *out += if compound.name == known::COMMA { "" } else { " " };
+/// A goal's text, in pieces that can be cut short one by one.
+struct Line<'a> {
+    m: &'a Machine,
+    options: WriteOptions,
+    pieces: Vec<String>,
+}
+
+impl Line<'_> {
+    /// Recurses at most `depth` deep.
+    fn add_goal(&mut self, term: Cell, priority: u16, depth: usize) {
+        let Machine { heap, ops, .. } = self.m;
+        let Some(goal) = heap.as_compound(term).filter(|goal| depth > 0 && goal.arity <= MOST_ARGUMENTS) else {
+            return self.add_term(term, priority, priority < MAX_PRIORITY);
+        };
+        let roles = ops.roles(self.options.module, goal.name);
+        let (name, role) = (heap.atoms.name(goal.name), [None, roles.prefix, roles.infix].get(goal.arity).copied());
+        if let Some(op) = role.flatten().filter(|op| op.priority >= SPACED_PRIORITY) {
+            let [open, close] = if op.priority > priority { ["(", ")"] } else { ["", ""] };
+            self.pieces.push(open.to_owned());
+            if goal.arity == 2 {
+                self.add_goal(heap.arg(goal, 0), op.left(), depth - 1);
+                self.pieces.extend((goal.name != known::COMMA).then(|| " ".to_owned()));
+            }
+            self.pieces.push(format!("{name} "));
+            self.add_goal(heap.arg(goal, goal.arity - 1), op.right(), depth - 1);
+            self.pieces.push(close.to_owned());
+        } else if roles.is_operator() || !name.starts_with(char::is_lowercase) || needs_quotes(name) {
+            self.add_term(term, priority, priority < MAX_PRIORITY);
+        } else {
+            self.pieces.extend(name.chars().chain(['(']).take(self.options.max_bytes).map(String::from));
+            for position in 0..goal.arity {
+                self.pieces.extend((position > 0).then(|| ", ".to_owned()));
+                self.add_term(heap.arg(goal, position), ARGUMENT_PRIORITY, false);
+            }
+            self.pieces.push(")".to_owned());
+        }
     }
-    *out += m.heap.atoms.name(compound.name);
-    *out += " ";
-    spaced(m, m.heap.arg(compound, compound.arity - 1), op.right(), depth - 1, options, out)?;
-    *out += brackets[1];
-    Some(())
+
+    fn add_term(&mut self, term: Cell, priority: u16, is_operand: bool) {
+        let mut text = String::new();
+        (self.options.priority, self.options.operand) = (priority, is_operand);
+        if write_term(&self.m.heap, &self.m.ops, term, &self.options, &mut text).is_err() {
+            text += "...";
+        }
+        self.pieces.push(text);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::clip;
+
+    #[test]
+    fn clipped_text_keeps_its_brackets_in_pairs() {
+        assert_eq!(clip("[[1, 2], [3, 4], [5, 6]]", 24), "[[1, 2], [3, 4], [5, 6]]");
+        assert_eq!(clip("[[1, 2], [3, 4], [5, 6]]", 19), "[[1, 2], [3, ...]]");
+        assert_eq!(clip("f('(, (', long_long_name)", 16), "f('(, (', ...)");
+        assert_eq!(clip("an_atom_that_is_long", 10), "an_atom...");
+    }
 }
