@@ -157,3 +157,14 @@ fn colours_mark_tokens_and_brackets_unless_refused() {
     let mut plain = Terminal::open(&folder("plain"));
     assert!(!plain.press("f(X) = g.\r").before("false.").contains("\x1b[0m"));
 }
+
+#[test]
+fn the_first_false_mentions_why_and_the_tracer_takes_keys() {
+    let mut terminal = Terminal::open(&folder("why"));
+    terminal.ask("X = 1, X = 2.").see("false.").see("`why.`").prompt();
+    terminal.ask("why.").see("these goals cannot all hold").prompt();
+    assert!(!terminal.ask("fail.").before(EDITOR_READY).contains("why"));
+    terminal.ask("trace.").see("[trace] ?- ");
+    terminal.ask("succ(1, X), succ(X, Y).").see("Call: (1) succ(1, X) ? ");
+    terminal.press("c").see("Exit: (1) succ(1, 2) ? ").press("l").see("Y = 3").prompt();
+}

@@ -11,11 +11,18 @@
 :- meta_predicate spy(:), nospy(:).
 
 % A port is leashed and visible unless it is listed as `unleashed` or `invisible`.
-:- dynamic mode/1, spy_point/3, port_is/2.
+:- dynamic mode/1, started_in/3, spy_point/3, port_is/2.
 
 %!  trace is det.
 %   Shows each step from here on. At a port, `h` lists the keys.
-trace :- set_mode(creep).
+trace :-
+    retractall(started_in(_, _, _)),
+    (   '$placed_caller'((_ :- Body), Place, Names)
+    ->  '$part_place'(Place, 2, BodyPlace),
+        assertz(started_in(Body, BodyPlace, Names))
+    ;   true
+    ),
+    set_mode(creep).
 
 %!  notrace is det.
 %   Stops showing steps, up to the next spy point.
@@ -131,7 +138,11 @@ port_group(Port, [Port]) :- memberchk(Port, [call, exit, redo, fail, exception])
 %   Runs a call that the engine has diverted. The engine has paused the diversion.
 '$traced_call'(Module:Call) :-
     ( Call = call(Inner), callable(Inner) -> Goal = Module:Inner ; Goal = Module:Call ),
-    '$as_typed'(Goal, 0, Place, Names),
+    (   started_in(Body, BodyPlace, Names),
+        '$written_goal'(Body, BodyPlace, Goal, 0, Place)
+    ->  true
+    ;   '$as_typed'(Goal, 0, Place, Names)
+    ),
     '$observe'(Goal, Place, Names, '$tracer':observe, _),
     '$pause_diversion'(false).
 

@@ -3,7 +3,7 @@
 % An explanation is explanation(QueryText, Result). Result is success(Bindings, Proof, Omitted),
 % failure(Conflict, Furthest, Completeness) or halted(Status).
 
-:- module('$why', [why/0, why/1, why/2, '$explain_query'/1, '$query_goal'/4, '$as_typed'/4]).
+:- module('$why', [why/0, why/1, why/2, '$explain_query'/1]).
 
 :- meta_predicate why(0), why(0, +).
 
@@ -33,42 +33,6 @@ why(Goal, Options) :-
     '$query_goal'(current, Goal, Place, Names),
     explain(Goal, Place, Names, [format(Format)], Result),
     ( Result = halted(Status) -> halt(Status) ; Result = success(_, _, _) ).
-
-%!  '$query_goal'(+Which, -Goal, -Place, -Names) is semidet.
-%   Goal is the `current` or the `last` query of the top level.
-'$query_goal'(Which, Module:Goal, GoalPlace, Names) :-
-    '$placed_query'(Which, Module:Query, Place, Names),
-    (   nonvar(Query),
-        ( Query = (?- Goal) ; Query = (:- Goal) )
-    ->  '$part_place'(Place, 1, GoalPlace)
-    ;   Goal-GoalPlace = Query-Place
-    ).
-
-%!  '$as_typed'(+Goal, +Position, -Place, -Names) is det.
-%   Finds Goal in the current query, as one of its goals if Position is 0, or else as that argument of one.
-'$as_typed'(Qualified, Position, Place, Names) :-
-    strip_module(Qualified, _, Goal),
-    (   '$placed_query'(current, _:Query, QueryPlace, Names),
-        conjunct(Query, QueryPlace, Call, CallPlace),
-        (   Position =:= 0
-        ->  Typed-Place = Call-CallPlace
-        ;   compound(Call),
-            arg(Position, Call, Typed),
-            '$part_place'(CallPlace, Position, Place)
-        ),
-        nonvar(Typed),
-        subsumes_term(Typed, Goal)
-    ->  Typed = Goal
-    ;   Place-Names = none-[]
-    ).
-
-conjunct(Goal, Place, Goal, Place).
-conjunct(Query, Place, Goal, GoalPlace) :-
-    subsumes_term((_, _), Query),
-    between(1, 2, Position),
-    arg(Position, Query, Part),
-    '$part_place'(Place, Position, PartPlace),
-    conjunct(Part, PartPlace, Goal, GoalPlace).
 
 explain(Goal, Place, Names, Options, Result) :-
     maplist(check_option, Options),

@@ -127,7 +127,7 @@ class(silent, [write, writeln, print, writeq, write_canonical, write_term, nl, t
 class(writes, [ assert, asserta, assertz, retract, retractall, abolish, erase, recorda, recordz, flag, set_flag, gensym,
                 nb_setval, b_setval, nb_linkval, setarg, nb_setarg, put_attr, set_prolog_flag, op, set_random
               ]).
-class(reads, [clause, recorded, get_flag, nb_getval, b_getval, nb_current, get_attr, current_prolog_flag]).
+class(reads, [clause, recorded, get_flag, nb_getval, b_getval, nb_current, get_attr, current_op, current_prolog_flag]).
 
 % It is logical, but has no end of answers unless one of these is a proper list or a length.
 walks(member(_, List), [List]).
@@ -232,14 +232,21 @@ class_traits(logical, _) --> !.
 class_traits(silent, _) --> !.
 class_traits(walks(_), _) --> !.
 class_traits(writes, Goal) --> !,
-    { Goal =.. [Name, Store|_], memberchk(Name, [assert, asserta, assertz, retract, retractall, nb_setval, b_setval])
+    { store(Goal, Key), functor(Goal, Name, _) },
+    [impure, writes(Key)],
+    ( { memberchk(Name, [retract, flag, gensym]) } -> [reads(Key)] ; [] ).
+class_traits(reads, Goal) --> !, { store(Goal, Key) }, [impure, reads(Key)].
+class_traits(_, _) --> [impure].
+
+store(Goal, Key) :-
+    Goal =.. [Name|Arguments],
+    (   memberchk(Name, [op, set_prolog_flag, set_random, current_op, current_prolog_flag])
+    ->  Key = settings
+    ;   \+ memberchk(Name, [abolish, erase, setarg, nb_setarg, put_attr, get_attr]),
+        Arguments = [Store|_]
     ->  store_key(Store, Key)
     ;   Key = any
-    },
-    [impure, writes(Key)],
-    ( { Key == any ; Goal = retract(_) } -> [reads(Key)] ; [] ).
-class_traits(reads, Goal) --> !, { arg(1, Goal, Store), store_key(Store, Key) }, [impure, reads(Key)].
-class_traits(_, _) --> [impure].
+    ).
 
 store_key(Store, Key) :-
     (   \+ callable(Store)

@@ -22,12 +22,13 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "Clause is a stored fact, rule or match, with its Place or `none`, and Name = Variable pairs.",
         |m| {
             let Some((pred, position)) = referenced(m, m.arg(0))? else { return Ok(false) };
-            let form = match m.db.pred(pred).clauses.get(position).source.form {
+            let source = m.db.pred(pred).clauses.get(position).source.clone();
+ let form = match source.form {
                 Form::Fact => "fact",
                 Form::Rule => "rule",
                 Form::Match => "match",
             };
-            let placed = place_clause(m, pred, position);
+            let placed = place_clause(m, &source, m.db.pred(pred).module);
             Ok(m.unify(m.arg(1), form)? && unify_placed(m, 2, placed.term, placed.place, placed.names)?)
         },
     ),
@@ -38,6 +39,11 @@ pub(super) const BUILTINS: &[Builtin] = &[
         let Some(placed) = start.and_then(|start| place_query(m, start)) else { return Ok(false) };
         let query = m.heap.qualify(m.source_module, placed.term);
         unify_placed(m, 1, query, placed.place, placed.names)
+    }),
+    Builtin::new("$placed_caller(-Clause, -Place, -Names)", "Clause is the program's that is running.", |m| {
+        let Some((module, source)) = m.calling_clause() else { return Ok(false) };
+        let placed = place_clause(m, &source, module);
+        unify_placed(m, 0, placed.term, placed.place, placed.names)
     }),
     Builtin::new("$part_place(+Place, +N, -Part)", "Part is the place of the Nth argument of what is at Place.", |m| {
         let argument = m.heap.natural(m.arg(1))?.saturating_sub(1);

@@ -1,9 +1,13 @@
 //! Hands the program's calls to the tracer. The solve loop knows nothing of it: it only polls at every call.
 
 use super::Machine;
-use crate::atom::known;
-use crate::db::Definition;
+use super::frame::unpack_continuation;
+use crate::atom::{Atom, known};
+use crate::db::code::STOP;
+use crate::db::{Definition, Source};
 use crate::term::Cell;
+
+const FRAMES_SEARCHED: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Diversion {
@@ -26,6 +30,18 @@ impl Machine {
     pub fn pause_diversion(&mut self, is_paused: bool) {
         let slot = *self.diversion.pause.get_or_insert_with(|| self.heap.new_global(Cell::NIL));
         self.heap.assign_global(slot, if is_paused { Cell::TRUE } else { Cell::NIL });
+    }
+
+    /// The module and the clause that called the library predicate which is running.
+    pub fn calling_clause(&self) -> Option<(Atom, Source)> {
+        let returns =
+            std::iter::successors(Some(unpack_continuation(self.stack[self.control.frame])), |&(frame, _)| {
+                Some(unpack_continuation(self.stack[frame]))
+            });
+        let rules = returns.take_while(|&(_, node)| node != STOP).take(FRAMES_SEARCHED);
+        let mut callers = rules.filter_map(|(_, node)| self.db.code.rule_of(node));
+        let rule = callers.find(|rule| !self.db.is_library(self.db.pred(rule.pred).module))?;
+        Some((self.db.pred(rule.pred).module, rule.source.clone()))
     }
 
     /// Replaces the call that is being entered, if the program made it.

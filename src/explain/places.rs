@@ -6,7 +6,6 @@ use rustc_hash::FxHashMap;
 
 use super::comments::{Comment, Comments};
 use crate::atom::{Atom, known};
-use crate::db::code::PredId;
 use crate::db::{Form, Origin, Source};
 use crate::diagnostics::ClauseText;
 use crate::engine::{Extension, Machine};
@@ -62,8 +61,8 @@ pub struct Citation {
 #[derive(Default)]
 pub struct Places {
     texts: Vec<Rc<ClauseText>>,
-    /// By the generation that added the clause.
-    numbers: FxHashMap<u64, Option<usize>>,
+    /// By the address of the stored clause, which its text keeps in use.
+    numbers: FxHashMap<usize, usize>,
     comments: FxHashMap<SourceId, Comments>,
 }
 
@@ -126,19 +125,16 @@ pub struct Placed {
     pub names: Cell,
 }
 
-pub fn place_clause(m: &mut Machine, pred: PredId, position: usize) -> Placed {
-    let clause = m.db.pred(pred).clauses.get(position);
-    let (source, born, module) = (clause.source.clone(), clause.born, m.db.pred(pred).module);
-    let number = match m.state::<Places>().numbers.get(&born).copied() {
-        Some(number) => number,
-        None if source.origin.is_none() => None,
-        None => {
-            let number = remember(m, &source, module);
-            m.state::<Places>().numbers.insert(born, number);
-            number
-        }
-    };
-    copy(m, &source, number)
+pub fn place_clause(m: &mut Machine, source: &Source, module: Atom) -> Placed {
+    let number = text_number(m, source, module);
+    let base = m.heap.top();
+    let term = m.heap.import(&source.cells);
+    let text = number.map(|number| m.state::<Places>().texts[number].clone());
+    let names = m.heap.map_to_list(text.iter().flat_map(|text| text.variables()), |heap, (position, name)| {
+        let name = heap.make(name);
+        heap.new_compound(known::UNIFY, &[name, Cell::reference(base + position)])
+    });
+    Placed { term, place: number.map(|clause| Place { clause, position: 0 }), names }
 }
 
 pub fn place_query(m: &mut Machine, (source, offset): (SourceId, usize)) -> Option<Placed> {
@@ -149,24 +145,16 @@ pub fn place_query(m: &mut Machine, (source, offset): (SourceId, usize)) -> Opti
     m.heap.export(&mut cells, 0, Attributes::Drop);
     let origin = Some(Origin { source, offset: read.span.start });
     let query = Source { cells: cells.into(), form: Form::Fact, oversized: false, origin };
-    let number = remember(m, &query, module);
-    Some(copy(m, &query, number))
+    Some(place_clause(m, &query, module))
 }
 
-fn remember(m: &mut Machine, source: &Source, module: Atom) -> Option<usize> {
+fn text_number(m: &mut Machine, source: &Source, module: Atom) -> Option<usize> {
+    if let Some(&number) = m.state::<Places>().numbers.get(&source.cells.as_ptr().addr()) {
+        return Some(number);
+    }
     let text = ClauseText::read(m, source, module)?;
-    let texts = &mut m.state::<Places>().texts;
-    texts.push(Rc::new(text));
-    Some(texts.len() - 1)
-}
-
-fn copy(m: &mut Machine, source: &Source, number: Option<usize>) -> Placed {
-    let base = m.heap.top();
-    let term = m.heap.import(&source.cells);
-    let text = number.map(|number| m.state::<Places>().texts[number].clone());
-    let names = m.heap.map_to_list(text.iter().flat_map(|text| text.variables()), |heap, (position, name)| {
-        let name = heap.make(name);
-        heap.new_compound(known::UNIFY, &[name, Cell::reference(base + position)])
-    });
-    Placed { term, place: number.map(|clause| Place { clause, position: 0 }), names }
+    let places = m.state::<Places>();
+    places.numbers.insert(source.cells.as_ptr().addr(), places.texts.len());
+    places.texts.push(Rc::new(text));
+    Some(places.texts.len() - 1)
 }

@@ -21,7 +21,8 @@ const SPACED_DEPTH: usize = 8;
 pub fn show_term(m: &Machine, term: Cell, module: Atom, names: Cell, width: usize) -> String {
     let variable_names = name_variables(&m.heap, term, names).into_iter().collect();
     let (max_depth, max_bytes) = (width / 2, 8 * width);
-    let options = WriteOptions { module, spacing: true, variable_names, max_depth, max_bytes, ..WriteOptions::writeq() };
+    let options =
+        WriteOptions { module, spacing: true, variable_names, max_depth, max_bytes, ..WriteOptions::writeq() };
     let mut line = Line { m, options, pieces: Vec::new() };
     line.add_goal(term, MAX_PRIORITY, SPACED_DEPTH);
 
@@ -49,7 +50,8 @@ fn clip(text: &str, width: usize) -> String {
             _ => {}
         }
         let gap = if char == ',' { " " } else { "" };
-        let is_better = char == ',' || (matches!(char, '(' | '[') && !best.as_ref().is_some_and(|best: &String| best.contains(',')));
+        let is_better = char == ','
+            || (matches!(char, '(' | '[') && !best.as_ref().is_some_and(|best: &String| best.contains(',')));
         if quote.is_none() && is_better && count + gap.len() + "...".len() + closers.len() < width {
             best = Some(format!("{}{gap}...{closers}", &text[..=offset]));
         }

@@ -82,8 +82,9 @@ impl<'m> TopLevel<'m> {
             self.start_line()?;
             self.m.streams.flush(Streams::OUTPUT)?;
             let predicates = complete::predicates(self.m);
+            let prompt = if self.m.is_diverting() { "[trace] ?- " } else { "?- " };
             let Some(editor) = &mut self.editor else { return self.answer_input() };
-            let typed = editor.read("?- ", predicates);
+            let typed = editor.read(prompt, predicates);
             self.m.streams.console.assume_new_line();
             self.m.limits.interrupt.store(false, std::sync::atomic::Ordering::Relaxed);
             match typed {
