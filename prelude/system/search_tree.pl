@@ -35,7 +35,7 @@ draw(Goal, Place, Names, File, Options) :-
     option(answers(Wanted), Options, Cap),
     must_be(positive_integer, Wanted),
     strip_module(Goal, Module, Plain),
-    '$show'(Plain, Module, Names, 100, Query),
+    '$goal_text'(Plain, Module, Names, 100, Query),
     format(string(Title), "?- ~s.", [Query]),
     duplicate_term(drawing(none, "", Cap, room(open, 0, 0)), Drawing),
     '$try'([], search(Goal, Place, Names, Wanted, Drawing), budget(1_000_000_000, 10_000), Outcome),

@@ -37,7 +37,7 @@ why(Goal, Options) :-
 explain(Goal, Place, Names, Options, Result) :-
     maplist(check_option, Options),
     strip_module(Goal, Module, Plain),
-    '$show'(Plain, Module, Names, 100, Text),
+    '$goal_text'(Plain, Module, Names, 100, Text),
     measured('$try'([], Goal, unlimited, Outcome), Cost),
     findall(Found, once(result(Outcome, query(Goal, Place, Names), Cost, Options, Found)), [Result]),
     (   option(format(json), Options)

@@ -168,8 +168,7 @@ has_cut(Clauses) :- member(_-Body, Clauses), Body \== true, sub_term(Cut, Body),
 with_callee_comment(cite(File, Line, Text, Folded, Own), Callee, cite(File, Line, Text, Folded, Comment)) :-
     (   Own \= own(_),
         Callee = callee(_, _, [Reference]),
-        '$clause_parts'(Reference, _, _, Place, _, _),
-        '$citation'(Place, head, cite(_, _, _, _, own(Words)))
+        '$head_citation'(Reference, cite(_, _, _, _, own(Words)))
     ->  Comment = own(Words)
     ;   Comment = Own
     ).
@@ -252,12 +251,8 @@ may_match(Goal, Node, Job, Reference) :-
     Outcome \== failed.
 
 clause_conflict(Home:Goal, Node, Job, Count, Depth, Reference, Clause) :-
-    '$clause_parts'(Reference, Head, Body, Place, BodyPlace, Names),
-    (   '$citation'(Place, head, Citation)
-    ->  true
-    ;   '$show'(Head, Home, Names, 80, Text),
-        Citation = cite(none, none, Text, Text, none)
-    ),
+    '$clause_parts'(Reference, Head, Body, _, BodyPlace, Names),
+    '$head_citation'(Reference, Citation),
     phrase(nodes(Body, Home, BodyPlace, Names, Choice), Nodes),
     set_state(open(Goal = Head, Choice, Nodes), Node),
     verdict(Job, Verdict),
@@ -288,8 +283,8 @@ call_text(Job, Node, Home:Goal, References, Text) :-
     ),
     arg(1, Job, Nodes),
     phrase(items(Nodes, Node, _), Items),
-    Seen = '$retry'(Items, '$show'(Goal, Home, Names, 80, Instance)),
+    Seen = '$retry'(Items, '$goal_text'(Goal, Home, Names, 80, Instance)),
     (   within_job(Job, Instances, findall(Instance, limit(2, Seen), Instances), succeeded([Text]))
     ->  true
-    ;   '$show'(Goal, Home, Names, 80, Text)
+    ;   '$goal_text'(Goal, Home, Names, 80, Text)
     ).

@@ -110,7 +110,7 @@ reason(holds(Goal), Step, holds(Text, Clause, Hint), 10) :-
     (   '$definition'(Module, Goal, program(Home, _, _)),
         clause(Home:Goal, Body, Reference),
         ( Body == true ; predicate_property(Home:Goal, number_of_clauses(1)) ),
-        head_citation(Reference, Citation)
+        '$head_citation'(Reference, Citation)
     ->  Clause = Citation
     ;   Clause = none
     ),
@@ -125,9 +125,17 @@ reason(failed, Step, Reason, Cost) :-
 failure(program(Home, _, _), Goal, Step, Reason, Cost) :-
     \+ clause(Home:Goal, _),
     (   '$nearest_head'(Home:Goal, Reference, Position, Difference, Cost)
-    ->  difference_text(Difference, Step, Text),
-        head_citation(Reference, Citation),
-        Reason = nearest(Citation, Position, Text)
+    ->  '$head_citation'(Reference, Citation),
+        (   '$is_grammar_call'(Goal, Home),
+            functor(Goal, _, Arity),
+            Position =:= Arity - 1,
+            Cost >= 10
+        ->  arg(Position, Goal, Input),
+            input_text(Input, Step, Text),
+            Reason = input(Text)
+        ;   difference_text(Difference, Step, Text),
+            Reason = nearest(Citation, Position, Text)
+        )
     ;   Reason-Cost = no_clauses-10
     ).
 failure(library, Input = Terminals, Step, input(Text), Cost) :-
@@ -151,15 +159,7 @@ failure(library, Goal, Step, domains(Texts), 10) :-
     findall(Text, limit(6, ( member(Variable, Variables), domain_text(Step, Variable, Text) )), Texts),
     Texts \== [].
 
-input_text(Input, Step, Text) :-
-    (   is_list(Input),
-        Input \== [],
-        forall(member(Code, Input), ( integer(Code), ( between(32, 0x2ff, Code) ; memberchk(Code, `\t\n`) ) ))
-    ->  string_codes(String, Input),
-        '$step_text'(Step, String, 60, Quoted),
-        string_concat("the codes of ", Quoted, Text)
-    ;   '$step_text'(Step, Input, 60, Text)
-    ).
+input_text(Input, Step, Text) :- '$as_text'(Input, Shown), '$step_text'(Step, Shown, 60, Text).
 
 domain_text(Step, Variable, Text) :-
     attvar(Variable),
@@ -169,14 +169,6 @@ domain_text(Step, Variable, Text) :-
     clpfd:fd_dom(Variable, Domain),
     '$show'(Domain, clpfd, [], 30, Values),
     format(string(Text), "~s in ~s", [Name, Values]).
-
-head_citation(Reference, Citation) :-
-    '$clause_parts'(Reference, Head, _, Place, _, Names),
-    (   '$citation'(Place, head, Citation)
-    ->  true
-    ;   '$show'(Head, user, Names, 80, Text),
-        Citation = cite(none, none, Text, Text, none)
-    ).
 
 difference_text(difference(Kind, Given, Found), Step, difference(Kind, GivenText, FoundText)) :-
     maplist(value_text(Kind, Step), [Given, Found], [GivenText, FoundText]).

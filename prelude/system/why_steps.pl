@@ -8,8 +8,7 @@
 
 :- module('$why_steps',
           [ '$observe'/5, '$step_into'/1, '$step_over'/1, '$step_part'/2, '$step_condition'/2, '$step_clause'/2,
-            '$step_text'/4, '$step_citation'/2, '$extended_goal'/3, '$clause_parts'/6, '$grammar_goal'/4,
-            '$is_transparent'/1
+            '$extended_goal'/3, '$clause_parts'/6, '$grammar_goal'/4, '$is_transparent'/1
           ]).
 
 %!  '$observe'(+Goal, +Place, +Names, +Observer, -Root) is nondet.
@@ -261,29 +260,3 @@ reenter(Place, Closure, Extra) :-
     b_getval('$meta_scope', Scope),
     opaque(Goal, Place, Scope),
     b_setval('$meta_scope', Scope).
-
-%!  '$step_text'(+Step, +Term, +Width, -Text) is det.
-%   Text is Term with the names of the step's clause. Variables that it does not name take those of its callers.
-'$step_text'(Step, Term, Width, Text) :-
-    arg(4, Step, scope(Module, _, _, _, _, _)),
-    names_in_reach(Step, 6, Names),
-    '$show'(Term, Module, Names, Width, Text).
-
-names_in_reach(Step, Levels, Names) :-
-    (   Levels > 0,
-        Step = step(_, _, _, scope(_, _, Own, Parent, _, _), _, _, _)
-    ->  append(Own, Outer, Names),
-        Fewer is Levels - 1,
-        names_in_reach(Parent, Fewer, Outer)
-    ;   Names = []
-    ).
-
-%!  '$step_citation'(+Step, -Citation) is det.
-%   Citation is cite(File, Line, Text, Folded, Comment). File and Line are `none` for a goal that was asserted.
-'$step_citation'(Step, Citation) :-
-    Step = step(_, Goal, Place, _, _, _, _),
-    (   '$citation'(Place, goal, Found)
-    ->  Citation = Found
-    ;   '$step_text'(Step, Goal, 80, Text),
-        Citation = cite(none, none, Text, Text, none)
-    ).

@@ -80,11 +80,15 @@ impl Places {
         self.texts.get(place.clause).is_some_and(|text| text.span_at(place.position).is_some())
     }
 
-    /// A whole clause is cited by its head.
+    /// A clause is cited by its head, but a grammar rule whole, as its first terminals count as part of its head.
     pub fn cite(&mut self, sources: &Sources, place: Place, is_head: bool) -> Option<Citation> {
         let clause = self.texts.get(place.clause)?;
         let source = sources.get(clause.source);
-        let span = if is_head { clause.head } else { with_brackets(&source.text, clause.goal_span(place.position)) };
+        let span = match (is_head, clause.is_grammar_rule) {
+            (true, true) => clause.span,
+            (true, false) => clause.head,
+            (false, _) => with_brackets(&source.text, clause.goal_span(place.position)),
+        };
         let comments = self.comments.entry(clause.source).or_insert_with(|| Comments::of(&source.text));
         let code = comments.without(&source.text, span);
         let lines: Vec<&str> = code.lines().map(str::trim).filter(|line| !line.is_empty()).collect();

@@ -21,8 +21,16 @@ const SPACED_DEPTH: usize = 8;
 pub fn show_term(m: &Machine, term: Cell, module: Atom, names: Cell, width: usize) -> String {
     let variable_names = name_variables(&m.heap, term, names).into_iter().collect();
     let (max_depth, max_bytes) = (width / 2, 8 * width);
-    let options =
-        WriteOptions { module, spacing: true, variable_names, max_depth, max_bytes, ..WriteOptions::writeq() };
+    let portrayed = m.heap.atoms.find("$portrayed");
+    let options = WriteOptions {
+        module,
+        spacing: true,
+        variable_names,
+        max_depth,
+        max_bytes,
+        portrayed,
+        ..WriteOptions::writeq()
+    };
     let mut line = Line { m, options, pieces: Vec::new() };
     line.add_goal(term, MAX_PRIORITY, SPACED_DEPTH);
 
