@@ -38,6 +38,11 @@ pub enum Constant {
 }
 
 impl Constant {
+    fn prefix(&self) -> u64 {
+        let (Self::Atom(text) | Self::String(text)) = self else { return 0 };
+        text.bytes().zip((0..64).step_by(8).rev()).map(|(byte, shift)| u64::from(byte) << shift).sum()
+    }
+
     fn bytes(&self) -> usize {
         const OVERHEAD: usize = size_of::<Entry>() + 32;
         match self {
@@ -56,6 +61,8 @@ struct Entry {
 
 pub struct Atoms {
     entries: Vec<Entry>,
+    /// The first eight bytes of each text, which settle most comparisons without following a pointer.
+    prefixes: Vec<u64>,
     lookup: HashTable<u32>,
     free: Vec<u32>,
     /// The one-character ASCII atoms made so far; `NIL` marks those not yet made.
@@ -74,6 +81,7 @@ impl Atoms {
         let nil = Entry { constant: Constant::Atom(Text::new(known::TEXTS[0])), hash: 0, pinned: true };
         let mut atoms = Self {
             entries: Vec::with_capacity(2048),
+            prefixes: vec![0],
             lookup: HashTable::with_capacity(1700),
             free: Vec::new(),
             ascii: [known::NIL; 128],
@@ -130,6 +138,13 @@ impl Atoms {
         }
     }
 
+    /// Orders two atoms, or two strings, by their text. The empty list comes before every other atom.
+    #[inline]
+    pub fn compare(&self, left: Atom, right: Atom) -> std::cmp::Ordering {
+        let by_text = || (left != known::NIL, self.name(left)).cmp(&(right != known::NIL, self.name(right)));
+        self.prefixes[left.0 as usize].cmp(&self.prefixes[right.0 as usize]).then_with(by_text)
+    }
+
     pub fn name(&self, atom: Atom) -> &str {
         self.text(atom)
     }
@@ -172,10 +187,12 @@ impl Atoms {
         }
         let entry = Entry { constant: make(), hash, pinned: false };
         self.bytes += entry.constant.bytes();
+        let prefix = entry.constant.prefix();
         let id = if let Some(id) = self.free.pop() {
-            entries[id as usize] = entry;
+            (entries[id as usize], self.prefixes[id as usize]) = (entry, prefix);
             id
         } else {
+            self.prefixes.push(prefix);
             entries.push(entry);
             entries.len() as u32 - 1
         };

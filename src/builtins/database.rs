@@ -38,7 +38,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         m.erase_matching(pred, head);
         Ok(true)
     }),
-    Builtin::new("abolish(:Indicator)", "Removes all the clauses of Name/Arity. A static predicate becomes undefined.", |m| {
+    Builtin::new("abolish(:Indicator)", "Removes all the clauses of Name/Arity, which becomes undefined.", |m| {
         abolish(m, m.arg(0))
     }),
     Builtin::new("abolish(:Name, +Arity)", "The same as abolish(Name/Arity).", |m| {
@@ -127,9 +127,8 @@ fn abolish(m: &mut Machine, term: Cell) -> Result<bool> {
         return Err(Error::permission("modify", "static_procedure", Datum::indicator(name, arity)));
     }
     m.erase_clauses(id, |_| true);
-    if !m.db.pred(id).dynamic {
-        m.db.pred_mut(id).definition = Definition::None;
-    }
+    let pred = m.db.pred_mut(id);
+    (pred.definition, pred.dynamic) = (Definition::None, false);
     Ok(true)
 }
 

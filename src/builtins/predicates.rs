@@ -161,7 +161,8 @@ fn current_predicate(m: &mut Machine) -> Result<bool> {
     let arity = m.heap.int_or_var(arity)?.map(|arity| (arity as usize).saturating_add(hidden).min(Cell::MAX_ARITY));
     let is_defined = |m: &Machine, id| {
         let pred = m.db.pred(id);
-        pred.definition != Definition::None && (pred.definition != Definition::Clauses || pred.dynamic || pred.clauses.count() > 0)
+        let is_declared = pred.dynamic || pred.multifile || pred.discontiguous;
+        pred.definition != Definition::None && (pred.definition != Definition::Clauses || is_declared || pred.clauses.count() > 0)
     };
     if let (Some(module), Some(name), Some(arity)) = (module.as_atom(), name.as_atom(), arity) {
         let functor = Cell::functor(name, arity);

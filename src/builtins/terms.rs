@@ -76,9 +76,9 @@ pub(super) const BUILTINS: &[Builtin] = &[
     }),
     Builtin::new("setarg(+N, +Term, +Value)", "Replaces the Nth argument of Term until backtracking.", |m| {
         let Some(index) = argument_place(m)? else { return Ok(false) };
-        let (old, value) = (m.heap.at(index), m.arg(2));
-        // An argument that is its own variable is bound, since other terms may point at it.
-        if old == Cell::reference(index) {
+        let (old, value) = (m.heap.deref(m.heap.at(index)), m.arg(2));
+        // An unbound argument is bound, so that its other occurrences change too.
+        if old.is_var() && !old.is_attributed() {
             return m.unify(old, value);
         }
         m.heap.assign(index, value);
@@ -101,9 +101,6 @@ pub(super) const BUILTINS: &[Builtin] = &[
         m.unify(m.arg(1), copy)
     }),
     Builtin::new("term_variables(+Term, -Variables)", "Variables are those of Term, in order of first occurrence.", |m| {
-        if m.heap.skip_list(m.arg(1)).1.is_atomic() && !m.heap.is_list(m.arg(1)) {
-            return Err(Error::wrong_type("list", m.arg(1)));
-        }
         let list = m.heap.new_list(m.heap.variables(m.arg(0)));
         m.unify(m.arg(1), list)
     }),
@@ -197,13 +194,17 @@ fn univ(m: &mut Machine) -> Result<bool> {
 
 /// The heap index of the argument that a setarg/3 names, if there is one.
 fn argument_place(m: &Machine) -> Result<Option<usize>> {
-    let (position, compound) = (count(&m.heap, m.arg(0))?, m.heap.compound(m.arg(1))?);
-    Ok((1..=compound.arity).contains(&position).then(|| compound.first + position - 1))
+    let (position, compound) = (count(&m.heap, m.arg(0))?, m.heap.as_compound(m.heap.bound(m.arg(1))?));
+    Ok(compound.filter(|compound| (1..=compound.arity).contains(&position)).map(|compound| compound.first + position - 1))
 }
 
 fn set_for_good(m: &mut Machine, copy: bool) -> Result<bool> {
     let Some(index) = argument_place(m)? else { return Ok(false) };
     let value = m.keep(m.arg(2), copy)?;
+    let old = m.heap.deref(m.heap.at(index));
+    if old.is_var() && !old.is_attributed() && old != value {
+        m.heap.bind(old, value);
+    }
     m.heap.set(index, value);
     Ok(true)
 }

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::clauses::Source;
-use crate::atom::Marks;
+use crate::atom::{Atom, Marks};
 use crate::term::Cell;
 
 pub type Slot = u16;
@@ -69,6 +69,17 @@ pub enum Pat {
     Compound(Box<Shape>),
     /// Too deep to take apart by recursion: built, then unified.
     Build(Box<Template>),
+}
+
+impl Pat {
+    /// Whether it is sure to unify with any term that has its principal functor.
+    pub fn is_decided_by_key(&self) -> bool {
+        match self {
+            Self::Const(_) | Self::ListNew(..) => true,
+            Self::Compound(shape) => shape.others.is_empty(),
+            _ => false,
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -378,7 +389,7 @@ pub struct Entry {
     /// A last call leaves the caller's frame in place, so that an error can be shown at the user's goal.
     pub keeps_caller: bool,
     pub functor: Cell,
-    pub module: crate::atom::Atom,
+    pub module: Atom,
 }
 
 /// An analysed clause.
@@ -407,7 +418,9 @@ pub struct Code {
     pub entries: Vec<Entry>,
     pub alts: Vec<Alt>,
     /// From the functor and module of a call to its predicate.
-    pub table: FxHashMap<(Cell, crate::atom::Atom), PredId>,
+    pub(super) table: FxHashMap<(Cell, Atom), PredId>,
+    /// Recent lookups. Entries are never removed, so none goes stale.
+    recent: Box<[std::cell::Cell<(Cell, Atom, PredId)>; 256]>,
     pub(super) places: Vec<Place>,
     pub(super) rules: Vec<Option<Rule>>,
     pub(super) live_slots: FxHashMap<NodeId, Rc<[Slot]>>,
@@ -426,11 +439,22 @@ impl Code {
             entries: Vec::with_capacity(1024),
             alts: vec![Alt { head: Rc::new([]), body: FAIL, next: 0, end: FIRST_ARG }],
             table: FxHashMap::with_capacity_and_hasher(1500, Default::default()),
+            recent: Box::new([const { std::cell::Cell::new((Cell::NIL, Atom(0), 0)) }; 256]),
             rules: Vec::new(),
             live_slots: FxHashMap::default(),
             free_nodes: Vec::new(),
             free_rules: Vec::new(),
             retired: Vec::new(),
+        }
+    }
+
+    /// A module's entry for a functor.
+    #[inline(always)]
+    pub fn find(&self, functor: Cell, module: Atom) -> Option<PredId> {
+        let recent = &self.recent[usize::from((functor.name().0 ^ (functor.0 as u32) << 2 ^ module.0) as u8)];
+        match recent.get() {
+            (known, owner, id) if known == functor && owner == module => Some(id),
+            _ => self.table.get(&(functor, module)).copied().inspect(|&id| recent.set((functor, module, id))),
         }
     }
 

@@ -3,7 +3,7 @@
 //! A lambda given to `maplist/3`, or a conjunction given to `aggregate_all/3`, would otherwise be copied or interpreted
 //! at every call. The stored clause is left as it was written; only the analyser sees the replacement.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::block::Block;
 use super::body::NewClause;
@@ -36,6 +36,8 @@ struct Lifter<'a> {
     cells: Vec<Cell>,
     /// Where a copy of the clause starts on the heap.
     base: usize,
+    /// The variables that the clause may bind: those that occur outside lambdas, or are free in one.
+    bindable: FxHashSet<Cell>,
 }
 
 impl Db {
@@ -47,7 +49,8 @@ impl Db {
         }
         let base = heap.top();
         heap.import(&source.cells);
-        let mut lifter = Lifter { db: self, heap, module, cells: source.cells.to_vec(), base };
+        let bindable = bindable_variables(heap, base, &arguments);
+        let mut lifter = Lifter { db: self, heap, module, cells: source.cells.to_vec(), base, bindable };
         for (position, extra) in arguments {
             if extra == 0 {
                 lifter.lift_body(position)
@@ -86,6 +89,19 @@ impl Db {
     }
 }
 
+fn bindable_variables(heap: &Heap, base: usize, arguments: &[(usize, usize)]) -> FxHashSet<Cell> {
+    let (clause, mut counts) = (Block(heap.slice(0, heap.top())), FxHashMap::<Cell, usize>::default());
+    clause.each_variable(heap.at(base), |var| *counts.entry(var).or_default() += 1);
+    for [head, body] in arguments.iter().filter_map(|&(position, _)| heap.args_named(heap.at(base + position), ">>")) {
+        let [_, parameters] = heap.args_of(head, known::SLASH).unwrap_or([Cell::NIL, head]);
+        // Parameters that are not a list yet may turn out to name free variables.
+        for copied in [parameters, body].into_iter().filter(|_| heap.is_list(parameters)) {
+            clause.each_variable(copied, |var| *counts.entry(var).or_default() -= 1);
+        }
+    }
+    counts.into_iter().filter(|&(_, count)| count > 0).map(|(var, _)| var).collect()
+}
+
 impl Lifter<'_> {
     /// `Vars^(A, B)` becomes `Vars^hidden(AllVariables...)`.
     fn lift_body(&mut self, mut position: usize) -> Option<()> {
@@ -108,13 +124,9 @@ impl Lifter<'_> {
         let [head, body] = self.heap.args_named(self.term(position), ">>")?;
         let [free, parameters] = self.heap.args_of(head, known::SLASH).unwrap_or([Cell::NIL, head]);
         let parameters = self.heap.list(parameters).ok().filter(|parameters| parameters.len() == extra)?;
-        let mut outside: FxHashMap<Cell, isize> = FxHashMap::default();
-        let clause = Block(self.heap.slice(0, self.heap.top()));
-        clause.each_variable(self.term(0), |var| *outside.entry(var).or_default() += 1);
-        clause.each_variable(self.term(position), |var| *outside.entry(var).or_default() -= 1);
         let free = self.heap.variables(free);
         let mut shared = self.heap.variables(self.term(position));
-        shared.retain(|var| outside[var] > 0 && !free.contains(var));
+        shared.retain(|var| self.bindable.contains(var) && !free.contains(var));
         if shared.is_empty() {
             self.cells[position] = self.define(&free, &parameters, body)?;
             return Some(());

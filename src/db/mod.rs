@@ -186,7 +186,7 @@ impl Db {
 
     #[inline]
     pub fn find(&self, module: Atom, functor: Cell) -> Option<PredId> {
-        self.code.table.get(&(functor, module)).copied()
+        self.code.find(functor, module)
     }
 
     /// A module's entry for a predicate, made if it is new.
@@ -391,7 +391,7 @@ impl Db {
     fn candidate(&mut self, rule: RuleId) -> Option<switch::Candidate> {
         self.code.pin(rule);
         let rule = self.code.rule(rule)?;
-        Some(switch::Candidate::new(rule))
+        Some(switch::Candidate::new(&self.code, rule))
     }
 
     /// `Head :- '$no_matching_rule'(Head)`, which ends a predicate of `=>` rules.

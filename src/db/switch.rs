@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::block::Block;
 use super::clauses::{Form, Source};
-use super::code::{Alt, AltId, Code, Dispatch, FIRST_ARG, Other, Rule, Slot, Switch};
+use super::code::{Alt, AltId, BARRIER, Code, Dispatch, FIRST_ARG, Node, NodeId, Other, Pat, Rule, Slot, Switch};
 use crate::atom::known;
 use crate::term::Cell;
 
@@ -20,10 +20,13 @@ const WIDTH: usize = 8;
 pub(super) struct Candidate {
     alt: Alt,
     keys: Vec<Option<Cell>>,
+    /// If the body starts with a cut, and the head cannot fail once some arguments are known to have its keys:
+    /// those keys' positions as bits, and the node after the cut.
+    commits: Option<(u32, NodeId)>,
 }
 
 impl Candidate {
-    pub fn new(rule: &Rule) -> Self {
+    pub fn new(code: &Code, rule: &Rule) -> Self {
         let block = Block(&rule.source.cells);
         let key = |term: Cell| (!term.is_var()).then(|| block.key(term));
         let keys = rule.source.head_args().iter().take(WIDTH).flat_map(|&arg| {
@@ -36,7 +39,16 @@ impl Candidate {
                     .and_then(|compound| key(block.0[compound.first])),
             ]
         });
-        Self { alt: rule.alt.clone(), keys: keys.collect() }
+        let needed = |(slot, pat): &(Slot, Pat)| {
+            1u32.checked_shl(2 * u32::from(slot - FIRST_ARG)).filter(|_| pat.is_decided_by_key())
+        };
+        let commits = match code.nodes[rule.alt.body as usize] {
+            Node::Cut { mark: BARRIER, next } => {
+                rule.alt.head.iter().map(needed).sum::<Option<u32>>().map(|keys| (keys, next))
+            }
+            _ => None,
+        };
+        Self { alt: rule.alt.clone(), keys: keys.collect(), commits }
     }
 }
 
@@ -69,13 +81,17 @@ struct Builder<'a> {
 
 pub(super) fn build(code: &mut Code, candidates: &[Candidate]) -> Dispatch {
     let all: Vec<usize> = (0..candidates.len()).collect();
-    Builder { code, candidates, links: FxHashMap::default(), spent: 0 }.select(&all, 0, DEPTH)
+    Builder { code, candidates, links: FxHashMap::default(), spent: 0 }.select(&all, 0, 0, DEPTH)
 }
 
 impl Builder<'_> {
-    fn select(&mut self, clauses: &[usize], from: usize, depth: usize) -> Dispatch {
+    /// `bound` has a bit for each key that the call is known to have.
+    fn select(&mut self, clauses: &[usize], bound: u32, from: usize, depth: usize) -> Dispatch {
         let Some((&first, rest)) = clauses.split_first() else { return Dispatch::Other(Other::Fail) };
         let candidates = self.candidates;
+        if let Some((_, body)) = candidates[first].commits.filter(|(needed, _)| needed & !bound == 0) {
+            return Dispatch::Try(Alt { next: 0, body, ..candidates[first].alt.clone() });
+        }
         self.spent += clauses.len();
         let tells_apart =
             |&arg: &usize| rest.iter().any(|&other| candidates[other].keys[arg] != candidates[first].keys[arg]);
@@ -90,11 +106,16 @@ impl Builder<'_> {
         keys.dedup();
         let mut branch = |key: Option<Cell>| {
             let matches = |&clause: &usize| candidates[clause].keys[arg].is_none_or(|own| Some(own) == key);
-            self.select(&clauses.iter().copied().filter(matches).collect::<Vec<_>>(), arg + 1, depth - 1)
+            self.select(
+                &clauses.iter().copied().filter(matches).collect::<Vec<_>>(),
+                bound | 1 << arg,
+                arg + 1,
+                depth - 1,
+            )
         };
         let list = branch(Some(Cell::CONS));
         let targets = keys.iter().copied().map(Some).chain([None]).map(&mut branch).collect();
-        let unbound = self.select(clauses, arg + 1, depth - 1);
+        let unbound = self.select(clauses, bound, arg + 1, depth - 1);
         let switch = Box::new(Switch { slot: FIRST_ARG + arg as Slot / 2, unbound, list, keys: keys.into(), targets });
         if arg % 2 == 0 { Dispatch::Switch(switch) } else { Dispatch::Other(Other::SwitchInside(switch)) }
     }

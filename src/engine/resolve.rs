@@ -2,7 +2,7 @@
 
 use super::{Machine, Unknown};
 use crate::atom::{Atom, known};
-use crate::db::code::{Dispatch, FAIL, MAX_PREDICATE_ARITY, Other, PredId};
+use crate::db::code::{Dispatch, FAIL, FIRST_ARG, MAX_PREDICATE_ARITY, Other, PredId};
 use crate::db::{Definition, head_of};
 use crate::error::{Error, Result};
 use crate::term::Cell;
@@ -63,7 +63,7 @@ impl Machine {
         Ok(())
     }
 
-    /// Makes the entry that the running `call/N` could not find.
+    /// Makes the entry that the running `call/N` could not find, and leaves its closure with one qualifier.
     pub(super) fn intern_closure(&mut self) -> Result<()> {
         let (module, closure, head) = head_of(&self.heap, self.arg(0), self.context_module())?;
         let arity = head.arity + self.arity() - 1;
@@ -77,6 +77,7 @@ impl Machine {
             return Err(Error::resource("database"));
         }
         self.db.intern(&mut self.heap.atoms, module, head.name, arity);
+        self.stack[self.control.frame + usize::from(FIRST_ARG)] = self.heap.qualify(module, closure).0;
         Ok(())
     }
 }

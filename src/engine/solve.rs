@@ -18,7 +18,7 @@ pub(super) enum Exit {
     Builtin(u32),
     Indexed(PredId),
     Unresolved,
-    /// `call/N` met a goal that has no entry yet, or is not callable.
+    /// `call/N` met a goal that has no entry yet, has several qualifiers, or is not callable.
     UnknownGoal,
     /// The fuel ran out on entering the predicate.
     Poll,
@@ -372,15 +372,22 @@ fn qualify(frame: Frame, heap: &mut Heap, mut mask: u32, module: Atom) {
 #[inline(never)]
 fn spread_closure(code: &Code, frame: Frame, heap: &Heap, entry: &Entry) -> Option<PredId> {
     let extra = (entry.functor.arity() - 1) as Slot;
-    let (module, closure) = heap.strip_module(frame.get(FIRST_ARG), entry.module);
+    let (mut module, mut closure) = (entry.module, heap.deref(frame.get(FIRST_ARG)));
+    if let Some([qualifier, inner]) = heap.args_of(closure, known::COLON) {
+        (module, closure) = (qualifier.as_atom()?, inner);
+    }
     let closure = heap.as_callable(closure).filter(|closure| closure.arity <= MAX_PREDICATE_ARITY)?;
-    let target = *code.table.get(&(Cell::functor(closure.name, closure.arity + usize::from(extra)), module))?;
+    if closure.functor() == Cell::functor(known::COLON, 2) {
+        return None;
+    }
+    let target = code.find(Cell::functor(closure.name, closure.arity + usize::from(extra)), module)?;
     let own = closure.arity as Slot;
     let shift = |offset| frame.set(FIRST_ARG + own + offset, frame.get(FIRST_ARG + 1 + offset));
-    if own == 0 {
-        (0..extra).for_each(shift)
-    } else {
-        (0..extra).rev().for_each(shift)
+    match (own, extra) {
+        (1, _) | (_, 0) => {}
+        (_, 1) => shift(0),
+        (0, _) => (0..extra).for_each(shift),
+        _ => (0..extra).rev().for_each(shift),
     }
     (FIRST_ARG..).zip(heap.args(closure)).for_each(|(slot, &arg)| frame.set(slot, arg));
     Some(target)

@@ -38,17 +38,16 @@ pub(super) mod kind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum HandleKind {
     Stream,
-    Clause,
     Record,
     Trie,
 }
 
 impl HandleKind {
-    const ALL: [Self; 4] = [Self::Stream, Self::Clause, Self::Record, Self::Trie];
+    const ALL: [Self; 3] = [Self::Stream, Self::Record, Self::Trie];
 
     /// The name that is written for such a handle, as in `<stream>(0x3)`.
     pub fn name(self) -> &'static str {
-        ["stream", "clause", "record", "trie"][self as usize]
+        ["stream", "record", "trie"][self as usize]
     }
 }
 

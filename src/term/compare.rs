@@ -126,16 +126,10 @@ impl Heap {
         if left.tag() == tag::INT && right.tag() == tag::INT {
             (left.0 as i64).cmp(&(right.0 as i64))
         } else if let (Some(left), Some(right)) = (left.as_atom(), right.as_atom()) {
-            self.compare_names(left, right)
+            self.atoms.compare(left, right)
         } else {
             self.compare_mixed(left, right)
         }
-    }
-
-    /// The empty list is a reserved symbol, which comes before every ordinary atom.
-    fn compare_names(&self, left: Atom, right: Atom) -> Ordering {
-        let ordinary = |atom| Cell::atom(atom) != Cell::NIL;
-        ordinary(left).cmp(&ordinary(right)).then_with(|| self.atoms.name(left).cmp(self.atoms.name(right)))
     }
 
     fn compare_mixed(&self, left: Cell, right: Cell) -> Ordering {
@@ -149,10 +143,10 @@ impl Heap {
         };
         match (self.view(left), self.view(right)) {
             (View::Var, View::Var) => left.index().cmp(&right.index()),
-            (View::String(a), View::String(b)) => a.as_str().cmp(b.as_str()),
+            (View::String(_), View::String(_)) => self.atoms.compare(Atom(left.id()), Atom(right.id())),
             (View::Handle(..), View::Handle(..)) => left.as_handle().cmp(&right.as_handle()),
             (View::Compound(a), View::Compound(b)) => {
-                a.arity.cmp(&b.arity).then_with(|| self.compare_names(a.name, b.name))
+                a.arity.cmp(&b.arity).then_with(|| self.atoms.compare(a.name, b.name))
             }
             (View::Float(a), View::Float(b)) => b.is_nan().cmp(&a.is_nan()).then(a.total_cmp(&b)),
             (View::Int(a), View::Int(b)) => a.cmp(&b),

@@ -198,7 +198,7 @@ impl Analyser<'_> {
         while let Some(position) = pending.pop() {
             let Some(goal) = self.terms.block.callable(self.cell(position)) else { continue };
             match (goal.name, goal.arity) {
-                (known::CUT, 0) => return true,
+                (name, 0) if matches!(self.atoms.name(name), "!" | "$") => return true,
                 (known::COMMA | known::SEMICOLON | known::BAR, 2) => pending.extend([goal.first, goal.first + 1]),
                 (known::ARROW | known::SOFT_ARROW | known::COLON, 2) => pending.push(goal.first + 1),
                 _ => {}

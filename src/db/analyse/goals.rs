@@ -111,7 +111,7 @@ impl<'a> Analyser<'a> {
         let node = match (name.as_str(), args) {
             ("true", []) => Node::Jump(goal.next),
             ("fail" | "false", []) => Node::Jump(FAIL),
-            ("!", []) => Node::Cut { mark: goal.cut, next: goal.next },
+            ("!" | "$", []) => Node::Cut { mark: goal.cut, next: goal.next },
             ("=", &[left, right]) => self.unify(left, right, goal.next),
             ("is", &[result, value]) => self.evaluate(goal, result, value, false)?,
             ("arg", &[position, term, result]) if !position.is_compound() && result.is_var() => {
@@ -291,6 +291,16 @@ impl<'a> Analyser<'a> {
         let slow = self.reserve();
         let same = if first == test.position { test.next } else { slow };
         self.put(test.at, Node::Probe { slot, other, same, differ: no, slow });
-        slow
+        // With the right functor, a term is sure to match a pattern of new variables.
+        let checkpoint = self.terms.checkpoint();
+        let pattern = unification
+            .and_then(|(_, sides)| sides.iter().find(|side| side.is_compound()))
+            .filter(|_| first == test.position);
+        let pat = pattern.map(|&pattern| self.terms.pat(pattern));
+        self.terms.undo(checkpoint);
+        let Some(pat) = pat.filter(Pat::is_decided_by_key) else { return slow };
+        let (unbound, bound) = (self.reserve(), self.add(Node::Unify { slot, pat, next: test.next }));
+        self.put(slow, Node::Test { test: TypeTest::Var, slot, yes: unbound, no: bound });
+        unbound
     }
 }
