@@ -43,8 +43,10 @@ fn main() {
         for case in cases {
             let name = format!("{}:{}", file.strip_prefix(&root).expect("it is under the root").display(), case.line);
             let cannot_run = !case.is_query && (!has_bash || missing.iter().any(|tool| case.source.contains(tool)));
+            let kind = if case.is_query { "query" } else { "command" };
             let (root, file, program) = (root.clone(), file.clone(), program.clone());
-            trials.push(Trial::test(name, move || check(&case, &program, &root, &file)).with_ignored_flag(cannot_run));
+            let trial = Trial::test(name, move || check(&case, &program, &root, &file));
+            trials.push(trial.with_kind(kind).with_ignored_flag(cannot_run));
         }
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit();

@@ -29,6 +29,8 @@ pub struct Limits {
     pub on_poll: Option<fn(&mut Machine)>,
     /// Collect after every so many calls, to test the collector.
     pub forced_collection: Option<u64>,
+    /// The inference count at which the next of those is due.
+    next_forced: u64,
     pub collections: u64,
     /// The bytes that collections have freed, and the time they took.
     pub collected: u64,
@@ -39,6 +41,8 @@ pub struct Limits {
     /// Sizes, in bytes, of the stacks and of the constant table at which they are next collected.
     next_collection: usize,
     next_atom_sweep: usize,
+    /// The limit was passed: once the stacks have unwound to this size, they are collected to give memory back.
+    give_back_below: usize,
     /// The memory limit was hit, and what was used has not been given back yet.
     pub(super) is_recovering: bool,
 }
@@ -52,6 +56,7 @@ impl Limits {
             inference_limit: u64::MAX,
             on_poll: None,
             forced_collection: None,
+            next_forced: 0,
             collections: 0,
             collected: 0,
             collection_time: Duration::ZERO,
@@ -59,6 +64,7 @@ impl Limits {
             fuel_end: 1,
             next_collection: LEAST_GROWTH,
             next_atom_sweep: LEAST_GROWTH,
+            give_back_below: 0,
             is_recovering: false,
         }
     }
@@ -150,17 +156,29 @@ impl Machine {
         let to_limit = self.limits.inference_limit.saturating_sub(self.inferences()).max(1);
         self.set_fuel(self.limits.forced_collection.unwrap_or(CALLS_PER_POLL).min(to_limit));
         self.poll()?;
+        if let Some(calls) = self.limits.forced_collection.filter(|_| self.inferences() >= self.limits.next_forced) {
+            return self.force_collection(calls);
+        }
         let limits = &self.limits;
-        let is_forced = limits.is_recovering || limits.forced_collection.is_some();
         let code_is_due = self.db.code.retired.len() > 4096 + self.stack_bytes() / 256;
         let sweep_atoms = self.heap.atoms.bytes() > limits.next_atom_sweep;
-        if is_forced || code_is_due || sweep_atoms || self.stack_bytes() > limits.next_collection {
+        if limits.is_recovering || code_is_due || sweep_atoms || !(limits.give_back_below..=limits.next_collection).contains(&self.stack_bytes()) {
             self.collect_and_check(sweep_atoms || limits.is_recovering)?;
         }
         if self.is_diverting() {
             self.divert();
         }
         Ok(())
+    }
+
+    /// Collections come less often as they cost more, so that large and long programs can be tested too.
+    #[cold]
+    fn force_collection(&mut self, calls: u64) -> Result<()> {
+        let count = self.limits.collections;
+        let result = self.collect_and_check(count.is_multiple_of(16) || self.limits.is_recovering);
+        let size = (self.stack_bytes() + (self.db.bytes() + self.heap.atoms.bytes()) / 64).saturating_sub(1 << 16);
+        self.limits.next_forced = self.inferences() + calls - 1 + size as u64 / 16 + (count >> 13).pow(2);
+        result
     }
 
     fn collect_and_check(&mut self, mut sweep_atoms: bool) -> Result<()> {
@@ -175,13 +193,16 @@ impl Machine {
         }
         // Room to grow is in proportion to the cost of a collection, and shrinks near the limit.
         let (stacks, atoms, used) = (self.stack_bytes(), self.heap.atoms.bytes(), self.memory_used());
-        let room = self.limits.memory.saturating_sub(used).max(self.limits.memory / 4);
+        // Past the limit there is a little more, so that handlers can run as the stacks unwind.
+        let (limit, is_over) = (self.limits.memory, used > self.limits.memory);
+        let room = if is_over { (2 * limit).saturating_sub(used) / 8 } else { (limit - used).max(limit / 4) };
+        self.limits.give_back_below = if is_over { stacks / 2 } else { 0 };
         self.limits.next_collection = stacks + (stacks + stacks / 2).max(LEAST_GROWTH).min(room);
         if sweep_atoms {
             self.limits.next_atom_sweep = atoms + (atoms + (stacks + self.db.bytes()) / 2).max(LEAST_GROWTH).min(room);
         }
         self.release_spare_memory(self.limits.next_collection);
-        self.limits.is_recovering = used > self.limits.memory;
+        self.limits.is_recovering = is_over && !self.limits.is_recovering;
         if self.limits.is_recovering { Err(Error::out_of_memory()) } else { Ok(()) }
     }
 

@@ -77,8 +77,12 @@ pub(super) const BUILTINS: &[Builtin] = &[
     .in_library("clpfd"),
 ];
 
+/// About what the solver and the heap need for a new variable.
+const VARIABLE_BYTES: usize = 128;
+
 fn restrict(m: &mut Machine, vars: &[Cell], set: Cell, notation: Notation) -> Result<bool> {
     vars.iter().filter(|&&var| !m.heap.deref(var).is_var()).try_for_each(|&var| integer(&m.heap, var).map(drop))?;
+    m.reserve(vars.iter().filter(|&&var| m.heap.constraint(m.heap.deref(var)).is_none()).count() * VARIABLE_BYTES)?;
     post(m, |bridge| {
         let set = read_set(bridge.heap, set, notation)?;
         for &var in vars {
