@@ -16,12 +16,10 @@ known_atoms! {
     NIL = "[]",
     CONS = "[|]",
     CURLY = "{}",
-    EMPTY = "",
     TREE = "t",
     // Control
     TRUE = "true",
     FALSE = "false",
-    FAIL = "fail",
     COMMA = ",",
     SEMICOLON = ";",
     BAR = "|",

@@ -8,6 +8,7 @@ mod block;
 mod body;
 mod clauses;
 pub mod code;
+mod dispatch;
 mod flow;
 mod index;
 mod lift;
@@ -19,7 +20,7 @@ use rustc_hash::FxBuildHasher;
 pub use block::Block;
 pub use body::{NewClause, head_of, to_body};
 pub use clauses::{Clauses, Cursor, Form, Origin, Source};
-use code::{Code, Dispatch, Entry, NO_RULE, Other, PredId, RuleId};
+use code::{Code, Dispatch, Entry, NO_RULE, Other, PredId};
 
 use crate::atom::{Atom, Atoms, Marks, known};
 use crate::error::{Datum, Error, Result};
@@ -27,8 +28,6 @@ use crate::source::SourceId;
 use crate::syntax::Quotes;
 use crate::term::{Attributes, Cell, Heap};
 
-/// A static predicate with more clauses than this is indexed like a dynamic one. Rules count for less than facts.
-const SWITCHED_WEIGHT: usize = 256;
 /// A clause with more cells than this, not counting constants, might need more slots than a frame has.
 const ANALYSED_CELLS: usize = 60_000;
 
@@ -330,84 +329,6 @@ impl Db {
             (pred.definition, pred.dynamic) = (Definition::None, false);
         }
         is_changed
-    }
-
-    /// The analysed form of a clause that is not oversized.
-    pub fn rule(&mut self, heap: &mut Heap, id: PredId, position: usize) -> RuleId {
-        let pred = self.pred(id);
-        let clause = pred.clauses.get(position);
-        if clause.rule != NO_RULE {
-            return clause.rule;
-        }
-        // Hidden predicates are never freed, so dynamic clauses get none.
-        let (source, module) = (clause.source.clone(), Some(pred.module).filter(|_| !pred.dynamic));
-        let lifted = module.and_then(|module| self.lift_goal_arguments(heap, module, &source));
-        let rule = self.analyse(&mut heap.atoms, id, lifted.as_ref().unwrap_or(&source), source.clone());
-        self.clauses_mut(id).get_mut(position).rule = rule;
-        rule
-    }
-
-    /// Turns the occurs check on or off for all unification in clauses.
-    pub fn set_occurs_check(&mut self, is_on: bool) {
-        self.occurs_check = is_on;
-        (0..self.preds.len() as PredId).for_each(|id| self.invalidate(id));
-    }
-
-    pub fn occurs_check(&self) -> bool {
-        self.occurs_check
-    }
-
-    /// Analysed clauses never check, so under the occurs check all but the system's own are interpreted.
-    #[inline]
-    pub fn checks_occurs(&self, atoms: &Atoms, id: PredId) -> bool {
-        self.occurs_check
-            && (self.pred(id).module == known::LIFTED || !atoms.name(self.pred(id).module).starts_with('$'))
-    }
-
-    /// How a call reaches the clauses of a predicate, wrapper aside.
-    pub fn clause_dispatch(&mut self, heap: &mut Heap, id: PredId) -> Dispatch {
-        let pred = self.pred(id);
-        if pred.dynamic || pred.clauses.count() > SWITCHED_WEIGHT || self.checks_occurs(&heap.atoms, id) {
-            return Dispatch::Other(Other::Indexed(id));
-        }
-        let positions: Vec<usize> = pred.clauses.positions().collect();
-        let sources = || positions.iter().map(|&position| &pred.clauses.get(position).source);
-        let weight: usize = sources().map(|source| if source.form == Form::Fact { 4 } else { 1 }).sum();
-        if weight > SWITCHED_WEIGHT || sources().any(|source| source.oversized) {
-            return Dispatch::Other(Other::Indexed(id));
-        }
-        let mut candidates = Vec::new();
-        for position in positions {
-            let rule = self.rule(heap, id, position);
-            candidates.extend(self.candidate(rule));
-        }
-        if self.pred(id).single_sided {
-            let rule = self.no_match_rule(&mut heap.atoms, id);
-            candidates.extend(self.candidate(rule));
-        }
-        switch::build(&mut self.code, &candidates)
-    }
-
-    fn candidate(&mut self, rule: RuleId) -> Option<switch::Candidate> {
-        self.code.pin(rule);
-        let rule = self.code.rule(rule)?;
-        Some(switch::Candidate::new(&self.code, rule))
-    }
-
-    /// `Head :- '$no_matching_rule'(Head)`, which ends a predicate of `=>` rules.
-    fn no_match_rule(&mut self, atoms: &mut Atoms, id: PredId) -> RuleId {
-        use crate::term::tag::STRUCT;
-        let (name, arity) = (self.pred(id).name, self.pred(id).arity);
-        let head_at = |position| if arity == 0 { Cell::atom(name) } else { Cell::pointer(STRUCT, position) };
-        let mut cells =
-            vec![Cell::pointer(STRUCT, 1), Cell::functor(known::NECK, 2), head_at(6), Cell::pointer(STRUCT, 4)];
-        cells.extend([Cell::functor(atoms.permanent("$no_matching_rule"), 1), head_at(7 + arity)]);
-        for _ in 0..2 {
-            cells.push(Cell::functor(name, arity));
-            cells.extend((7..7 + arity).map(Cell::reference));
-        }
-        let source = Source { cells: cells.into(), form: Form::Rule, oversized: false, origin: None };
-        self.analyse(atoms, id, &source, source.clone())
     }
 
     /// Memory held by predicates and stored clauses.

@@ -39,6 +39,8 @@ pub(super) struct Control {
     pub stack_top: usize,
     /// One more than the index of the newest cleanup choicepoint, or 0.
     pub cleanup_height: usize,
+    /// What `cleanup_height` was before each cleanup choicepoint.
+    pub outer_cleanups: Vec<usize>,
     /// Calls left until the driver next checks limits and interrupts.
     pub fuel: u32,
     pub frame: usize,
@@ -51,7 +53,17 @@ pub(super) struct Control {
 impl Control {
     pub fn new() -> Self {
         let bottom = Choice { kind: Kind::Barrier, target: 0, frame: 0, stack_top: 0, heap_top: 0, trail_top: 0 };
-        Self { choices: vec![bottom], stack_top: 0, cleanup_height: 0, fuel: 1, frame: 0, node: 0, pred: 0, rule: 0 }
+        Self {
+            choices: vec![bottom],
+            stack_top: 0,
+            cleanup_height: 0,
+            outer_cleanups: Vec::new(),
+            fuel: 1,
+            frame: 0,
+            node: 0,
+            pred: 0,
+            rule: 0,
+        }
     }
 
     #[inline(always)]
@@ -67,6 +79,12 @@ impl Control {
         });
         self.stack_top = stack_top;
         heap.protect_all();
+    }
+
+    /// Notes that the choicepoint about to be pushed has a cleanup handler.
+    #[cold]
+    pub fn begin_cleanup(&mut self) {
+        self.outer_cleanups.push(std::mem::replace(&mut self.cleanup_height, self.choices.len() + 1));
     }
 
     /// Keeps the oldest `height` choicepoints, with no regard for cleanup handlers.

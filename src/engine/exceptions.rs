@@ -150,9 +150,8 @@ impl Machine {
     /// Removes the choicepoints from `height` up, running nothing.
     #[inline]
     pub(super) fn drop_choices(&mut self, height: usize) {
-        if height < self.control.cleanup_height {
-            let below = self.control.choices[..height].iter().rposition(|choice| choice.kind == Kind::Cleanup);
-            self.control.cleanup_height = below.map_or(0, |index| index + 1);
+        while height < self.control.cleanup_height {
+            self.control.cleanup_height = self.control.outer_cleanups.pop().unwrap_or(0);
         }
         self.control.truncate(&mut self.heap, height);
     }

@@ -204,7 +204,7 @@ pub(super) fn solve(code: &Code, heap: &mut Heap, control: &mut Control, stack: 
                         Branch::Plain => Kind::Or,
                         Branch::Catch => Kind::Catch,
                         Branch::Cleanup => {
-                            control.cleanup_height = control.choices.len() + 1;
+                            control.begin_cleanup();
                             Kind::Cleanup
                         }
                     };

@@ -16,7 +16,7 @@ mod walk;
 
 pub use build::IntoTerm;
 pub use cell::{Cell, HandleKind, tag};
-pub use copy::{Attributes, Copied, Stored};
+pub use copy::{Attributes, Stored};
 pub use heap::{Heap, Snapshot};
 pub use slide::{Forwarding, Marker};
 pub use view::{Compound, View};

@@ -1,0 +1,176 @@
+//! What nodes work on: terms to build, patterns to match, expressions and tests.
+
+use super::Slot;
+use crate::term::Cell;
+
+/// A term to build, as a block of cells. A cell tagged as attributed stands for a slot: see `Template::hole`.
+#[derive(Clone)]
+pub struct Template {
+    pub root: Cell,
+    pub cells: Box<[Cell]>,
+}
+
+impl Template {
+    /// The cell that stands for a slot's value or, if `first`, for a new variable that the slot is to hold.
+    pub fn hole(slot: Slot, first: bool) -> Cell {
+        Cell::pointer(crate::term::tag::ATTRIBUTED, usize::from(slot) | usize::from(first) << 16)
+    }
+
+    #[inline(always)]
+    pub fn as_hole(cell: Cell) -> Option<(Slot, bool)> {
+        cell.is_attributed().then(|| (cell.index() as Slot, cell.index() >> 16 != 0))
+    }
+}
+
+/// How to make one argument of a goal.
+#[derive(Clone)]
+pub enum Arg {
+    Slot(Slot),
+    Const(Cell),
+    /// A variable's first occurrence.
+    Fresh(Slot),
+    Void,
+    Build(Box<Template>),
+}
+
+/// What to unify a term with.
+#[derive(Clone)]
+pub enum Pat {
+    Void,
+    First(Slot),
+    Val(Slot),
+    Const(Cell),
+    /// `[H|T]` with both new.
+    ListNew(Slot, Slot),
+    /// `[H|T]` with a known head and a new tail.
+    ListOnto(Slot, Slot),
+    Compound(Box<Shape>),
+    /// Too deep to take apart by recursion: built, then unified.
+    Build(Box<Template>),
+}
+
+impl Pat {
+    /// Whether it is sure to unify with any term that has its principal functor.
+    pub fn is_decided_by_key(&self) -> bool {
+        match self {
+            Self::Const(_) | Self::ListNew(..) => true,
+            Self::Compound(shape) => shape.others.is_empty(),
+            _ => false,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Shape {
+    pub functor: Cell,
+    /// The arguments that are new variables, each with its position, and then the others that matter.
+    pub new: Box<[(u32, Slot)]>,
+    pub others: Box<[(u32, Pat)]>,
+    /// What an unbound variable is bound to.
+    pub template: Template,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Quotient,
+    FloorQuotient,
+    Modulo,
+    Remainder,
+    Min,
+    Max,
+    And,
+    Or,
+    Xor,
+    ShiftLeft,
+    ShiftRight,
+    Power,
+    // These ignore their second operand.
+    Negate,
+    Abs,
+    SquareRoot,
+    /// A float constant, whose bits are the offset of the first operand.
+    Float,
+}
+
+/// Arithmetic that needs no term built. Whatever it cannot do is left to the real predicate.
+/// The usual operand, `slot + offset` with either part absent, is told from the rest by one test.
+#[derive(Default)]
+pub struct Expr {
+    /// 0 for none.
+    pub slot: Slot,
+    pub offset: i64,
+    pub operation: Option<Box<Operation>>,
+}
+
+pub struct Operation {
+    pub operator: Operator,
+    pub left: Expr,
+    pub right: Expr,
+}
+
+#[derive(Clone, Copy)]
+pub enum TypeTest {
+    Var,
+    NonVar,
+    Atom,
+    Number,
+    Integer,
+    Float,
+    Atomic,
+    Compound,
+    Callable,
+    String,
+}
+
+impl TypeTest {
+    #[inline(always)]
+    pub fn holds(self, cell: Cell) -> bool {
+        match self {
+            Self::Var => cell.is_var(),
+            Self::NonVar => !cell.is_var(),
+            Self::Atom => cell.is_atom() && cell != Cell::NIL,
+            Self::Number => cell.is_number(),
+            Self::Integer => cell.is_integer(),
+            Self::Float => cell.is_float(),
+            Self::Atomic => cell.is_atomic(),
+            Self::Compound => cell.is_compound(),
+            Self::Callable => cell.is_callable() && cell != Cell::NIL,
+            Self::String => cell.is_string(),
+        }
+    }
+}
+
+/// The outcomes of a comparison that count as success: bit 0 is less, bit 1 equal and bit 2 greater.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Accept(pub u8);
+
+impl Accept {
+    pub const EQUAL: Self = Self(0b010);
+    pub const DIFFERENT: Self = Self(0b101);
+
+    #[inline(always)]
+    pub fn holds(self, order: std::cmp::Ordering) -> bool {
+        self.0 >> (order as i8 + 1) & 1 == 1
+    }
+}
+
+/// The usual modes of the predicates that take terms apart.
+#[derive(Clone, Copy)]
+pub enum Inspection {
+    /// `functor(+, ?, ?)`
+    Functor,
+    /// `functor(-, +, +)`
+    Skeleton,
+    /// `compare(?, +, +)`
+    Compare,
+}
+
+pub struct Inspect {
+    pub what: Inspection,
+    pub inputs: [Arg; 2],
+    pub outputs: [Pat; 2],
+}
