@@ -202,7 +202,7 @@ fn set_for_good(m: &mut Machine, copy: bool) -> Result<bool> {
     let Some(index) = argument_place(m)? else { return Ok(false) };
     let value = m.keep(m.arg(2), copy)?;
     let old = m.heap.deref(m.heap.at(index));
-    if old.is_var() && !old.is_attributed() && old != value {
+    if old.is_var() && !old.is_attributed() && old != value && old != Cell::reference(index) {
         m.heap.bind(old, value);
     }
     m.heap.set(index, value);

@@ -279,7 +279,7 @@ impl Db {
         self.scratch.push(clause.term);
         let shared = heap.export(&mut self.scratch, 0, Attributes::Drop).shared;
         if shared && heap.is_cyclic(clause.term) {
-            return Err(Error::representation("acyclic_term"));
+            return Err(Error::representation("cyclic_term"));
         }
         let is_large = self.scratch.len() > ANALYSED_CELLS / 4;
         let oversized =
