@@ -35,6 +35,8 @@ impl Machine {
     #[inline]
     pub fn solver_to_change(&mut self) -> (&mut Heap, &mut Solver) {
         let trail_top = self.control.newest().trail_top as usize;
+        // Some of what the solver holds may be garbage, so it gets the same margin as the heap.
+        self.solver.limit_memory(self.limits.memory().saturating_mul(2));
         let (heap, solver) = self.solver();
         if !heap.has_solver_level_since(trail_top) {
             heap.trail_solver_level(solver.push_level());

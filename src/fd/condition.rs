@@ -161,6 +161,7 @@ impl Solver {
         if let Condition::Literal(literal) = condition {
             return Ok(literal);
         }
+        self.check_memory()?;
         let literal = Literal { var: self.add_var(Domain::interval(0, 1), None), is_positive: true };
         self.tie(condition, literal).map(|()| literal)
     }

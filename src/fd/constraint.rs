@@ -77,7 +77,7 @@ macro_rules! constraints {
             }
 
             #[inline]
-            pub(super) fn work(&self) -> usize {
+            pub(super) fn size(&self) -> usize {
                 match self { $(Self::$kind(it) => it.size(),)* }
             }
         }
@@ -138,7 +138,7 @@ impl Constraint {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        size_of::<Self>() + 32 * self.work()
+        size_of::<Self>() + 32 * self.size()
     }
 }
 

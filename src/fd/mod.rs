@@ -50,7 +50,7 @@ impl Var {
 pub enum Stop {
     /// The constraints have no solution. The solver must be taken back to an earlier level.
     Failed,
-    /// A value has too many digits to compute. The solver must be taken back to an earlier level.
+    /// A value has too many digits, or memory has run out. The solver must be taken back to an earlier level.
     TooBig,
     /// Propagation or search has run for a while. Calling it again goes on from where it was.
     Paused,

@@ -146,9 +146,9 @@ impl Store {
             Some(index) if index >= self.floor.holes as usize => old.data,
             _ if old.is_dense() => {
                 let words = old.word_starts().map(|from| self.window(var, from)).collect();
-                self.put_holes(var, Holes::Bits { base: old.min, words })
+                self.put_holes(var, Holes::Bits { base: old.min, words })?
             }
-            _ => self.put_holes(var, Holes::Set(self.values(var))),
+            _ => self.put_holes(var, Holes::Set(self.values(var)))?,
         };
         match &mut self.holes[data as usize - 1] {
             Holes::Bits { base, words } => words[(value - *base) as usize / 64] &= !(1 << ((value - *base) % 64)),
@@ -199,7 +199,7 @@ impl Store {
         let max = base + last as i64 * 64 + i64::from(words[last].ilog2());
         let holes = Holes::Bits { base, words };
         let mut domain = Domain { min: first_member(&holes, base), max, data: 0 };
-        domain.data = if domain.is_narrow() { holes.window(domain.min) } else { self.put_holes(var, holes) };
+        domain.data = if domain.is_narrow() { holes.window(domain.min) } else { self.put_holes(var, holes)? };
         self.replace(var, domain);
         Ok(())
     }
@@ -250,7 +250,7 @@ impl Store {
             && (domain.min > -HUGE || *new.min() == Int::NegInf)
             && (domain.max < HUGE || *new.max() == Int::PosInf);
         if !is_plain {
-            domain.data = self.put_holes(var, Holes::Set(new));
+            domain.data = self.put_holes(var, Holes::Set(new))?;
         }
         self.replace(var, domain);
         Ok(())

@@ -16,7 +16,7 @@ use super::store::{Level, Store};
 use super::{Outcome, Stop, Sum, Var};
 
 /// The work, in runs of a cheap propagator, between two pauses.
-const SHIFT: i64 = 200_000;
+const SHIFT: usize = 30_000;
 
 #[derive(Default)]
 pub struct Solver {
@@ -37,7 +37,7 @@ pub struct Solver {
     /// The memory that `constraints` holds.
     pub(super) constraint_bytes: usize,
     /// The work done since the last pause.
-    work: i64,
+    work: usize,
     /// The propagators run since the last fixpoint.
     pub(super) runs: usize,
     /// The constraints that ran lately in a fixpoint that is taking long.
@@ -107,7 +107,7 @@ impl Solver {
 
     /// The number of constraints that were posted on a variable. As in SWI-Prolog, `all_distinct` counts twice.
     pub fn degree(&self, var: Var) -> usize {
-        self.attached(var).count()
+        self.store.agenda.watchers[var.index()].watches.len() + self.exclusions[var.index()].len()
     }
 
     fn live_constraints(&self, var: Var) -> Vec<u32> {
@@ -174,10 +174,11 @@ impl Solver {
     pub fn propagate(&mut self) -> Outcome {
         loop {
             while let Some(&var) = self.store.fixed.get(self.excluded) {
+                self.pause_if_due()?;
                 self.excluded += 1;
                 self.exclude(var)?;
             }
-            self.spend(1)?;
+            self.pause_if_due()?;
             let Some(id) = self.store.agenda.next() else { break };
             self.run(id)?;
             self.runs += 1;
@@ -191,13 +192,13 @@ impl Solver {
     }
 
     #[inline]
-    pub(super) fn spend(&mut self, work: usize) -> Outcome {
-        self.work += work as i64;
+    fn pause_if_due(&mut self) -> Outcome {
+        self.work += 1;
         if self.work < SHIFT {
             return Ok(());
         }
         self.work = 0;
-        Err(Stop::Paused)
+        self.check_memory().and(Err(Stop::Paused))
     }
 
     #[inline]
@@ -211,7 +212,7 @@ impl Solver {
         } else {
             constraint.propagate_any_size(id, store)
         };
-        self.work += constraint.work() as i64;
+        self.work += constraint.size();
         store.agenda.flags[id as usize] &= !flag::QUEUED;
         match status? {
             Status::Entailed => store.agenda.set(id, flag::DEAD),
@@ -246,6 +247,7 @@ impl Solver {
                 }
                 Exclusion::Group { constraint, position } => {
                     if let Constraint::Distinct(distinct) = &self.constraints[constraint as usize] {
+                        self.work += distinct.vars.len();
                         distinct.exclude(&mut self.store, position as usize, value)?;
                     }
                 }
@@ -307,6 +309,14 @@ impl Solver {
                 while self.exclusions[var.index()].pop_if(|exclusion| exclusion.constraint() >= kept).is_some() {}
             });
         }
+    }
+
+    pub fn limit_memory(&mut self, bytes: usize) {
+        self.store.memory_limit = Some(bytes);
+    }
+
+    pub(super) fn check_memory(&self) -> Outcome {
+        self.store.has_room_for(self.bytes())
     }
 
     /// About how much memory is in use.

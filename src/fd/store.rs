@@ -2,9 +2,9 @@
 //!
 //! Invariant: a variable is saved at most once in a level, and `Holes` older than the level are never changed.
 
-use super::Var;
 use super::agenda::{Agenda, Events};
 use super::domain::{Domain, Holes};
+use super::{Outcome, Stop, Var};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Slot {
@@ -41,6 +41,8 @@ pub struct Store {
     pub(super) changes: u64,
     /// The memory that `holes` holds.
     pub(super) hole_bytes: usize,
+    /// The memory beyond which the solver stops with `Stop::TooBig`.
+    pub(super) memory_limit: Option<usize>,
 }
 
 impl Store {
@@ -78,9 +80,10 @@ impl Store {
     }
 
     /// Stores the holes of a variable, and gives the `data` that refers to them.
-    pub(super) fn put_holes(&mut self, var: Var, holes: Holes) -> u64 {
+    pub(super) fn put_holes(&mut self, var: Var, holes: Holes) -> Outcome<u64> {
+        self.has_room_for(self.hole_bytes)?;
         self.hole_bytes += holes.bytes();
-        match self.domain(var).holes() {
+        Ok(match self.domain(var).holes() {
             Some(index) if index >= self.floor.holes as usize => {
                 self.hole_bytes -= std::mem::replace(&mut self.holes[index], holes).bytes();
                 index as u64 + 1
@@ -89,7 +92,11 @@ impl Store {
                 self.holes.push(holes);
                 self.holes.len() as u64
             }
-        }
+        })
+    }
+
+    pub(super) fn has_room_for(&self, bytes: usize) -> Outcome {
+        if self.memory_limit.is_some_and(|limit| bytes > limit) { Err(Stop::TooBig) } else { Ok(()) }
     }
 
     pub(super) fn restore(&mut self, level: &Level) {

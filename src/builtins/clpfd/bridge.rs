@@ -45,7 +45,7 @@ pub fn post(m: &mut Machine, constrain: impl FnOnce(&mut Bridge) -> Posted) -> R
     m.reserve(growth)?;
     match posted {
         Ok(()) => Ok(settle(m)? && equal.into_iter().all(|(left, right)| m.heap.unify(left, right))),
-        Err(Refusal::Stop(Stop::TooBig)) => Err(too_big()),
+        Err(Refusal::Stop(Stop::TooBig)) => Err(Error::out_of_memory()),
         Err(Refusal::Stop(_)) => Ok(false),
         Err(Refusal::Error(error)) => Err(error),
     }
@@ -67,15 +67,10 @@ pub fn complete<T>(m: &mut Machine, mut work: impl FnMut(&Heap, &mut Solver) -> 
         match work(heap, solver) {
             Ok(done) => return Ok(Some(done)),
             Err(Stop::Failed) => return Ok(None),
-            Err(Stop::TooBig) => return Err(too_big()),
-            Err(Stop::Paused) if solver.bytes() / 2 > m.limits.memory() => return Err(Error::out_of_memory()),
+            Err(Stop::TooBig) => return Err(Error::out_of_memory()),
             Err(Stop::Paused) => m.poll()?,
         }
     }
-}
-
-fn too_big() -> Error {
-    Error::out_of_memory().with_message("a constraint needs an integer with too many digits")
 }
 
 /// Binds the variables that the solver has fixed.

@@ -1,6 +1,6 @@
 //! How often each of some values occurs among variables that may take no other value.
 
-use super::graph::Graph;
+use super::graph::{Graph, is_affordable};
 use crate::fd::agenda::{Cost, Events};
 use crate::fd::constraint::{Constraint, Propagator, Status};
 use crate::fd::domain::HUGE;
@@ -135,6 +135,9 @@ impl Propagator for Cardinality {
 
     #[inline(never)]
     fn propagate<N: Bound>(&mut self, store: &mut Store) -> Outcome<Status> {
+        if !is_affordable(store, &self.vars) {
+            return Ok(Status::Stable);
+        }
         let (mut open, mut options, changes) = (Vec::new(), Graph::default(), store.changes);
         // By value: the number of variables that have it, and of those that still may.
         let mut tallies = vec![(0, 0); self.counts.len()];

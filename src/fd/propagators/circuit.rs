@@ -1,6 +1,6 @@
 //! The test that a set of successor variables can still form one cycle.
 
-use super::graph::{Graph, ancestors, descendants};
+use super::graph::{Graph, ancestors, descendants, is_affordable};
 use crate::fd::store::Store;
 use crate::fd::{Outcome, Var, ensure};
 
@@ -10,6 +10,9 @@ pub fn check(store: &Store, successors: &[Var]) -> Outcome {
         let (mut edges, all) = ([0; 64], u64::MAX >> (64 - successors.len()));
         edges.iter_mut().zip(successors).for_each(|(edges, &var)| *edges = store.window(var, 1));
         return ensure(descendants(&edges, 0) == all && ancestors(&edges, 1, all) == all);
+    }
+    if !is_affordable(store, successors) {
+        return Ok(());
     }
     let mut graph = Graph::default();
     for &var in successors {

@@ -1,5 +1,20 @@
 //! Directed graphs as adjacency lists, and their strongly connected components.
 
+use crate::fd::Var;
+use crate::fd::domain::ones;
+use crate::fd::store::Store;
+
+/// Whether an edge for each value of each variable makes a graph worth building. One value each always does, so a
+/// propagator that waits for this still decides in the end.
+pub fn is_affordable(store: &Store, vars: &[Var]) -> bool {
+    const SPARE_EDGES: u64 = 1 << 23;
+    let count = |var| match store.count(var) {
+        u64::MAX => store.values(var).size().inline().map_or(SPARE_EDGES, |size| size as u64),
+        count => count,
+    };
+    vars.iter().try_fold(SPARE_EDGES, |spare, &var| spare.checked_sub(count(var) - 1)).is_some()
+}
+
 #[derive(Default)]
 pub struct Graph {
     /// Where the edges of each node end in `targets`.
@@ -84,7 +99,7 @@ pub fn descendants(edges: &[u64; 64], start: usize) -> u64 {
 pub fn ancestors(edges: &[u64; 64], mut targets: u64, among: u64) -> u64 {
     loop {
         let before = targets;
-        for node in crate::fd::domain::ones(among & !targets) {
+        for node in ones(among & !targets) {
             targets |= u64::from(edges[node % 64] & targets != 0) << node;
         }
         if targets == before || among & !targets == 0 {

@@ -38,10 +38,13 @@ impl Relation {
     }
 }
 
+/// A coefficient and its variable.
+type Term = (Int, Var);
+
 /// Invariant: no variable occurs twice among the terms, and `NotZero` has no truth value.
 #[derive(Clone, Debug)]
 pub struct Linear {
-    pub terms: Box<[(Int, Var)]>,
+    pub terms: Box<[Term]>,
     pub constant: Int,
     pub relation: Relation,
     /// True exactly when the relation holds. With none, it must hold.
@@ -234,7 +237,7 @@ impl Linear {
 
     /// The total of the fixed terms, and the others, unless there are more than `COUNT` of those.
     #[inline]
-    fn open_terms<N: Bound, const COUNT: usize>(&self, store: &Store) -> Option<(N, [Option<&(Int, Var)>; COUNT])> {
+    fn open_terms<N: Bound, const COUNT: usize>(&self, store: &Store) -> Option<(N, [Option<&Term>; COUNT])> {
         let (mut total, mut open, mut count) = (N::of(&self.constant), [None; COUNT], 0);
         for term in &self.terms {
             let (min, max) = N::bounds(store, term.1);
@@ -294,7 +297,7 @@ impl Linear {
 
 /// The values that the equation `x + y + rest = 0` allows the variable of `x`, if both coefficients are ±1.
 #[inline]
-fn image<N: Scalar>(x: &(Int, Var), y: &(Int, Var), rest: &N) -> Option<Image> {
+fn image<N: Scalar>(x: &Term, y: &Term, rest: &N) -> Option<Image> {
     let (Int::Small(a @ (1 | -1)), Int::Small(b @ (1 | -1))) = (&x.0, &y.0) else { return None };
     Some(Image { var: y.1, mirrored: a == b, offset: rest.times(&N::from(-a)).exact() })
 }

@@ -6,7 +6,7 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::graph::{Graph, ancestors, descendants};
+use super::graph::{Graph, ancestors, descendants, is_affordable};
 use crate::fd::constraint::Status;
 use crate::fd::domain::{HUGE, ones};
 use crate::fd::scalar::{Bound, Scalar};
@@ -211,10 +211,10 @@ fn prune_graph(store: &mut Store, vars: &[Var], hints: &mut [i64]) -> Outcome {
     // Some k variables can use up their values only if each has at most k. The others need only be pruned.
     let crowded = (1..=open.len()).rev().find(|&k| open[k - 1].0 <= k && open[k - 1].0 < open.len()).unwrap_or(0);
     let (narrow, wide) = open.split_at(crowded);
-    if narrow.is_empty() {
+    let nodes: Vec<Var> = narrow.iter().map(|&(_, position)| vars[position]).collect();
+    if nodes.is_empty() || !is_affordable(store, &nodes) {
         return Ok(());
     }
-    let nodes: Vec<Var> = narrow.iter().map(|&(_, position)| vars[position]).collect();
     let (numbering, graph) = Numbering::of(store, &nodes);
     let mut matching = Matching {
         values: vec![NONE; crowded],

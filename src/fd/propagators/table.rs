@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::support::Support;
@@ -15,6 +16,7 @@ use crate::fd::{Int, Outcome, Solver, Var, ensure};
 #[derive(Clone, Debug)]
 pub struct Table {
     pub vars: Box<[Var]>,
+    twins: Box<[(usize, usize)]>,
     rows: Rc<Vec<Vec<Int>>>,
     /// The numbers of the rows as long as the tuple, those that are still possible first.
     order: Box<[u32]>,
@@ -27,8 +29,9 @@ impl Solver {
         let order: Box<[u32]> =
             (0..).zip(rows.iter()).filter(|(_, row)| row.len() == vars.len()).map(|(at, _)| at).collect();
         ensure(!order.is_empty())?;
+        self.check_memory()?;
         let possible = self.add_var(Domain::interval(0, order.len() as i64), None);
-        self.add(Constraint::Table(Table { vars: vars.into(), rows, order, possible }));
+        self.add(Constraint::Table(Table { twins: twins(&vars), vars: vars.into(), rows, order, possible }));
         Ok(())
     }
 
@@ -40,13 +43,10 @@ impl Solver {
     }
 }
 
-impl Table {
-    /// The pairs of columns that have the same variable.
-    fn twins(&self) -> Vec<(usize, usize)> {
-        let twin =
-            |column: usize| Some((self.vars[..column].iter().position(|&var| var == self.vars[column])?, column));
-        (1..self.vars.len()).filter_map(twin).collect()
-    }
+/// The pairs of columns that have the same variable.
+fn twins(vars: &[Var]) -> Box<[(usize, usize)]> {
+    let mut latest = FxHashMap::default();
+    vars.iter().enumerate().filter_map(|(column, var)| Some((latest.insert(var, column)?, column))).collect()
 }
 
 impl Propagator for Table {
@@ -57,18 +57,18 @@ impl Propagator for Table {
 
     fn rename(&mut self, mut rename: impl FnMut(Var) -> Var) {
         self.vars.iter_mut().chain([&mut self.possible]).for_each(|var| *var = rename(*var));
+        self.twins = twins(&self.vars);
     }
 
     #[inline(never)]
     fn propagate<N: Bound>(&mut self, store: &mut Store) -> Outcome<Status> {
-        let twins = self.twins();
         let mut supports: SmallVec<[Support; 4]> = self.vars.iter().map(|&var| Support::new(store, var)).collect();
         let mut possible = store.domain(self.possible).max as usize;
         for at in (0..possible).rev() {
             let row = &self.rows[self.order[at] as usize];
             if row.iter().zip(&self.vars).all(|(value, &var)| {
                 value.inline().map_or_else(|| value.is_in(store, var), |value| store.holds(var, value))
-            }) && twins.iter().all(|&(a, b)| row[a] == row[b])
+            }) && self.twins.iter().all(|&(a, b)| row[a] == row[b])
             {
                 supports.iter_mut().zip(row).for_each(|(support, value)| support.add_member(value));
             } else {

@@ -36,7 +36,7 @@ fn set_of(values: &[BigInt]) -> Set {
 
 /// Repeats a piece of work until it is no longer paused, within reason.
 fn finish<T>(mut work: impl FnMut() -> Outcome<T>) -> Outcome<T> {
-    (0..5).map(|_| work()).find(|outcome| !matches!(outcome, Err(Stop::Paused))).unwrap_or(Err(Stop::Paused))
+    (0..30).map(|_| work()).find(|outcome| !matches!(outcome, Err(Stop::Paused))).unwrap_or(Err(Stop::Paused))
 }
 
 impl Run {
