@@ -1,7 +1,36 @@
-//! Hopple: a small Prolog interpreter with a native constraint solver.
+//! Hopple: a small Prolog interpreter with a native constraint solver. Its language is SWI-Prolog's.
+//!
+//! ```
+//! use hopple::{Machine, Term};
+//!
+//! let mut machine = Machine::new();
+//! let diagnostics = machine.consult_text("split.pl", "split(List, Front) :- append(Front, [_|_], List).")?;
+//! assert!(diagnostics.is_empty());
+//!
+//! let mut fronts = Vec::new();
+//! for answer in machine.query_with("split(List, Front)", [("List", Term::list([1, 2, 3]))])? {
+//!     fronts.push(answer?.get::<Vec<i64>>("Front")?);
+//! }
+//! assert_eq!(fronts, [vec![], vec![1], vec![1, 2]]);
+//! # Ok::<(), hopple::Error>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Limit memory | [`Machine::with_memory_limit`] |
+//! | Load a program | [`Machine::consult_text`], [`Machine::consult_file`] |
+//! | Run a query, and pass it values | [`Machine::query`], [`Machine::query_with`] |
+//! | Read an answer | [`Answer::get`], [`Term`], [`FromTerm`] |
+//! | Define a predicate in Rust | [`Machine::define`] |
+//! | Capture output | [`Machine::capture_output`] |
+//! | Stop a query | Drop its [`Answers`], or use an [`Interrupter`] from another thread |
+//!
+//! Every failure is an [`Error`], and so is `halt/0`, which does not end the process. `examples/embed.rs` uses all of this.
 
 #![forbid(unsafe_code)]
+#![warn(missing_docs)]
 
+mod api;
 mod arith;
 mod atom;
 mod builtins;
@@ -23,6 +52,8 @@ mod stream;
 mod syntax;
 mod term;
 mod text;
+
+pub use api::{Answer, Answers, Diagnostic, Error, FromTerm, Interrupter, Machine, Result, Term};
 
 /// Runs the `hopple` command with the arguments of this process, and gives its exit status.
 pub fn run_command_line() -> i32 {

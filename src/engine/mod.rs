@@ -149,7 +149,7 @@ impl Machine {
         machine
     }
 
-    fn define(&mut self, builtin: &'static Builtin) {
+    pub fn define(&mut self, builtin: &'static Builtin) {
         let atoms = &mut self.heap.atoms;
         let module = builtin.library.map_or(known::SYSTEM, |library| atoms.intern(library));
         let name = atoms.intern(builtin.name);

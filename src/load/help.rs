@@ -6,7 +6,7 @@ use super::reference::{self, Entry, Home};
 use crate::atom::known;
 use crate::builtins::stream::write_text;
 use crate::engine::{Builtin, Machine};
-use crate::error::Result;
+use crate::error::{Datum, Result};
 use crate::term::Cell;
 
 const WIDTH: usize = 78;
@@ -39,6 +39,26 @@ pub(super) const BUILTINS: &[Builtin] = &[
         print(m, &text)
     })
     .in_library("help"),
+    Builtin::new(
+        "$reference(-Libraries, -Entries)",
+        "Every library(Name, Summary), and every entry(Home, Signature, Description).",
+        |m| {
+            let libraries = m.heap.map_to_list(reference::libraries(), |heap, (name, summary)| {
+                heap.make(&Datum::Compound("library", vec![name.into(), summary.into()]))
+            });
+            let entries = reference::entries(m);
+            let entries = m.heap.map_to_list(entries, |heap, entry| {
+                let home = match entry.home {
+                    Home::BuiltIn => "system",
+                    Home::Library(name) => name,
+                    Home::Function => "function",
+                };
+                let args = vec![home.into(), entry.signature.into(), entry.description.into()];
+                heap.make(&Datum::Compound("entry", args))
+            });
+            Ok(m.unify(m.arg(0), libraries)? && m.unify(m.arg(1), entries)?)
+        },
+    ),
 ];
 
 fn print(m: &mut Machine, text: &str) -> Result<bool> {

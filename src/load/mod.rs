@@ -264,6 +264,13 @@ fn begin_load(m: &mut Machine, key: PathBuf, source: SourceId, module: Atom) -> 
     Ok(())
 }
 
+/// Forgets the loads that a halt has left unfinished.
+pub fn abandon_loads(m: &mut Machine) {
+    if let Some(load) = std::mem::take(&mut m.state::<Loading>().loads).first() {
+        (m.source_module, m.state::<Reports>().loading) = (load.outer_module, load.outer_place);
+    }
+}
+
 /// Removes the clauses that an earlier load of a file added.
 fn unload(m: &mut Machine, key: &Path) {
     let Some(sources) = m.state::<Loading>().files.get(key).map(|file| file.sources.clone()) else { return };
