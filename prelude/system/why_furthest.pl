@@ -62,7 +62,10 @@ place_step(step(_, _, _, scope(_, _, _, Parent, Depth, _), _, reach(Start, Width
 note(Best, Key, Step, Event) :-
     Best = best(BestKey, BestCost, Ties, _),
     compare(Order, Key, BestKey),
-    (   Order == (>)
+    (   Order \== (<),
+        is_mid_search(Step)
+    ->  true
+    ;   Order == (>)
     ->  nb_setarg(3, Best, 0),
         reason_for(Event, Step, Reason, Cost),
         keep(Best, Key, Cost, Step, Reason)
@@ -76,6 +79,19 @@ note(Best, Key, Step, Event) :-
         ( Cost < BestCost -> keep(Best, Key, Cost, Step, Reason) ; true )
     ;   true
     ).
+
+% A predicate like member/2 has no clause for [], so it always fails by running off its list. Its first call says more.
+is_mid_search(step(program(Home, _, _), Goal, _, scope(_, _, _, Parent, _, _), _, _, _)) :-
+    arg(2, Parent, Caller),
+    functor(Goal, Name, Arity),
+    functor(Caller, Name, Arity, _),
+    functor(Head, Name, Arity),
+    predicate_property(Home:Head, number_of_clauses(2)),
+    \+ \+ clause(Home:Head, true),
+    \+ \+ ( clause(Home:Head, _), has_argument(Head, [_|_]) ),
+    \+ ( clause(Home:Head, _), has_argument(Head, []) ).
+
+has_argument(Head, Pattern) :- arg(_, Head, Argument), subsumes_term(Pattern, Argument).
 
 keep(Best, Key, Cost, Step, Reason) :-
     Step = step(_, Goal, _, scope(_, _, _, Parent, Depth, _), _, _, _),
@@ -146,7 +162,7 @@ failure(library, Input = Terminals, Step, input(Text), Cost) :-
     ( '$near_miss'(Input = Terminals, _) -> Cost = 1 ; Cost = 10 ),
     input_text(Input, Step, Text).
 failure(library, Goal, _, no_values, 10) :- '$library_class'(Goal, search).
-failure(library, Goal, Step, differs(Text), 1) :-
+failure(_, Goal, Step, differs(Text), 1) :-
     '$near_miss'(Goal, Difference),
     difference_text(Difference, Step, Text).
 failure(library, Goal, Step, unbound(Text), 5) :-

@@ -181,7 +181,7 @@ furthest(finding(Citation, Values, Reason, Calls, Omitted), Completeness, Query)
     [row(2, Place, Written, none)],
     foldl(sentence, Sentences),
     ( { Calls = [] ; Calls = [call(_, Query)] } -> [] ; note(0, "It came from:", []), foldl(caller, Calls) ),
-    ( { Omitted > 0 } -> note(2, "... and ~D more calls", [Omitted]) ; [] ).
+    ( { Omitted > 0 } -> note(2, "... and ~D more", [Omitted]) ; [] ).
 
 sentence(Sentence) -->
     (   { Sentence = cite(_, _, _, Head, _) }
@@ -231,7 +231,8 @@ say(Format, Arguments) --> { format(string(Text), Format, Arguments) }, [Text].
     ->  Text = "(no source)"
     ;   File == "query"
     ->  Text = File
-    ;   format(string(Text), "~s:~d", [File, Line])
+    ;   ( string_length(File, Length), Length > 32 -> file_base_name(File, Name) ; Name = File ),
+        format(string(Text), "~w:~d", [Name, Line])
     ).
 
 write_lines(Lines) :-

@@ -94,6 +94,7 @@ impl Places {
         let lines: Vec<&str> = code.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
         let text = lines.join(" ");
         let folded = match lines[..] {
+            [first, _, ..] if first.ends_with(['(', '[']) => shorten(&text, FOLDED_WIDTH),
             [first, _, ..] if text.chars().count() > FOLDED_WIDTH => shorten(&format!("{first} ..."), LONGEST_LINE),
             _ => shorten(&text, LONGEST_LINE),
         };

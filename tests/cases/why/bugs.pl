@@ -59,3 +59,7 @@ fib(1, 1).
 fib(N, F) :- N > 1, A is N - 1, B is N - 2, fib(A, FA), fib(B, FB), F is FA + FB.
 
 nothing() :- 1 > 2.
+
+among(X, [X|_]).
+among(X, [_|Rest]) :- among(X, Rest).
+stocked(Item) :- among(Item, [tea, jam]).
