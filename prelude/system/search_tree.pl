@@ -52,7 +52,9 @@ draw(Goal, Place, Names, File, Options) :-
     '$tree_svg'(Title, Note, Untried, Svg),
     setup_call_cleanup(open(File, write, Stream, [encoding(utf8)]), write(Stream, Svg), close(Stream)).
 
-stop_text(raised(Ball), Text) :- ( Ball = error(Formal, _) -> true ; Formal = Ball ), '$show'(Formal, user, [], 48, Text).
+stop_text(raised(Ball), Text) :-
+    ( Ball = error(Formal, _) -> true ; Formal = Ball ),
+    '$show'(Formal, user, [], 48, Text).
 stop_text(halted(_), "halt").
 stop_text(spent, "took too long").
 stop_text(refused, "needs input or a command").
@@ -217,7 +219,8 @@ labeling_plan(step(_, Goal, _, scope(Module, _, _, _, _, _), _, _, _), Variables
     ground(Options),
     forall(member(Each, Variables), ( integer(Each) ; var(Each), clpfd:fd_size(Each, Size), integer(Size) )),
     subtract(Options, [step, up, down], Selections),
-    ( Selections == [] -> Selection = leftmost ; Selections = [Selection], memberchk(Selection, [leftmost, ff, min, max]) ),
+    ( Selections == [] -> Selection = leftmost ; Selections = [Selection] ),
+    memberchk(Selection, [leftmost, ff, min, max]),
     ( memberchk(down, Options) -> Order = fd_sup ; Order = fd_inf ),
     !.
 

@@ -288,7 +288,7 @@ obey(goals, Port, Step, Text) :-
            ( depth(Caller, Depth), goal_text(Caller, Goal), format(user_error, "     (~d) ~s~n", [Depth, Goal]) )),
     stop_at(Port, Step, Text).
 obey(help, Port, Step, Text) :-
-    format(user_error, "     c, space or Enter: creep   s: skip this call   u: up to its caller   l: leap to a spy point~n", []),
+    format(user_error, "     c or Enter: creep   s: skip this call   u: up to its caller   l: leap to a spy point~n", []),
     format(user_error, "     f: fail this call   g: list its callers   n: stop debugging   a: abort~n", []),
     stop_at(Port, Step, Text).
 

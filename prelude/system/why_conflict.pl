@@ -34,13 +34,21 @@ nodes(Goal, Module, Place, Names, Choice) -->
         nodes(Body, Module, BodyPlace, Names, Choice)
     ;   { Goal == true }
     ->  []
-    ;   { '$goal_role'(Goal, Module, Role) },
+    ;   { '$goal_role'(Goal, Module, Found),
+          ( Found == naming, fixes_a_shape(Goal, Names) -> Role = domain ; Role = Found )
+        },
         (   { Role == silent }
         ->  []
         ;   { '$goal_traits'(Goal, Module, Traits) },
             [node(Module:Goal, Place, Names, Choice, Role, Traits, on, sure)]
         )
     ).
+
+% `Houses = [_, _, _]` names nothing. It says how many there are.
+fixes_a_shape(_ = Term, Names) :-
+    term_variables(Names, Named),
+    term_variables(Named-Term, All),
+    All \== Named.
 
 conflict(Nodes, Job, Depth, Entries) :-
     minimise(Nodes, Job),

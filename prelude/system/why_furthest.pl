@@ -2,8 +2,8 @@
 %
 % A goal is further than another if more goals before it have held, in the outermost clause in which they differ. So
 % each call has an interval, which its goals divide in order; a step's Note is reach(Start, Width, Count of goals run).
-% Between equals the deeper one wins, and then the nearer miss. Best is best(Key, Cost, Ties, Finding), and outlasts
-% backtracking. A Finding is finding(Citation, Values, Reason, Calls, Omitted).
+% Between equals the deeper one wins, and then the nearer miss. Best is best(Key, Cost, Ties, Finding, Verdicts), and
+% outlasts backtracking. A Finding is finding(Citation, Values, Reason, Calls, Omitted).
 
 :- module('$why_furthest', ['$furthest_observer'/2]).
 
@@ -11,9 +11,9 @@ most_ties(200).
 most_calls(4).
 
 %!  '$furthest_observer'(-Observer, -Best) is det.
-%   After a run with Observer, the last argument of Best is the furthest failure, or `none`.
+%   After a run with Observer, the fourth argument of Best is the furthest failure, or `none`.
 '$furthest_observer'('$why_furthest':observe(Best), Best) :-
-    duplicate_term(best(0.0-0, 0, 0, none), Best).
+    duplicate_term(best(0.0-0, 0, 0, none, []), Best).
 
 observe(Best, Step) :-
     Step = step(Kind, Goal, _, scope(Module, _, _, _, _, _), _, _, _),
@@ -30,7 +30,7 @@ observe(Kind, Goal, Module, Best, Step) :-
     (   Kind \= program(_, _, _),
         refutation(Goal, Search, Reason)
     ->  \+ ( call(Module:Search), note(Best, Key, Step, Reason) )
-    ;   ( passes_failure_on(Kind, Goal) -> '$step_into'(Step) ; '$step_over'(Step) )
+    ;   ( passes_failure_on(Kind, Goal, Best) -> '$step_into'(Step) ; '$step_over'(Step) )
     *-> true
     ;   note(Best, Key, Step, failed),
         fail
@@ -45,10 +45,29 @@ refutation(\+ Goal, Goal, holds(Goal)).
 refutation(not(Goal), Goal, holds(Goal)).
 refutation(forall(Condition, Action), (Condition, \+ Action), exception_to(Condition, Action)).
 
-passes_failure_on(program(_, _, _), _).
-passes_failure_on(meta(_), Goal) :-
+passes_failure_on(program(Home, _, _), Goal, Best) :-
+    functor(Goal, Name, Arity),
+    arg(5, Best, Verdicts),
+    (   memberchk(verdict(Name, Arity, Home, Known), Verdicts)
+    ->  Verdict = Known
+    ;   ( is_list_search(Home, Name, Arity) -> Verdict = search ; Verdict = other ),
+        nb_setarg(5, Best, [verdict(Name, Arity, Home, Verdict)|Verdicts])
+    ),
+    Verdict == other.
+passes_failure_on(meta(_), Goal, _) :-
     ( '$is_transparent'(Goal) ; functor(Goal, Name, _), memberchk(Name, [bagof, setof, ^]) ),
     !.
+
+% A predicate like member/2 always fails by running off its list, so it counts as one step.
+is_list_search(Home, Name, Arity) :-
+    Arity > 0,
+    functor(Head, Name, Arity),
+    findall(Head-Body, limit(3, clause(Home:Head, Body)), [Base-true, Step-Call]),
+    functor(Call, Name, Arity, compound),
+    arg(Position, Step, List),
+    subsumes_term([_|_], List),
+    arg(Position, Base, Start),
+    subsumes_term([_|_], Start).
 
 place_step(step(_, _, _, scope(_, _, _, Parent, Depth, _), _, reach(Start, Width, 0), _), Start-Depth) :-
     arg(6, Parent, Reach),
@@ -60,12 +79,9 @@ place_step(step(_, _, _, scope(_, _, _, Parent, Depth, _), _, reach(Start, Width
     Width is Whole / (Next * (Next + 1)).
 
 note(Best, Key, Step, Event) :-
-    Best = best(BestKey, BestCost, Ties, _),
+    Best = best(BestKey, BestCost, Ties, _, _),
     compare(Order, Key, BestKey),
-    (   Order \== (<),
-        is_mid_search(Step)
-    ->  true
-    ;   Order == (>)
+    (   Order == (>)
     ->  nb_setarg(3, Best, 0),
         reason_for(Event, Step, Reason, Cost),
         keep(Best, Key, Cost, Step, Reason)
@@ -79,19 +95,6 @@ note(Best, Key, Step, Event) :-
         ( Cost < BestCost -> keep(Best, Key, Cost, Step, Reason) ; true )
     ;   true
     ).
-
-% A predicate like member/2 has no clause for [], so it always fails by running off its list. Its first call says more.
-is_mid_search(step(program(Home, _, _), Goal, _, scope(_, _, _, Parent, _, _), _, _, _)) :-
-    arg(2, Parent, Caller),
-    functor(Goal, Name, Arity),
-    functor(Caller, Name, Arity, _),
-    functor(Head, Name, Arity),
-    predicate_property(Home:Head, number_of_clauses(2)),
-    \+ \+ clause(Home:Head, true),
-    \+ \+ ( clause(Home:Head, _), has_argument(Head, [_|_]) ),
-    \+ ( clause(Home:Head, _), has_argument(Head, []) ).
-
-has_argument(Head, Pattern) :- arg(_, Head, Argument), subsumes_term(Pattern, Argument).
 
 keep(Best, Key, Cost, Step, Reason) :-
     Step = step(_, Goal, _, scope(_, _, _, Parent, Depth, _), _, _, _),

@@ -36,8 +36,8 @@ proof(Proof, Omitted) -->
     [proof-Steps],
     ( { Omitted == 0 } -> [] ; [truncated-true] ).
 
-proof_step(proved(cite(File, Line, _, _, _), Values, Proof, Omitted), object([file-File, line-Line, goal-Values|More])) :-
-    phrase(proof(Proof, Omitted), More).
+proof_step(proved(cite(File, Line, _, _, _), Values, Proof, Omitted), object(Members)) :-
+    phrase(([file-File, line-Line, goal-Values], proof(Proof, Omitted)), Members).
 
 goal(Extra, entry(Citation, Role, Doubt, Inside), object(Members)) :-
     phrase(entry(Citation, Role, Doubt, Inside), Members, Extra).

@@ -13,7 +13,7 @@
 :- dynamic compiled/2.
 
 %!  '$retry'(+Items, +Finally) is nondet.
-%   Runs each run(Goal, Choice, Traits), omit(Goal, Traits) and enter(Unification, Choice), then Finally. For the sandbox.
+%   In the sandbox, runs each run(Goal, Choice, Traits), omit(Goal, Traits) and enter(Head, Choice), then Finally.
 '$retry'(Items, Finally) :-
     term_variables(Items-Finally, Variables),
     Shared =.. [variables|Variables],

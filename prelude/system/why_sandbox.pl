@@ -8,9 +8,13 @@
 %   Outcome is succeeded(Template), failed, raised(Ball), halted(Status), spent, or refused if Goal needs the world.
 %   If Budget is `unlimited`, an exception is passed on, with the place where it arose.
 '$try'(Template, Goal, Budget, Outcome) :-
-    findall(Name, nb_current(Name, _), Names),
+    global_names(Names),
     findall(Found, ( maplist(shield_global, Names), attempt(Template, Goal, Budget, Found) ), [Outcome]),
-    forall(( nb_current(Name, _), \+ memberchk(Name, Names) ), nb_delete(Name)).
+    global_names(Now),
+    ord_subtract(Now, Names, New),
+    maplist(nb_delete, New).
+
+global_names(Names) :- findall(Name, nb_current(Name, _), Found), sort(Found, Names).
 
 % Backtracking over b_setval/2 brings the old value back, whatever has been stored since.
 shield_global(Name) :-

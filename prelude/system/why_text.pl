@@ -201,7 +201,9 @@ reason(input("[]"), _) --> ["is expected, but the input has ended."].
 reason(input(Rest), _) --> say("is expected, but the input goes on with ~s.", [Rest]).
 reason(no_values, _) --> ["finds no values that satisfy all the constraints."].
 reason(fails, Values) --> say("~s fails.", [Values]).
-reason(domains(Domains), Values) --> { atomic_list_concat(Domains, ', ', List) }, say("~s fails, with ~w.", [Values, List]).
+reason(domains(Domains), Values) -->
+    { atomic_list_concat(Domains, ', ', List) },
+    say("~s fails, with ~w.", [Values, List]).
 reason(unbound(Name), Values) --> say("~s fails, as ~s is still unbound here.", [Values, Name]).
 reason(no_clauses, Values) --> say("~s fails: its predicate has no clauses.", [Values]).
 reason(differs(difference(Kind, Given, Found)), Values) -->
@@ -213,7 +215,11 @@ reason(nearest(Head, Position, difference(Kind, Given, Found)), Values) -->
     say("where argument ~d has ~s, not ~s.", [Position, Found, Given]),
     hint(Kind).
 reason(holds(Goal, Clause, Hint), _) -->
-    ( { Clause == none } -> say("fails because ~s holds.", [Goal]) ; say("fails because ~s holds, by", [Goal]), [Clause] ),
+    (   { Clause == none }
+    ->  say("fails because ~s holds.", [Goal])
+    ;   say("fails because ~s holds, by", [Goal]),
+        [Clause]
+    ),
     hint(Hint).
 reason(exception_to(Condition, Action), _) --> say("fails because ~s holds and ~s does not.", [Condition, Action]).
 

@@ -6,7 +6,7 @@ use crate::explain::{NodeKind, Tree};
 use crate::term::Cell;
 
 pub(super) const BUILTINS: &[Builtin] = &[
-    Builtin::new("$tree_node(+Parent, +Edge, +Label, +Kind, -Id)", "Adds a node. The Parent `none` starts a tree.", |m| {
+    Builtin::new("$tree_node(+Parent, +Edge, +Label, +Kind, -Id)", "Adds a node; `none` starts a tree.", |m| {
         let [parent, edge, label, kind, id] = m.args();
         let (edge, label, kind) = (text(m, edge)?, text(m, label)?, node_kind(m, kind)?);
         let parent = if parent.is_atom() { None } else { Some(m.heap.natural(parent)?) };
@@ -23,7 +23,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         m.state::<Tree>().set_pending(node, edges);
         Ok(true)
     }),
-    Builtin::new("$tree_svg(+Title, +Note, +Untried, -Svg)", "Ends the tree. Untried is the kind of what is left.", |m| {
+    Builtin::new("$tree_svg(+Title, +Note, +Untried, -Svg)", "Ends the tree. What is left is Untried.", |m| {
         let [title, note, untried, svg] = m.args();
         let mut tree = std::mem::take(m.state::<Tree>());
         tree.finish(node_kind(m, untried)?);

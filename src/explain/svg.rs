@@ -59,7 +59,8 @@ impl Tree {
             if !node.edge.is_empty() {
                 let (y, edge) = (y - 5.0, escape(&node.edge));
                 svg += &format!(
-                    "<text x=\"{x:.1}\" y=\"{y}\" text-anchor=\"middle\" font-size=\"11\" fill=\"#3d4450\">{edge}</text>\n"
+                    "<text x=\"{x:.1}\" y=\"{y}\" text-anchor=\"middle\" font-size=\"11\" \
+                     fill=\"#3d4450\">{edge}</text>\n"
                 );
             }
             svg += &node_box(node.kind, &node.label, x, y);
