@@ -20,6 +20,11 @@ pub fn cpu_time() -> Duration {
     usage.user_time + usage.system_time
 }
 
+/// The columns and rows of the terminal, if standard output is one.
+pub fn terminal_size() -> Option<(u16, u16)> {
+    rustyline::DefaultEditor::new().ok()?.dimensions().filter(|&(_, rows)| rows < u16::MAX)
+}
+
 /// A way of using a file.
 #[derive(Clone, Copy)]
 pub enum Access {

@@ -1,6 +1,9 @@
 % Term and goal expansion: a program's own rewriting of what is loaded.
 
-:- module('$expansion', [expand_term/2, expand_goal/2, compile_aux_clauses/1, '$load_expanded'/1]).
+:- module('$expansion',
+          [ expand_term/2, expand_term/4, expand_goal/2, expand_goal/4, dcg_translate_rule/4, compile_aux_clauses/1,
+            '$load_expanded'/1
+          ]).
 
 '$load_expanded'(Module:Term) :-
     expand_terms(Module, Term, Terms),
@@ -87,3 +90,20 @@ expand(Module, Done, Goal, Expanded) :-
 
 expand_argument(Module, Done, Specifier, Argument, Expanded) :-
     ( ( Specifier == 0 ; Specifier == (^) ) -> expand(Module, Done, Argument, Expanded) ; Expanded = Argument ).
+
+%!  expand_term(+Term, ?Layout0, -Expanded, -Layout) is det.
+%   Like expand_term/2. Layout is Layout0 if nothing changed, and is otherwise left unknown.
+expand_term(Term, Layout0, Expanded, Layout) :-
+    expand_term(Term, Expanded),
+    ( Term == Expanded -> Layout = Layout0 ; true ).
+
+%!  expand_goal(+Goal, ?Layout0, -Expanded, -Layout) is det.
+%   Like expand_goal/2. Layout is Layout0 if nothing changed, and is otherwise left unknown.
+expand_goal(Goal, Layout0, Expanded, Layout) :-
+    expand_goal(Goal, Expanded),
+    ( Goal == Expanded -> Layout = Layout0 ; true ).
+
+%!  dcg_translate_rule(+Rule, ?Layout0, -Clause, -Layout) is det.
+%   Like dcg_translate_rule/2. Layout, the positions of the parts of Clause, is left unknown.
+dcg_translate_rule(Rule, _, Clause, _) :-
+    dcg_translate_rule(Rule, Clause).

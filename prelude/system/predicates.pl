@@ -2,7 +2,7 @@
 
 :- module('$predicates',
           [ predicate_property/2, current_predicate/2, clause_property/2, rule/2, rule/3, module_property/2,
-            source_file/1, source_file/2, set_prolog_stack/2, expects_dialect/1
+            source_file/1, source_file/2, set_prolog_stack/2, expects_dialect/1, version/0
           ]).
 
 :- meta_predicate predicate_property(:, ?), current_predicate(?, :), rule(:, -), rule(:, -, ?), source_file(:, ?).
@@ -76,3 +76,9 @@ set_prolog_stack(_, Setting) :-
 %!  expects_dialect(+Dialect) is det.
 %   Accepted, with no effect.
 expects_dialect(_).
+
+%!  version is det.
+%   Shows which version of Hopple this is.
+version :-
+    current_prolog_flag(hopple_version, Version),
+    format(user_error, 'Hopple ~w~n', [Version]).

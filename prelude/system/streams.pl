@@ -3,7 +3,7 @@
 :- module('$streams',
           [ with_output_to/2, with_output_to/3, stream_property/2, current_stream/3, stream_position_data/3,
             copy_stream_data/2, copy_stream_data/3, set_prolog_IO/3, tmp_file_stream/3,
-            absolute_file_name/2, absolute_file_name/3, exists_source/1
+            absolute_file_name/2, absolute_file_name/3, exists_source/1, tty_size/2, wildcard_match/3
           ]).
 
 :- meta_predicate with_output_to(?, 0), with_output_to(?, 0, +).
@@ -215,4 +215,22 @@ is_acceptable(Path, Options) :-
         \+ option(file_type(_), Options)
     ->  true
     ;   \+ exists_directory(Path)
+    ).
+
+%!  wildcard_match(+Pattern, +Text, +Options) is semidet.
+%   Like wildcard_match/2, with the option case_sensitive(Bool).
+wildcard_match(Pattern, Text, Options) :-
+    (   option(case_sensitive(false), Options)
+    ->  string_lower(Pattern, LowerPattern),
+        string_lower(Text, LowerText),
+        wildcard_match(LowerPattern, LowerText)
+    ;   wildcard_match(Pattern, Text)
+    ).
+
+%!  tty_size(-Rows, -Columns) is det.
+%   The size of the terminal. It is an error if standard output is not one.
+tty_size(Rows, Columns) :-
+    (   '$terminal_size'(Height, Width)
+    ->  Rows-Columns = Height-Width
+    ;   throw(error(system_error, context(tty_size/2, 'standard output is not a terminal')))
     ).

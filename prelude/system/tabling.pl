@@ -9,10 +9,11 @@
 
 :- module('$tabling', [
     (table)/1, untable/1, tnot/1, not_exists/1, abolish_all_tables/0, abolish_private_tables/0,
-    abolish_module_tables/1, abolish_table_subgoals/1, current_table/2, '$table_modes'/2
+    abolish_module_tables/1, abolish_table_subgoals/1, current_table/2, tabled_call/1, '$table_modes'/2
 ]).
 
-:- meta_predicate table(:), untable(:), tnot(0), not_exists(0), abolish_table_subgoals(:), current_table(:, -).
+:- meta_predicate
+    table(:), untable(:), tnot(0), not_exists(0), tabled_call(0), abolish_table_subgoals(:), current_table(:, -).
 
 :- dynamic
     tabled/3,       % tabled(Head, Module, Modes): Modes has an entry for each aggregated argument
@@ -289,3 +290,12 @@ defined_as(Qualified, Home:Goal) :-
     tabled(General, Module, Found),
     !,
     Modes = Found.
+
+%!  tabled_call(:Goal) is nondet.
+%   Calls Goal as if its predicate were tabled.
+tabled_call(Goal) :-
+    ( tabled(call_for_table(_), _, _) -> true ; table(call_for_table/1) ),
+    call_for_table(Goal).
+
+call_for_table(Goal) :-
+    call(Goal).

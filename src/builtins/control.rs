@@ -86,6 +86,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new("garbage_collect", "Frees the memory that nothing refers to.", collect),
     Builtin::new("garbage_collect_atoms", "The same as garbage_collect/0.", collect),
     Builtin::new("garbage_collect_clauses", "The same as garbage_collect/0.", collect),
+    Builtin::new("trim_heap", "The same as garbage_collect/0.", collect),
     Builtin::new("trim_stacks", "The same as garbage_collect/0.", collect),
     Builtin::new("$set_alarm(+Seconds, -Id)", "Throws time_limit_exceeded after Seconds. Fails if that is not above 0.", |m| {
         let seconds = match m.heap.number(m.arg(0))? {

@@ -41,6 +41,11 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new("ttyflush", "Writes out what is buffered for `user_output`.", |m| {
         flush(m, m.streams.user(Streams::OUTPUT))
     }),
+    Builtin::new("$terminal_size(-Rows, -Columns)", "Standard output is a terminal of this size.", |m| {
+        let size = m.streams.is_terminal(Streams::OUTPUT).then(crate::os::terminal_size).flatten();
+        let Some((columns, rows)) = size else { return Ok(false) };
+        Ok(m.unify(m.arg(0), i64::from(rows))? && m.unify(m.arg(1), i64::from(columns))?)
+    }),
     Builtin::new("open_string(+Text, -Stream)", "Stream reads the characters of Text.", |m| {
         let [text, stream] = m.args();
         let text = text_of(m, text)?;

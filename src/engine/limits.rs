@@ -162,7 +162,11 @@ impl Machine {
         let limits = &self.limits;
         let code_is_due = self.db.code.retired.len() > 4096 + self.stack_bytes() / 256;
         let sweep_atoms = self.heap.atoms.bytes() > limits.next_atom_sweep;
-        if limits.is_recovering || code_is_due || sweep_atoms || !(limits.give_back_below..=limits.next_collection).contains(&self.stack_bytes()) {
+        if limits.is_recovering
+            || code_is_due
+            || sweep_atoms
+            || !(limits.give_back_below..=limits.next_collection).contains(&self.stack_bytes())
+        {
             self.collect_and_check(sweep_atoms || limits.is_recovering)?;
         }
         if self.is_diverting() {

@@ -19,8 +19,8 @@ pub struct Library {
 // Defines `LIBRARIES`, and `EXPORTS`: the start and end of a name in `EXPORT_NAMES`, an arity and a library, sorted.
 include!(concat!(env!("OUT_DIR"), "/prelude.rs"));
 
-/// It brings operators and common names such as `sum/3`, so a program has to ask for it.
-const NOT_AUTOLOADED: &str = "clpfd";
+/// These bring operators, or common names such as `sum/3` and `sat/1`, so a program has to ask for them.
+const NOT_AUTOLOADED: &[&str] = &["clpb", "clpb/bdd", "clpfd", "coinduction", "record"];
 
 pub const AUTOLOADER: Autoloader = Autoloader { by_export, by_module, exports: || Box::new(exports()) };
 
@@ -38,7 +38,7 @@ fn by_export(m: &mut Machine, functor: Cell) -> Result<Option<PredId>> {
     let first = EXPORTS.partition_point(|export| key(export) < (&name, functor.arity()));
     for export in EXPORTS[first..].iter().take_while(|export| key(export) == (&name, functor.arity())) {
         let library = &LIBRARIES[usize::from(export[3])];
-        if library.name != NOT_AUTOLOADED {
+        if !NOT_AUTOLOADED.contains(&library.name) {
             let module = load(m, library)?;
             if let Some(pred) = m.db.visible(module, functor) {
                 return Ok(Some(pred));
