@@ -1,4 +1,5 @@
 % Calling a goal on each element of one or more lists.
+%
 % Helpers take a list first, so that indexing leaves no choice point.
 
 :- module(apply,

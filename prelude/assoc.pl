@@ -1,4 +1,5 @@
 % Maps from keys to values, as AVL trees ordered by the standard order of terms.
+%
 % A tree is `t` or t(Key, Value, Lean, Left, Right). Lean is < if Left is the deeper side,
 % > if Right is, and - if they are equally deep. Lookup, insertion and deletion are builtins.
 

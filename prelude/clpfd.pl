@@ -1,4 +1,6 @@
-% Constraints over integers. The solver, the arithmetic, the connectives and labeling are built in; this file has the
+% Constraints over integers.
+%
+% The solver, the arithmetic, the connectives and labeling are built in; this file has the
 % constraints that are made from those, optimisation, and FD sets.
 
 :- module(clpfd,

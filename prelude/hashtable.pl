@@ -1,4 +1,5 @@
 % Hash tables that are changed in place. Backtracking undoes the changes.
+%
 % A table is ht(Size, Capacity, Buckets), and each bucket is a list of Key-Value pairs.
 
 :- module(hashtable,

@@ -1,4 +1,5 @@
 % Priority queues, as pairing heaps. The least priority in the standard order comes out first.
+%
 % A heap is heap(Tree, Size), and a tree is `nil` or t(Key, Priority, Children).
 
 :- module(heaps,

@@ -1,4 +1,5 @@
 % Lists: joining, searching, selecting, reordering, summing, and lists as unordered sets.
+%
 % Helpers take the rest of the list first, so that the last answer leaves no choice point.
 
 :- module(lists,

@@ -1,5 +1,7 @@
 % Sets that are changed in place and keep their elements on backtracking.
-% A set is nb_set(Buckets, Size). Elements are copies, and variants count as the same element.
+% Elements are copies, and variants count as the same element.
+%
+% A set is nb_set(Buckets, Size).
 
 :- module(nb_set,
           [ empty_nb_set/1, add_nb_set/2, add_nb_set/3, gen_nb_set/2, size_nb_set/2,

@@ -1,4 +1,5 @@
 % Maps from keys to values, as red-black trees ordered by the standard order of terms.
+%
 % A tree is t(Nil, Root). A node is red(Left, Key, Value, Right) or black(Left, Key, Value, Right),
 % and every leaf is Nil, which is black('', _, _, '').
 

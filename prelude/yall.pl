@@ -1,4 +1,6 @@
-% Lambda expressions. Those written with >> are builtins; the other forms are here.
+% Lambda expressions.
+%
+% Those written with >> are builtins; the other forms are here.
 
 :- module(yall,
           [ (>>)/2, (>>)/3, (>>)/4, (>>)/5, (>>)/6, (>>)/7, (>>)/8, (>>)/9,

@@ -26,5 +26,4 @@ pub(super) const BUILTINS: &[Builtin] = &[
         };
         m.unify(m.arg(0), &stop)
     }),
-    Builtin::new("$in_sandbox", "A goal is being tried for an explanation.", |m| Ok(m.streams.is_sandboxed())),
 ];

@@ -37,8 +37,6 @@ pub fn run() -> i32 {
     };
     let mut m = load::new_machine();
     progress::install(&mut m);
-    let calls = std::env::var("HOPPLE_COLLECT_EVERY").ok().and_then(|calls| calls.parse().ok());
-    m.limits.forced_collection = calls.map(|calls: u64| calls.clamp(1, 1 << 20));
     let status = match work(&mut m, &options) {
         Ok(()) => halt(&mut m, None),
         Err(error) => {

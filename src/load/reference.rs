@@ -58,7 +58,7 @@ pub fn entries(m: &Machine) -> Vec<Entry> {
     all
 }
 
-/// The libraries that a program can name, each with the first sentence of its file.
+/// The libraries that a program can name, each with the first paragraph of its file.
 pub fn libraries() -> impl Iterator<Item = (&'static str, String)> {
     LIBRARIES
         .iter()
