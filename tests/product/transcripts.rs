@@ -8,8 +8,9 @@
 //! ?- Query.       the same, for a plain `hopple`
 //! ```
 //!
-//! Each page has a folder of its own, with a copy of programs/. Standard error counts as output, blank lines do not,
-//! and a line that is only `...` stands for any lines. Commands that do not start `hopple` are not run.
+//! Each page runs in a folder of its own, with a copy of programs/ and the files of any test folder that it links to.
+//! Standard error counts as output, blank lines do not, and a line that is only `...` stands for any lines.
+//! Commands that do not start `hopple` are not run.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -35,6 +36,28 @@ fn code_blocks(page: &str) -> Vec<Vec<&str>> {
         follows_blank = line.is_empty();
     }
     blocks
+}
+
+/// The targets of a page's links, without their anchors.
+fn links(page: &str) -> Vec<String> {
+    let prose: String = page.split('`').step_by(2).collect();
+    prose.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()).map(str::to_owned).collect()
+}
+
+fn folder_for(page: &str) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("programs")).unwrap();
+    for (path, program) in files("programs", "pl") {
+        fs::write(folder.path().join(path), program).unwrap();
+    }
+    let links = links(page);
+    let linked = links.iter().filter_map(|link| link.strip_prefix("../"));
+    for tests in linked.filter(|path| path.starts_with("tests/") && root().join(path).is_dir()) {
+        for (path, program) in files(tests, "pl") {
+            fs::write(folder.path().join(path.file_name().unwrap()), program).unwrap();
+        }
+    }
+    folder
 }
 
 fn matches(expected: &[&str], actual: &[&str]) -> bool {
@@ -70,11 +93,7 @@ fn check(command: &str, shown: &[&str], folder: &Path) -> Option<String> {
 fn every_transcript_is_what_hopple_prints() {
     let (mut faults, mut count) = (Vec::new(), 0);
     for (page, text) in pages() {
-        let folder = tempfile::tempdir().unwrap();
-        fs::create_dir(folder.path().join("programs")).unwrap();
-        for (path, program) in files("programs", "pl") {
-            fs::write(folder.path().join(path), program).unwrap();
-        }
+        let folder = folder_for(&text);
         for mut block in code_blocks(&text).into_iter().filter(|block| !block.is_empty()) {
             if let Some(name) = block[0].strip_prefix("% ").filter(|name| name.ends_with(".pl")) {
                 fs::write(folder.path().join(name), block.join("\n") + "\n").unwrap();
@@ -98,9 +117,8 @@ fn every_transcript_is_what_hopple_prints() {
 fn every_link_leads_to_a_file() {
     let mut broken = Vec::new();
     for (page, text) in pages() {
-        let prose = text.split('`').step_by(2).collect::<String>();
-        for target in prose.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
-            if !target.contains("://") && !root().join(&page).parent().unwrap().join(target).exists() {
+        for target in links(&text) {
+            if !target.contains("://") && !root().join(&page).parent().unwrap().join(&target).exists() {
                 broken.push(format!("{}: {target}", page.display()));
             }
         }
