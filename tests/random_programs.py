@@ -35,6 +35,8 @@ show_ball(Ball) :- ( Ball == inference_limit_exceeded -> throw(Ball) ; show(Ball
 run(Seed, Goals) :-
     format("program ~d~n", [Seed]),
     retractall(fact(_, _)),
+    nb_setval(undone, []),
+    nb_setval(kept, []),
     all_answers(Goals).
 """
 
@@ -108,6 +110,8 @@ class Generator:
             + ["( integer({v}) -> {w} is {v} + 1 ; {w} = {v} )", "integer({v}), {v} >= {e}", "copy_term({t}, {v})"]
             + ["assertz(fact({c}, {d}))", "asserta(fact({c}, f(_)))", "retract(fact({t}, {u}))", "fact({t}, {u})"]
             + ["assertz((fact({c}, Z) :- member(Z, [1, 2]), show(Z)))", "dif({v}, {c})", "throw(ball({t}))"]
+            + ["b_setval(undone, f({t}))", "b_getval(undone, {v})", "nb_setval(kept, {c})", "nb_getval(kept, {v})"]
+            + ["arg(2, g({t}, {u}), {w})", "functor({v}, g, 2)", "{v} \\= {w}", "{v} = {w}", "{v} is {e} * 1.5"]
         )
         terms = {"t": self.term(), "u": self.term(), "c": self.constant(), "d": self.constant()}
         return form.format(v=self.variable(), w=self.variable(), e=self.expression(), f=self.expression(), **terms)
@@ -120,6 +124,7 @@ class Generator:
             + ["( {} *-> {} ; {} )", "( {} *-> {} )", "\\+ \\+ ( {} )", "call(( {} ))", "once(( {} ))", "ignore(( {} ))"]
             + ["catch(( {} ), ball({t}), ( {} ))", "catch(( {} ), error(_, _), ( {} ))", "forall(( {} ), ( {} ))"]
             + ["findall({t}, ( {} ), {v})", "freeze({v}, ( {} ))", "( {} ; true )", "( {} -> {} ; true )"]
+            + ["( {} -> {} ; {} -> {} ; {} )", "setup_call_cleanup(true, once(( {} )), show(done))"]
         )
         return form.format(*(self.body(depth - 1, 2) for _ in range(form.count("{}"))), t=self.term(), v=self.variable())
 

@@ -23,7 +23,9 @@ recover(Catcher, Recovery) :-
             throw(Ball)
         ;   call(Recovery)
         )
-    ;   throw(Ball)
+    ;   % A catcher that only a woken goal rejects has still caught the ball.
+        \+ unifiable(Ball, Catcher, _),
+        throw(Ball)
     ).
 
 %!  catch_with_backtrace(:Goal, ?Catcher, :Recovery) is nondet.

@@ -32,7 +32,10 @@ pub(super) const BUILTINS: &[Builtin] = &[
     }),
     Builtin::new("current_module(?Module)", "Module exists.", |m| {
         let wanted = m.arg(0);
-        let is_listed = |&name: &Atom| if wanted.is_var() { !m.heap.atoms.name(name).starts_with('$') } else { wanted == Cell::atom(name) };
+        if !wanted.is_var() {
+            return Ok(wanted.as_atom().is_some_and(|name| m.db.modules.contains_key(&name)));
+        }
+        let is_listed = |&name: &Atom| !m.heap.atoms.name(name).starts_with('$');
         m.each(m.db.modules.keys().copied().filter(is_listed).collect::<Vec<_>>(), |m, name| m.unify(m.arg(0), name))
     }),
     Builtin::new("$module_properties(+Module, -Properties)", "Properties are all those of a module.", |m| {

@@ -38,8 +38,8 @@ subject(Prelude, Module:Indicator) :-
 % Internal predicates, and those that end the run, start processes or could reach outside the folder.
 left_out(_:Name/_) :-
     (   sub_atom(Name, 0, 1, After, $), After > 0
-    ;   memberchk(Name, [halt, abort, main, argv_options, at_halt, shell, unix, working_directory, chdir, tmp_file,
-                         tmp_file_stream, link_file, copy_directory, delete_directory_contents,
+    ;   memberchk(Name, [halt, abort, prolog_cut_to, main, argv_options, at_halt, shell, unix, working_directory, chdir,
+                         tmp_file, tmp_file_stream, link_file, copy_directory, delete_directory_contents,
                          delete_directory_and_contents, directory_member, chmod, set_time_file])
     ).
 
