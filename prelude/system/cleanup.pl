@@ -17,12 +17,15 @@ setup_call_cleanup(Setup, Goal, Cleanup) :- setup_call_catcher_cleanup(Setup, Go
 %!  setup_call_catcher_cleanup(:Setup, :Goal, ?Catcher, :Cleanup) is nondet.
 %   Like setup_call_cleanup/3, if Catcher unifies with how Goal ended: exit, fail, ! or exception(Ball).
 setup_call_catcher_cleanup(Setup, Goal, Catcher, Cleanup) :-
-    once(Setup),
+    '$shield'(true),
+    ( call(Setup) -> true ; '$shield'(false), fail ),
     '$must_be_goal'(Cleanup),
     guarded(Goal, Catcher-Cleanup).
 
 % The engine finds the handler in the second argument.
-guarded(Goal, Handler) :- '$cleanup'(Goal, unwound(Handler)).
+guarded(Goal, Handler) :- '$cleanup'(unshielded(Goal), unwound(Handler)).
+
+unshielded(Goal) :- '$shield'(false), call(Goal).
 
 unwound(Handler) :-
     (   '$caught'(Ball)
@@ -32,7 +35,10 @@ unwound(Handler) :-
         fail
     ).
 
-'$run_cleanup'(Catcher-Cleanup, Reason) :- ( Catcher = Reason, call(Cleanup) -> true ; true ).
+'$run_cleanup'(Catcher-Cleanup, Reason) :-
+    '$shield'(true),
+    ( Catcher = Reason, call(Cleanup) -> true ; true ),
+    '$shield'(false).
 
 %!  call_cleanup(:Goal, :Cleanup) is nondet.
 %   setup_call_cleanup/3 with nothing to set up.
@@ -45,9 +51,9 @@ call_cleanup(Goal, Catcher, Cleanup) :- setup_call_catcher_cleanup(true, Goal, C
 %!  call_with_inference_limit(:Goal, +Limit, -Result) is nondet.
 %   Allows Limit inferences for each answer. Result is inference_limit_exceeded, ! for the last answer, or true.
 call_with_inference_limit(Goal, Limit, Result) :-
-    '$limit_inferences'(Limit, Outer),
-    '$restore_inference_limit'(Outer),
-    catch(within_limit(Goal, Limit, Outer, Outcome), Ball, limit_ball(Ball, Outer, Outcome)),
+    '$limit_inferences'(0x7ffffffffffffff, Outer),
+    catch(call_cleanup(within_limit(Goal, Limit, Outer, Outcome), exception(_), '$restore_inference_limit'(Outer)),
+          inference_limit_exceeded, Outcome = inference_limit_exceeded),
     Result = Outcome.
 
 within_limit(Goal, Limit, Outer, Outcome) :-
@@ -63,10 +69,6 @@ within_limit(Goal, Limit, Outer, Outcome) :-
         Outcome = !
     ;   ( Outcome = true ; '$limit_inferences'(Limit, _), fail )
     ).
-
-limit_ball(Ball, Outer, Ball) :-
-    '$restore_inference_limit'(Outer),
-    ( Ball == inference_limit_exceeded -> true ; throw(Ball) ).
 
 %!  reset(:Goal, ?Ball, -Continuation) is nondet.
 %   Calls Goal. If it calls shift(Ball), Continuation is the rest of Goal; otherwise it is 0.

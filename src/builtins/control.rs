@@ -88,6 +88,10 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new("garbage_collect_clauses", "The same as garbage_collect/0.", collect),
     Builtin::new("trim_heap", "The same as garbage_collect/0.", collect),
     Builtin::new("trim_stacks", "The same as garbage_collect/0.", collect),
+    Builtin::new("$shield(+Boolean)", "Starts or ends a setup or cleanup, which interrupts and limits wait for.", |m| {
+        m.shield(m.arg(0) == Cell::TRUE);
+        Ok(true)
+    }),
     Builtin::new("$set_alarm(+Seconds, -Id)", "Throws time_limit_exceeded after Seconds. Fails if that is not above 0.", |m| {
         let seconds = match m.heap.number(m.arg(0))? {
             Number::Int(seconds) => seconds as f64,

@@ -37,6 +37,7 @@ impl Machine {
         let handler = self.control.choices[index];
         self.heap.rewind(handler.heap_top as usize, handler.trail_top as usize);
         self.forget_above(index);
+        self.shield(handler.kind == Kind::Cleanup);
         if handler.kind == Kind::Barrier {
             self.drop_choices(index + 1);
             return Some(Outcome::Exception(stored));
@@ -144,6 +145,7 @@ impl Machine {
             let handler = Cell(self.stack[choice.frame as usize + usize::from(FIRST_ARG) + 1]);
             let goal = self.heap.new_named("$run_cleanup", &[handler, reason]);
             self.schedule(goal);
+            self.limits.is_shielded = true;
         }
     }
 

@@ -16,6 +16,8 @@ const LEAST_MEMORY_LIMIT: usize = 1 << 18;
 const CALLS_PER_POLL: u64 = 1024;
 /// How much garbage is made before collecting it is worth a start.
 const LEAST_GROWTH: usize = 2 << 20;
+/// A setup or a cleanup may keep an interrupt or a limit waiting until both this time and these polls have passed.
+const PATIENCE: (Duration, u32) = (Duration::from_millis(50), 64);
 
 pub struct Limits {
     memory: usize,
@@ -25,6 +27,10 @@ pub struct Limits {
     pub alarms: Vec<(u64, Instant)>,
     /// The inference count at which `inference_limit_exceeded` is thrown.
     inference_limit: u64,
+    /// A setup or a cleanup is running, which interrupts and limits wait for.
+    pub(super) is_shielded: bool,
+    /// Since when one has waited, and for how many polls.
+    waiting: Option<(Instant, u32)>,
     /// Called at each poll, for progress reports.
     pub on_poll: Option<fn(&mut Machine)>,
     /// Collect after every so many calls, to test the collector.
@@ -54,6 +60,8 @@ impl Limits {
             interrupt: Arc::default(),
             alarms: Vec::new(),
             inference_limit: u64::MAX,
+            is_shielded: false,
+            waiting: None,
             on_poll: None,
             forced_collection: None,
             next_forced: 0,
@@ -133,22 +141,40 @@ impl Machine {
         if let Some(report) = self.limits.on_poll {
             report(self);
         }
-        if self.limits.interrupt.load(Ordering::Relaxed) {
-            self.limits.interrupt.store(false, Ordering::Relaxed);
-            return Err(Error::ball("$aborted"));
-        }
-        if !self.limits.alarms.is_empty() {
-            let now = Instant::now();
-            if let Some(due) = self.limits.alarms.iter().position(|&(_, deadline)| deadline <= now) {
-                self.limits.alarms.remove(due);
-                return Err(Error::ball("time_limit_exceeded"));
+        let (inferences, limits) = (self.inferences(), &mut self.limits);
+        let is_interrupted = limits.interrupt.load(Ordering::Relaxed);
+        let now = (!limits.alarms.is_empty()).then(Instant::now);
+        let alarm = limits.alarms.iter().position(|&(_, deadline)| Some(deadline) <= now);
+        let is_due = is_interrupted || alarm.is_some() || inferences >= limits.inference_limit;
+        if is_due && limits.is_shielded {
+            let (since, polls) = limits.waiting.get_or_insert_with(|| (Instant::now(), 0));
+            *polls += 1;
+            if since.elapsed() < PATIENCE.0 || *polls < PATIENCE.1 {
+                self.poll_soon();
+                return Ok(());
             }
         }
-        if self.inferences() >= self.limits.inference_limit {
-            self.limits.inference_limit = u64::MAX;
-            return Err(Error::ball("inference_limit_exceeded"));
+        limits.waiting = None;
+        if is_interrupted {
+            limits.interrupt.store(false, Ordering::Relaxed);
+            Err(Error::ball("$aborted"))
+        } else if let Some(alarm) = alarm {
+            limits.alarms.remove(alarm);
+            Err(Error::ball("time_limit_exceeded"))
+        } else if is_due {
+            limits.inference_limit = u64::MAX;
+            Err(Error::ball("inference_limit_exceeded"))
+        } else {
+            Ok(())
         }
-        Ok(())
+    }
+
+    /// Starts or ends a stretch that interrupts and limits wait for.
+    pub fn shield(&mut self, is_shielded: bool) {
+        self.limits.is_shielded = is_shielded;
+        if self.limits.waiting.is_some() {
+            self.poll_soon();
+        }
     }
 
     /// The check on entry to a predicate, when the fuel has run out.
