@@ -211,18 +211,26 @@ calls_itself(Reference) :-
     comma_list(Body, Goals),
     memberchk(Call, Goals).
 
-% A construct that is too long to be shown whole says little, so its branches are shown.
+% A construct says little if it is too long to be shown whole, or if the work is done in the predicates that it calls.
 inside_branches(cite(_, _, Text, Folded, _), Node, Only, Job, Depth, inside(branches, Shown, 0)) :-
     same_term(Node, Only),
-    Text \== Folded,
-    Node = node(_:Goal, Place, _, _, _, _, _, _),
+    Node = node(Module:Goal, Place, _, _, _, _, _, _),
     ( subsumes_term((_ ; _), Goal) ; subsumes_term((_ -> _), Goal) ),
     phrase(branches(Goal, Place), Branches),
     length(Branches, Count),
     Count =< 6,
+    ( Text \== Folded ; calls_program(Branches, Module) ),
+    !,
     ( Count > 1 -> Left is min(Depth, 2) ; Left = Depth ),
     convlist(branch_conflict(Node, Job, Left), Branches, Shown),
     memberchk(clause(_, _), Shown).
+
+calls_program(Branches, Module) :-
+    member(Branch-_, Branches),
+    nonvar(Branch),
+    comma_list(Branch, Goals),
+    member(Goal, Goals),
+    '$definition'(Module, Goal, program(_, _, _)).
 
 % A condition and its branch have the same places as a conjunction of the two.
 branches(Goal, Place) -->

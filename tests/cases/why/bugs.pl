@@ -63,3 +63,5 @@ nothing() :- 1 > 2.
 among(X, [X|_]).
 among(X, [_|Rest]) :- among(X, Rest).
 stocked(Item) :- among(Item, [tea, jam]).
+
+report :- ( first_large(X) -> print(X) ; writeln(none), fail ).
