@@ -18,6 +18,7 @@ pub use convert::FromTerm;
 pub use error::{Diagnostic, Error, Result};
 pub use term::Term;
 
+use crate::builtins::tabling;
 use crate::diagnostics::{Reports, uncaught_in};
 use crate::engine::{self, Outcome};
 use crate::load;
@@ -154,10 +155,7 @@ impl Machine {
             Outcome::Answer { .. } => Ok(true),
             Outcome::Failure => Ok(false),
             Outcome::Halt(status) => {
-                // A halt runs no cleanup handler, and the machine is to be used again.
-                load::abandon_loads(m);
-                m.streams.set_input(m.streams.user(Streams::INPUT));
-                m.streams.set_output(m.streams.user(Streams::OUTPUT));
+                recover_from_halt(m);
                 Err(Error::Halted(status))
             }
             Outcome::Exception(stored) => {
@@ -177,4 +175,15 @@ impl Machine {
     fn flush(&mut self) {
         _ = self.engine.streams.flush(Streams::OUTPUT);
     }
+}
+
+/// A halt runs no cleanup handler. This does the work of the system's own, since the machine is to be used again.
+fn recover_from_halt(m: &mut engine::Machine) {
+    load::abandon_loads(m);
+    tabling::abandon_incomplete_tables(m);
+    m.limits.alarms.clear();
+    m.set_inference_limit(u64::MAX);
+    m.shield(false);
+    m.streams.set_input(m.streams.user(Streams::INPUT));
+    m.streams.set_output(m.streams.user(Streams::OUTPUT));
 }

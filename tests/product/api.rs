@@ -101,6 +101,10 @@ fn a_halt_returns_and_leaves_the_machine_usable() {
     assert_eq!(machine.consult_text("m", ":- module(m, []).\n:- halt.\n"), Err(Error::Halted(0)));
     assert_eq!(values(&mut machine, "context_module(X), write(X)"), ["user"]);
     assert_eq!(machine.take_output(), "user");
+
+    machine.consult_text("t", ":- table p/1. p(1) :- flag(calls, N, N + 1), ( N =:= 0 -> halt ; true ).").unwrap();
+    assert_eq!(first(&mut machine, "call_with_inference_limit(p(_), 5000, _)"), Err(Error::Halted(0)));
+    assert_eq!(values(&mut machine, "p(X), forall(between(1, 20000, N), succ(N, _))"), ["1"]);
 }
 
 #[test]

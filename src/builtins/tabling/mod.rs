@@ -164,3 +164,7 @@ fn report(m: &mut Machine, status: Status) -> Result<bool> {
     let status = m.heap.new_compound(name, &[Cell::small(table as i64)]);
     m.unify(m.arg(2), status)
 }
+
+pub fn abandon_incomplete_tables(m: &mut Machine) {
+    m.state::<Tables>().abandon(0);
+}
