@@ -9,8 +9,6 @@
             op(300, fy, ~), op(500, yfx, #)
           ]).
 
-:- use_module(library(clpb/bdd)).
-
 :- dynamic atom_index/2.
 
 %!  sat(+Formula) is semidet.
@@ -35,19 +33,22 @@ taut(Formula, Truth) :-
     booleans(Formula, _),
     (   \+ ( with_store(Formula, Pairs, Diagram), is_satisfiable(Pairs, Diagram) )
     ->  Truth = 0
-    ;   \+ \+ ( with_store(~Formula, _, Diagram), bdd_constant(0, Diagram) )
+    ;   \+ \+ ( with_store(~Formula, _, Diagram), '$bdd_constant'(0, Diagram) )
     ->  Truth = 1
     ).
 
 %!  labeling(+Variables) is nondet.
-%   Gives each variable the value 0 or 1, in the order in which constraints first named them.
+%   Gives each variable the value 0 or 1, the constrained ones last, in the order in which constraints named them.
 labeling(Variables) :-
     must_be_booleans(Variables),
-    booleans(Variables, Free),
-    map_list_to_pairs(index, Free, Pairs),
+    term_variables(Variables, Free),
+    map_list_to_pairs(rank, Free, Pairs),
     keysort(Pairs, Ordered),
     pairs_values(Ordered, Sequence),
     maplist(truth_value, Sequence).
+
+rank(Variable, Rank) :-
+    ( index(Variable, Index) -> Rank = Index ; Rank = 0 ).
 
 truth_value(Variable) :-
     ( var(Variable) -> ( Variable = 0 ; Variable = 1 ) ; must_be_boolean(Variable) ).
@@ -72,11 +73,11 @@ solution_count(Formula, Count) :-
     sort(Unordered, Own),
     split_indexes(Pairs, Atoms, All),
     ord_subtract(All, Own, Others),
-    foldl(bdd_exists, Others, Whole, Projected),
-    foldl(bdd_forall, Atoms, Projected, Diagram),
+    foldl('$bdd_exists', Others, Whole, Projected),
+    foldl('$bdd_forall', Atoms, Projected, Diagram),
     length(Own, Length),
     Total is 1 << Length,
-    bdd_fold(mean, 0, Total, Diagram, Count).
+    '$bdd_fold'(mean, 0, Total, Diagram, Count).
 
 mean(_, Low, High, Mean) :-
     Mean is (Low + High) >> 1.
@@ -99,7 +100,7 @@ best_sum(Weights, Variables, Best) :-
               empty_assoc(None),
               foldl(add_weight, Weights, Variables, 0-None, Fixed-ByIndex),
               aggregate_all(sum(max(0, Weight)), gen_assoc(_, ByIndex, Weight), Ideal),
-              bdd_fold(least_loss(ByIndex), none, 0, Diagram, Loss),
+              '$bdd_fold'(least_loss(ByIndex), none, 0, Diagram, Loss),
               Sum is Fixed + Ideal - Loss
             ),
             [Best]).
@@ -148,7 +149,7 @@ boolean(Variable) :-
     (   get_attr(Variable, clpb, _)
     ->  true
     ;   fresh_index(Index),
-        bdd_constant(1, True),
+        '$bdd_constant'(1, True),
         put_attr(Variable, clpb, boolean(Index, group(state([Index-Variable], True, []))))
     ).
 
@@ -219,7 +220,7 @@ have_distinct_indexes(States) :-
 renumbered(Group, state(Pairs0, Diagram0, Formulas), state(Pairs, Diagram, Formulas)) :-
     maplist(renumbered_pair(Group), Pairs0, Pairs, Changes),
     list_to_assoc(Changes, Renaming),
-    bdd_rename(Renaming, Diagram0, Diagram).
+    '$bdd_rename'(Renaming, Diagram0, Diagram).
 
 renumbered_pair(Group, Old-Term, New-Term, Old-New) :-
     ( Old < 0 -> New = Old ; fresh_index(New) ),
@@ -236,7 +237,7 @@ attr_unify_hook(boolean(Index, Group0), Value) :-
     ->  true
     ;   ( Value == 0 ; Value == 1 )
     ->  selectchk(Index-_, Pairs0, Pairs),
-        bdd_restrict([Index-Value], Diagram0, Diagram),
+        '$bdd_restrict'([Index-Value], Diagram0, Diagram),
         commit(Group, state(Pairs, Diagram, Formulas))
     ;   must_be(acyclic, Value),
         gather(Value, [Group], Larger, state(Pairs1, Store, AllFormulas)),
@@ -250,17 +251,17 @@ substitute(Index-Formula, Diagram0, Diagram) :-
     substitute_diagram(Index-Own, Diagram0, Diagram).
 
 substitute_diagram(Index-Own, Diagram0, Diagram) :-
-    bdd_variable(Index, Variable),
+    '$bdd_variable'(Index, Variable),
     connect(=:=, Variable, Own, Same),
     connect(*, Diagram0, Same, Both),
-    bdd_exists(Index, Both, Diagram).
+    '$bdd_exists'(Index, Both, Diagram).
 
 is_satisfiable(Pairs, Diagram) :-
     (   Pairs = [First-_|_], First < 0
     ->  split_indexes(Pairs, _, Variables),
-        foldl(bdd_exists, Variables, Diagram, OverAtoms),
-        bdd_constant(1, OverAtoms)
-    ;   \+ bdd_constant(0, Diagram)
+        foldl('$bdd_exists', Variables, Diagram, OverAtoms),
+        '$bdd_constant'(1, OverAtoms)
+    ;   \+ '$bdd_constant'(0, Diagram)
     ).
 
 % Sets the state, binds the variables that have one value left, or else unifies two that are always equal.
@@ -270,10 +271,10 @@ commit(Group, State) :-
     is_satisfiable(Pairs, Diagram),
     foldl(with_bit, Pairs, Bits, 1, _),
     ord_list_to_assoc(Bits, BitOf),
-    bdd_fold(summary(BitOf), sets(-1, -1, -1, _), sets(0, 0, 0, _), Diagram, sets(Zeros, Ones, Tested, _), Summaries),
+    '$bdd_fold'(summary(BitOf), sets(-1, -1, -1, _), sets(0, 0, 0, _), Diagram, sets(Zeros, Ones, Tested, _), Summaries),
     (   Zeros \/ Ones =\= 0
     ->  forced(Pairs, Zeros, Ones, Free, Values, Variables),
-        bdd_restrict(Values, Diagram, Rest),
+        '$bdd_restrict'(Values, Diagram, Rest),
         pairs_values(Values, Truths),
         setarg(1, Group, state(Free, Rest, Formulas)),
         Variables = Truths,
@@ -329,9 +330,9 @@ diagram(Formula, Diagram) :-
 diagram(Bound, Formula, Diagram) :-
     (   ( var(Formula) ; atom(Formula) )
     ->  scoped_index(Bound, Formula, Index),
-        bdd_variable(Index, Diagram)
+        '$bdd_variable'(Index, Diagram)
     ;   ( Formula == 0 ; Formula == 1 )
-    ->  bdd_constant(Formula, Diagram)
+    ->  '$bdd_constant'(Formula, Diagram)
     ;   compound(Formula),
         compound_diagram(Formula, Bound, Found)
     ->  Diagram = Found
@@ -347,7 +348,7 @@ compound_diagram(Variable^Formula, Bound, Diagram) :-
     var(Variable),
     fresh_index(Index),
     diagram([Variable-Index|Bound], Formula, Inner),
-    bdd_exists(Index, Inner, Diagram).
+    '$bdd_exists'(Index, Inner, Diagram).
 compound_diagram(+(Formulas), Bound, Diagram) :-
     diagrams(Bound, Formulas, Diagrams),
     connect_all(+, 0, Diagrams, Diagram).
@@ -361,7 +362,7 @@ compound_diagram(card(Counts, Formulas), Bound, Diagram) :-
     msort(Diagrams, Ordered),
     counted(Ordered, Unordered, Definitions),
     sort(Unordered, Indexes),
-    bdd_cardinality(Ranges, Indexes, Counting),
+    '$bdd_cardinality'(Ranges, Indexes, Counting),
     foldl(substitute_diagram, Definitions, Counting, Diagram).
 compound_diagram(Formula, Bound, Diagram) :-
     compound_name_arguments(Formula, Name, [Left, Right]),
@@ -381,7 +382,7 @@ range(Count, From-To) :-
 % What is not a variable, or is one for the second time, is counted through a new variable.
 counted([], [], []).
 counted([Diagram|Diagrams], [Index|Indexes], Definitions0) :-
-    (   bdd_variable(Index, Diagram), Diagrams \= [Diagram|_]
+    (   '$bdd_variable'(Index, Diagram), Diagrams \= [Diagram|_]
     ->  Definitions0 = Definitions
     ;   fresh_index(Index),
         Definitions0 = [Index-Diagram|Definitions]
@@ -399,18 +400,18 @@ truth_table(<, 0b0010).
 truth_table(>, 0b0100).
 
 connect(Name, Left, Right, Diagram) :-
-    (   Name == (*), bdd_constant(1, Left)
+    (   Name == (*), '$bdd_constant'(1, Left)
     ->  Diagram = Right
-    ;   Name == (*), bdd_constant(1, Right)
+    ;   Name == (*), '$bdd_constant'(1, Right)
     ->  Diagram = Left
     ;   truth_table(Name, Table),
-        bdd_combine(Table, Left, Right, Diagram)
+        '$bdd_combine'(Table, Left, Right, Diagram)
     ).
 
 % In rounds of neighbours, so that most steps are on small diagrams.
 connect_all(Name, Neutral, Diagrams, Diagram) :-
     (   Diagrams == []
-    ->  bdd_constant(Neutral, Diagram)
+    ->  '$bdd_constant'(Neutral, Diagram)
     ;   Diagrams = [Only]
     ->  Diagram = Only
     ;   connect_neighbours(Diagrams, Name, Fewer),
@@ -462,10 +463,10 @@ forget(Variable) :-
 % A small formula is shown as an exclusive or of products. Fails for one that always holds.
 residual(Pairs, Formula, clpb:sat(Shown)) :-
     diagram(Formula, Diagram),
-    \+ bdd_constant(1, Diagram),
+    \+ '$bdd_constant'(1, Diagram),
     term_variables(Formula, Variables),
     (   length(Variables, Count), Count =< 8
-    ->  bdd_fold(products, [], [[]], Diagram, Products),
+    ->  '$bdd_fold'(products, [], [[]], Diagram, Products),
         ( Products = [[]|Proper] -> Relation = (=:=) ; Proper = Products, Relation = (=\=) ),
         maplist(product(Pairs), Proper, [First|Terms]),
         ( Terms = [Second|Rest] -> foldl(joined(#), Rest, Second, Others) ; Others = 0 ),

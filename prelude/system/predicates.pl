@@ -2,10 +2,13 @@
 
 :- module('$predicates',
           [ predicate_property/2, current_predicate/2, clause_property/2, rule/2, rule/3, module_property/2,
-            source_file/1, source_file/2, set_prolog_stack/2, expects_dialect/1, version/0
+            source_file/1, source_file/2, set_prolog_stack/2, expects_dialect/1, version/0,
+            copy_predicate_clauses/2
           ]).
 
-:- meta_predicate predicate_property(:, ?), current_predicate(?, :), rule(:, -), rule(:, -, ?), source_file(:, ?).
+:- meta_predicate
+    predicate_property(:, ?), current_predicate(?, :), rule(:, -), rule(:, -, ?), source_file(:, ?),
+    copy_predicate_clauses(:, :).
 
 %!  predicate_property(:Head, ?Property) is nondet.
 %   The predicate of Head has Property, such as dynamic, built_in, defined or number_of_clauses(N).
@@ -48,6 +51,17 @@ rule(Head, Rule) :- rule(Head, Rule, _).
 rule(Head, Rule, Reference) :-
     ( var(Reference) -> nth_clause(Head, _, Reference) ; true ),
     '$stored_clause'(Reference, _, Rule).
+
+%!  copy_predicate_clauses(:From, :To) is det.
+%   Adds the clauses of the predicate From to the dynamic predicate To, each given as Name/Arity.
+copy_predicate_clauses(From, To) :-
+    pi_head(From, FromModule:Old),
+    pi_head(To, ToModule:New),
+    Old =.. [_|Arguments],
+    ( New =.. [_|Arguments] -> true ; domain_error(compatible_predicate, To) ),
+    ( predicate_property(FromModule:Old, defined) -> true ; existence_error(procedure, From) ),
+    dynamic(To),
+    forall(clause(FromModule:Old, Body), assertz(FromModule:(ToModule:New :- Body))).
 
 %!  module_property(?Module, ?Property) is nondet.
 %   Module has Property: exports(List), exported_operators(List), file(File) or class(Class).

@@ -4,11 +4,11 @@
 % The mode is creep, leap (silent up to a spy point), or skip(Depth) (silent up to a port at that depth).
 
 :- module('$tracer',
-          [ trace/0, notrace/0, tracing/0, spy/1, nospy/1, nospyall/0, debug/0, nodebug/0, debugging/0, leash/1,
-            visible/1, '$traced_call'/1
+          [ trace/0, notrace/0, notrace/1, tracing/0, spy/1, nospy/1, nospyall/0, debug/0, nodebug/0, debugging/0,
+            leash/1, visible/1, '$traced_call'/1
           ]).
 
-:- meta_predicate spy(:), nospy(:).
+:- meta_predicate notrace(0), spy(:), nospy(:).
 
 % A port is leashed and visible unless it is listed as `unleashed` or `invisible`.
 :- dynamic mode/1, started_in/3, spy_point/3, port_is/2.
@@ -27,6 +27,10 @@ trace :-
 %!  notrace is det.
 %   Stops showing steps, up to the next spy point.
 notrace :- set_mode(leap).
+
+%!  notrace(:Goal) is semidet.
+%   Like once/1, without showing the steps of Goal.
+notrace(Goal) :- once(Goal).
 
 %!  tracing is semidet.
 %   Steps are being shown.

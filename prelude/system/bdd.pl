@@ -5,21 +5,19 @@
 % Each operation makes a whole new diagram, with tables that last only as long as it does.
 
 :- module('$bdd',
-          [ bdd_constant/2, bdd_variable/2, bdd_combine/4, bdd_restrict/3, bdd_exists/3, bdd_forall/3,
-            bdd_cardinality/3, bdd_rename/3, bdd_fold/5, bdd_fold/6
+          [ '$bdd_constant'/2, '$bdd_variable'/2, '$bdd_combine'/4, '$bdd_restrict'/3, '$bdd_exists'/3, '$bdd_forall'/3,
+            '$bdd_cardinality'/3, '$bdd_rename'/3, '$bdd_fold'/5, '$bdd_fold'/6
           ]).
 
-:- meta_predicate bdd_fold(4, +, +, +, -), bdd_fold(4, +, +, +, -, -).
+:- meta_predicate '$bdd_fold'(4, +, +, +, -), '$bdd_fold'(4, +, +, +, -, -).
 
 :- dynamic made/3, known/2.
 
-%!  bdd_constant(+Truth, ?Diagram) is semidet.
-%   Diagram is always Truth, 0 or 1.
-bdd_constant(Truth, bdd(Truth, nodes)).
+% Diagram is always Truth, 0 or 1.
+'$bdd_constant'(Truth, bdd(Truth, nodes)).
 
-%!  bdd_variable(+Index, -Diagram) is det.
-%   Diagram is true when the variable is.
-bdd_variable(Index, bdd(2, nodes(n(Index, 0, 1)))).
+% Diagram is true when the variable is.
+'$bdd_variable'(Index, bdd(2, nodes(n(Index, 0, 1)))).
 
 build(Goal, bdd(Root, Nodes)) :-
     forget,
@@ -43,9 +41,8 @@ node(Index, Low, High, Node, Free0, Free) :-
         )
     ).
 
-%!  bdd_combine(+Table, +Left, +Right, -Diagram) is det.
-%   Applies the connective whose value for L and R is bit 2*L+R of Table.
-bdd_combine(Table, bdd(Left, Lefts), bdd(Right, Rights), Diagram) :-
+% Applies the connective whose value for L and R is bit 2*L+R of Table.
+'$bdd_combine'(Table, bdd(Left, Lefts), bdd(Right, Rights), Diagram) :-
     build(combine(Table, Lefts, Rights, Left, Right), Diagram).
 
 combine(Table, Lefts, Rights, Left, Right, Node, Free0, Free) :-
@@ -83,9 +80,8 @@ top(Node, Nodes, Index, Low, High) :-
         arg(Position, Nodes, n(Index, Low, High))
     ).
 
-%!  bdd_restrict(+Values, +Diagram0, -Diagram) is det.
-%   Fixes the variables of the ordered Index-Truth pairs.
-bdd_restrict(Values, bdd(Root, Nodes), Diagram) :-
+% Fixes the variables of the ordered Index-Truth pairs.
+'$bdd_restrict'(Values, bdd(Root, Nodes), Diagram) :-
     build(restrict(Values, Nodes, Root), Diagram).
 
 restrict(Values0, Nodes, Old, Node, Free0, Free) :-
@@ -108,24 +104,21 @@ restrict(Values0, Nodes, Old, Node, Free0, Free) :-
 from_index(Pairs0, Index, Pairs) :-
     ( Pairs0 = [First-_|Rest], First < Index -> from_index(Rest, Index, Pairs) ; Pairs = Pairs0 ).
 
-%!  bdd_exists(+Index, +Diagram0, -Diagram) is det.
-%   Diagram holds where Diagram0 does for some value of the variable.
-bdd_exists(Index, Diagram0, Diagram) :-
+% Diagram holds where Diagram0 does for some value of the variable.
+'$bdd_exists'(Index, Diagram0, Diagram) :-
     quantify(0b1110, Index, Diagram0, Diagram).
 
-%!  bdd_forall(+Index, +Diagram0, -Diagram) is det.
-%   Diagram holds where Diagram0 does for both values of the variable.
-bdd_forall(Index, Diagram0, Diagram) :-
+% Diagram holds where Diagram0 does for both values of the variable.
+'$bdd_forall'(Index, Diagram0, Diagram) :-
     quantify(0b1000, Index, Diagram0, Diagram).
 
 quantify(Table, Index, Diagram0, Diagram) :-
-    bdd_restrict([Index-0], Diagram0, Low),
-    bdd_restrict([Index-1], Diagram0, High),
-    bdd_combine(Table, Low, High, Diagram).
+    '$bdd_restrict'([Index-0], Diagram0, Low),
+    '$bdd_restrict'([Index-1], Diagram0, High),
+    '$bdd_combine'(Table, Low, High, Diagram).
 
-%!  bdd_cardinality(+Ranges, +Indexes, -Diagram) is det.
-%   The number of true variables among the ordered Indexes is in one of the From-To Ranges.
-bdd_cardinality(Ranges, Indexes, Diagram) :-
+% The number of true variables among the ordered Indexes is in one of the From-To Ranges.
+'$bdd_cardinality'(Ranges, Indexes, Diagram) :-
     pairs_values(Ranges, Limits),
     max_list([0|Limits], Most),
     build(count(Ranges, Most, Indexes, 0), Diagram).
@@ -147,9 +140,8 @@ count(Ranges, Most, Indexes, Count, Node, Free0, Free) :-
         ( member(From-To, Ranges), between(From, To, Count) -> Node = 1 ; Node = 0 )
     ).
 
-%!  bdd_rename(+Renaming, +Diagram0, -Diagram) is det.
-%   Replaces the indexes by an assoc that keeps their order.
-bdd_rename(Renaming, bdd(Root, Nodes0), bdd(Root, Nodes)) :-
+% Replaces the indexes by an assoc that keeps their order.
+'$bdd_rename'(Renaming, bdd(Root, Nodes0), bdd(Root, Nodes)) :-
     Nodes0 =.. [Name|List0],
     maplist(renamed(Renaming), List0, List),
     Nodes =.. [Name|List].
@@ -157,14 +149,12 @@ bdd_rename(Renaming, bdd(Root, Nodes0), bdd(Root, Nodes)) :-
 renamed(Renaming, n(Old, Low, High), n(New, Low, High)) :-
     get_assoc(Old, Renaming, New).
 
-%!  bdd_fold(:Step, +False, +True, +Diagram, -Value) is det.
-%   Value is that of the root, where call(Step, Index, LowValue, HighValue, NodeValue) gives that of a node.
-bdd_fold(Step, False, True, Diagram, Value) :-
-    bdd_fold(Step, False, True, Diagram, Value, _).
+% Value is that of the root, where call(Step, Index, LowValue, HighValue, NodeValue) gives that of a node.
+'$bdd_fold'(Step, False, True, Diagram, Value) :-
+    '$bdd_fold'(Step, False, True, Diagram, Value, _).
 
-%!  bdd_fold(:Step, +False, +True, +Diagram, -Value, -Values) is det.
-%   Like bdd_fold/5, with the Values of all the nodes.
-bdd_fold(Step, False, True, bdd(Root, Nodes), Value, Values) :-
+% Like '$bdd_fold'/5, with the Values of all the nodes.
+'$bdd_fold'(Step, False, True, bdd(Root, Nodes), Value, Values) :-
     Nodes =.. [_|List],
     same_length(List, Values),
     Table =.. [values, False, True|Values],
