@@ -371,25 +371,35 @@ fn qualify(frame: Frame, heap: &mut Heap, mut mask: u32, module: Atom) {
 /// Turns the frame of a `call/N` into that of the goal that it makes, and returns the goal's entry.
 #[inline(never)]
 fn spread_closure(code: &Code, frame: Frame, heap: &Heap, entry: &Entry) -> Option<PredId> {
-    let extra = (entry.functor.arity() - 1) as Slot;
+    const QUALIFIED: Cell = Cell::functor(known::COLON, 2);
+    let extra = entry.functor.arity() - 1;
     let (mut module, mut closure) = (entry.module, heap.deref(frame.get(FIRST_ARG)));
-    if let Some([qualifier, inner]) = heap.args_of(closure, known::COLON) {
-        (module, closure) = (qualifier.as_atom()?, inner);
+    if closure.tag() == tag::STRUCT && heap.at(closure.index()) == QUALIFIED {
+        let [qualifier, inner] = heap.pair(closure.index() + 1);
+        (module, closure) = (heap.deref(qualifier).as_atom()?, heap.deref(inner));
     }
-    let closure = heap.as_callable(closure).filter(|closure| closure.arity <= MAX_PREDICATE_ARITY)?;
-    if closure.functor() == Cell::functor(known::COLON, 2) {
-        return None;
+    if let Some(name) = closure.as_atom() {
+        let target = code.find(Cell::functor(name, extra), module)?;
+        // Moving a few slots too many is cheaper than counting them.
+        let mut shift = |slot| frame.set(slot, frame.get(slot + 1));
+        (FIRST_ARG..FIRST_ARG + 3).for_each(&mut shift);
+        if extra > 3 {
+            (FIRST_ARG + 3..FIRST_ARG + extra as Slot).for_each(shift);
+        }
+        return Some(target);
     }
-    let target = code.find(Cell::functor(closure.name, closure.arity + usize::from(extra)), module)?;
-    let own = closure.arity as Slot;
+    let closure = heap
+        .as_compound(closure)
+        .filter(|closure| closure.arity <= MAX_PREDICATE_ARITY && closure.functor() != QUALIFIED)?;
+    let target = code.find(Cell::functor(closure.name, closure.arity + extra), module)?;
+    let (own, extra) = (closure.arity as Slot, extra as Slot);
     let shift = |offset| frame.set(FIRST_ARG + own + offset, frame.get(FIRST_ARG + 1 + offset));
-    match (own, extra) {
-        (1, _) | (_, 0) => {}
-        (_, 1) => shift(0),
-        (0, _) => (0..extra).for_each(shift),
+    match own {
+        0 => (0..extra).for_each(shift),
+        1 => {}
         _ => (0..extra).rev().for_each(shift),
     }
-    (FIRST_ARG..).zip(heap.args(closure)).for_each(|(slot, &arg)| frame.set(slot, arg));
+    (FIRST_ARG..FIRST_ARG + own).zip(closure.first..).for_each(|(slot, index)| frame.set(slot, heap.at(index)));
     Some(target)
 }
 
