@@ -66,11 +66,13 @@ pub struct TopLevel<'m> {
     editor: Option<Editor>,
     purpose: Purpose,
     has_mentioned_why: bool,
+    /// Where the query that `why.` would run again is written.
+    last_place: Option<(SourceId, Span)>,
 }
 
 impl<'m> TopLevel<'m> {
     pub fn new(m: &'m mut Machine, style: Style) -> Self {
-        Self { m, style, editor: None, purpose: Purpose::Answer, has_mentioned_why: false }
+        Self { m, style, editor: None, purpose: Purpose::Answer, has_mentioned_why: false, last_place: None }
     }
 
     /// Answers the queries that a person types, until Ctrl-D.
@@ -189,10 +191,13 @@ impl<'m> TopLevel<'m> {
             named.filter(|(name, _)| shows_all || !name.starts_with('_')).unzip();
         let style = m.heap.make(if self.style.is_json { "json" } else { "text" });
         let args = [m.heap.qualify(m.source_module, goal), style, m.heap.new_list(values), m.heap.new_var()];
+        // An error in `why.` is one of the query that it runs again.
+        let place = self.last_place.filter(|_| m.heap.atom_name(goal) == Some("why")).unwrap_or((source, read.span));
+        self.last_place = Some(place);
         let goal = m.heap.new_named("$answer", &args);
 
         let query = m.start(goal);
-        let verdict = self.serve(&query, &names, (source, read.span));
+        let verdict = self.serve(&query, &names, place);
         self.m.stop(query);
         verdict
     }
