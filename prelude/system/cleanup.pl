@@ -101,8 +101,9 @@ sig_atomic(Goal) :- once(Goal).
 with_mutex(_, Goal) :- once(Goal).
 
 %!  at_halt(:Goal) is det.
-%   Goal is run when the program halts.
-at_halt(Goal) :- asserta(system:'$halt_hook'(Goal)).
+%   Goal is run when the program halts. Those of directives run in order, and others before them, newest first.
+at_halt(Goal) :-
+    ( source_location(_, _) -> assertz(system:'$halt_hook'(Goal)) ; asserta(system:'$halt_hook'(Goal)) ).
 
 '$halt_after_hooks'(Status) :-
     forall(retract(system:'$halt_hook'(Goal)), ignore(catch(Goal, Error, print_message(error, Error)))),

@@ -111,8 +111,12 @@ load_source(Source, Name, Module, Imports, Reexport) :-
 
 load_terms :-
     repeat,
-    catch(( '$next_step'(Step), take_step(Step) ), error(Formal, Context), ( report(error(Formal, Context)), fail )),
+    catch(( '$next_step'(Step), take_step(Step) ), error(Formal, Context), skip_term(error(Formal, Context))),
     !.
+
+% A file cannot do without one that it includes.
+skip_term(Error) :-
+    ( Error = error(existence_error(source_sink, _), _) -> throw(Error) ; report(Error), fail ).
 
 % Succeeds only at the end of the file.
 take_step(end).
@@ -124,11 +128,12 @@ take_step(run(Goal)) :- '$run_directive'(Goal), fail.
 initialize([]).
 initialize([Place-Goal|Goals]) :-
     '$at_place'(Place),
-    \+ \+ '$run_directive'(Goal),
+    \+ \+ catch('$run_directive'(Goal), Ball, report(Ball)),
     initialize(Goals).
 
+% An error is reported and loading goes on. Any other ball ends the load.
 '$run_directive'(Goal) :-
-    (   catch(Goal, Ball, report(Ball))
+    (   catch(Goal, error(Formal, Context), report(error(Formal, Context)))
     ->  true
     ;   '$report_failure'(Goal)
     ).

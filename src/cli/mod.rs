@@ -159,7 +159,10 @@ fn run_goal(m: &mut Machine, goal: Cell, place: Option<(SourceId, Span)>, status
         Outcome::Answer { .. } => return Ok(()),
         Outcome::Halt(status) => return Err(Error::halt(status)),
         Outcome::Failure => (failed(m, &original, None), FAILED),
-        Outcome::Exception(ball) => (uncaught_in(m, &ball, place), status_if_raised),
+        Outcome::Exception(ball) => {
+            let is_abort = ball.cells[0].as_atom().is_some_and(|ball| m.heap.atoms.name(ball) == "$aborted");
+            (uncaught_in(m, &ball, place), if is_abort { FAILED } else { status_if_raised })
+        }
     };
     m.report(diagnostic)?;
     Err(Error::halt(status))

@@ -17,6 +17,18 @@ use crate::term::Cell;
 /// After this many syntax errors in one file, the rest are only counted.
 const SYNTAX_ERRORS_SHOWN: usize = 50;
 
+/// Predicates that any file may add to without declaring them multifile.
+const HOOKS: [(&str, usize); 8] = [
+    ("term_expansion", 2),
+    ("term_expansion", 4),
+    ("goal_expansion", 2),
+    ("goal_expansion", 4),
+    ("portray", 1),
+    ("message_hook", 3),
+    ("file_search_path", 2),
+    ("library_directory", 1),
+];
+
 /// The state of one `:- if`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Condition {
@@ -271,8 +283,8 @@ fn add_program_clause(m: &mut Machine, term: Cell, module: Atom) -> Result<()> {
         id = m.db.home(id);
     }
     let place = m.state::<Reports>().loading;
+    define_here(m, id)?;
     if current(m)?.last_pred != Some(id) {
-        define_here(m, id)?;
         current(m)?.last_pred = Some(id);
         start_run_of_clauses(m, id, place)?;
     }
@@ -281,24 +293,31 @@ fn add_program_clause(m: &mut Machine, term: Cell, module: Atom) -> Result<()> {
     m.db.add_clause(&mut m.heap, id, &clause, origin, false).map(drop)
 }
 
-/// A file replaces the static predicates of other files, and is expected to keep each of its own together.
+/// A file replaces the predicates of other files, and is expected to keep each of its own together.
 fn start_run_of_clauses(m: &mut Machine, id: PredId, place: Option<(SourceId, Span)>) -> Result<()> {
     let file = current(m)?.file;
     let loading = m.state::<Loading>();
     let (source, allows_scattering) = (loading.files[file].sources[0], loading.allows_scattered_clauses);
     let pred = m.db.pred(id);
     let earlier = pred.clauses.positions().next().and_then(|first| pred.clauses.get(first).source.origin);
-    if let Some(earlier) =
-        earlier.filter(|_| !pred.dynamic && !pred.multifile && !m.heap.atoms.name(pred.name).starts_with('$'))
-    {
-        let name = format!("{}/{}", m.heap.atoms.name(pred.name), pred.arity);
+    let name = m.heap.atoms.name(pred.name);
+    let is_shared = pred.multifile
+        || pred.module != m.source_module && pred.dynamic
+        || name.starts_with('$')
+        || HOOKS.contains(&(name, pred.arity));
+    if let Some(earlier) = earlier.filter(|_| !is_shared) {
+        let name = format!("{name}/{}", pred.arity);
         let other = m.sources.get(earlier.source);
         let first = format!("{}:{}", other.name, other.line(earlier.offset));
         let warning = if pred.file != Some(source) {
             m.erase_clauses(id, |_| true);
             Diagnostic::warning(format!("this replaces the definition of `{name}` at {first}"))
                 .help(format!("to keep both, add `:- multifile {name}.` to each file"))
-        } else if pred.discontiguous || allows_scattering || earlier.offset == place.map_or(0, |place| place.1.start) {
+        } else if pred.dynamic
+            || pred.discontiguous
+            || allows_scattering
+            || earlier.offset == place.map_or(0, |place| place.1.start)
+        {
             return Ok(());
         } else {
             // Once is enough for each predicate.
