@@ -92,6 +92,8 @@ three_answers(Goal) :-
     fail.
 
 tidy_up(Current, Faults) :-
+    notrace,
+    nodebug,
     set_input(user_input),
     set_output(user_output),
     forall(( stream_property(Stream, mode(_)),
