@@ -69,47 +69,42 @@ impl Exclusion {
     }
 }
 
-#[derive(Default)]
-pub struct Watchers {
-    pub watches: Vec<Watch>,
-    /// The fixpoint in which the variable's infinite domain last changed, and how often it did.
-    creep: (u32, u32),
-}
-
 pub mod flag {
     pub const QUEUED: u8 = 1;
     /// Entailed, or replaced by another constraint.
     pub const DEAD: u8 = 2;
     /// Its domains are small enough for machine integers.
     pub const SMALL: u8 = 4;
+    /// A linear relation that was written in the long form.
+    pub const LONG_FORM: u8 = 8;
+    /// The simpler constraint that would replace it has been counted.
+    pub const REPLACED: u8 = 16;
+    /// It has come to say that two variables are equal, and their counts have been added up.
+    pub const UNIFIES: u8 = 32;
 }
-
-/// How often, in one fixpoint, a domain that stays infinite may wake its propagators.
-const CREEP_LIMIT: u32 = 12;
-/// A bound with more binary digits than this may do so only twice, since squaring doubles them each time.
-const CREEP_BITS: usize = 256;
 
 #[derive(Default)]
 pub struct Agenda {
     /// By variable. Entries past the last variable are empty, and kept for their allocations.
-    pub watchers: Vec<Watchers>,
+    pub watchers: Vec<Vec<Watch>>,
     /// By constraint.
     pub flags: Vec<u8>,
     /// The flags to clear on backtracking.
     pub flag_trail: Vec<(u32, u8)>,
     queues: [VecDeque<u32>; 3],
-    fixpoint: u32,
+    /// Whether changes come from propagators, and not from the caller.
+    pub is_running: bool,
 }
 
 impl Agenda {
     pub fn add_var(&mut self, var: Var) {
         if var.index() == self.watchers.len() {
-            self.watchers.push(Watchers::default());
+            self.watchers.push(Vec::new());
         }
     }
 
     pub fn wake(&mut self, var: Var, events: Events) {
-        for watch in &self.watchers[var.index()].watches {
+        for watch in &self.watchers[var.index()] {
             if watch.events.meets(events) {
                 let flags = &mut self.flags[watch.constraint as usize];
                 if *flags & (flag::QUEUED | flag::DEAD) == 0 {
@@ -144,20 +139,6 @@ impl Agenda {
         self.flag_trail.push((constraint, flag));
     }
 
-    /// Whether a change that left a domain infinite may wake propagators. Bounds could otherwise climb for ever.
-    /// Staying silent is sound, because fixing the variable wakes them all.
-    pub fn may_creep(&mut self, var: Var, bits: usize) -> bool {
-        let (fixpoint, moves) = &mut self.watchers[var.index()].creep;
-        *moves = if *fixpoint == self.fixpoint { moves.saturating_add(1) } else { 1 };
-        *fixpoint = self.fixpoint;
-        *moves <= if bits > CREEP_BITS { 2 } else { CREEP_LIMIT }
-    }
-
-    #[inline]
-    pub fn end_fixpoint(&mut self) {
-        self.fixpoint = self.fixpoint.wrapping_add(1);
-    }
-
     /// Empties the queues, and clears the flags set since the trail had this length.
     pub fn restore(&mut self, flag_trail: usize) {
         while let Some(constraint) = self.next() {
@@ -166,6 +147,6 @@ impl Agenda {
         for (constraint, flag) in self.flag_trail.drain(flag_trail..) {
             self.flags[constraint as usize] &= !flag;
         }
-        self.end_fixpoint();
+        self.is_running = false;
     }
 }

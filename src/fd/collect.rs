@@ -195,10 +195,12 @@ impl Solver {
                 flags: flags.get(level.flags),
                 fixed: fixed.get(level.fixed),
                 reported: fixed.get(level.reported),
+                recounted: fixed.get(level.recounted),
             };
         }
         self.store.floor = self.levels.last().copied().unwrap_or_default();
         (self.excluded, self.reported) = (self.store.fixed.len(), fixed.get(self.reported as u32) as usize);
+        self.recounted = fixed.get(self.recounted as u32) as usize;
         for search in self.searches.iter().filter_map(std::rc::Weak::upgrade) {
             let search = &mut *search.borrow_mut();
             search.base = marks.levels.get(search.base as u32) as usize;
@@ -225,7 +227,7 @@ impl Solver {
     fn resubscribe(&mut self) {
         let count = self.store.slots.len();
         self.exclusions = vec![Vec::new(); count];
-        self.store.agenda.watchers = std::iter::repeat_with(Default::default).take(count).collect();
+        self.store.agenda.watchers = vec![Vec::new(); count];
         (0..self.constraints.len() as u32).for_each(|id| self.subscribe(id));
         self.constraint_bytes = self.constraints.iter().map(Constraint::bytes).sum();
     }

@@ -33,17 +33,23 @@ impl Comparison {
         self.with_zero(left.minus(right))
     }
 
-    /// The condition that the sum compares in this way with zero.
+    /// The sum and relation that hold when `sum` compares in this way with zero.
     #[inline]
-    pub fn with_zero(self, sum: Sum) -> Condition {
-        let (sum, relation) = match self {
+    pub fn normalised(self, sum: Sum) -> (Sum, Relation) {
+        match self {
             Self::Equal => (sum, Relation::Zero),
             Self::NotEqual => (sum, Relation::NotZero),
             Self::Less => (sum.offset(&Int::ONE), Relation::AtMostZero),
             Self::LessOrEqual => (sum, Relation::AtMostZero),
             Self::Greater => (sum.negated().offset(&Int::ONE), Relation::AtMostZero),
             Self::GreaterOrEqual => (sum.negated(), Relation::AtMostZero),
-        };
+        }
+    }
+
+    /// The condition that the sum compares in this way with zero.
+    #[inline]
+    pub fn with_zero(self, sum: Sum) -> Condition {
+        let (sum, relation) = self.normalised(sum);
         match sum.as_constant() {
             Some(value) => Condition::Known(relation.holds(value.sign())),
             None => Condition::Linear(sum, relation),
@@ -107,6 +113,7 @@ impl Solver {
 
     pub fn or(&mut self, left: Condition, right: Condition) -> Outcome<Condition> {
         if let Some(var) = left.listed_var().filter(|&var| right.listed_var() == Some(var)) {
+            self.count(var, -1);
             return Ok(Condition::Member(var, left.into_listed_values().union(right.into_listed_values())));
         }
         Ok(match (left, right) {
@@ -194,15 +201,18 @@ impl Solver {
             Condition::Known(value) => ensure(value)?,
             Condition::Literal(literal) => literal.set(&mut self.store, true)?,
             Condition::Linear(mut sum, relation) => {
-                if relation == Relation::Zero {
-                    sum.simplify(&self.store);
-                    if let Some(pair) = sum.as_difference() {
-                        return Ok(Some(pair));
-                    }
+                sum.simplify(&self.store);
+                if relation != Relation::Zero {
+                    Self::imposed_on(&sum).for_each(|var| self.count(var, 1));
+                } else if let Some(pair) = sum.as_difference() {
+                    return Ok(Some(pair));
                 }
-                self.post_linear(sum, relation, None)?;
+                self.post_simplified(sum, relation, None)?;
             }
-            Condition::Member(var, set) => self.store.intersect(var, &set)?,
+            Condition::Member(var, set) => {
+                self.count(var, -1);
+                self.store.intersect(var, &set)?;
+            }
             Condition::Any(literals, true) => self.add(Constraint::Clause(Clause { literals, truth: None })),
             Condition::Any(literals, false) => {
                 literals.into_iter().try_for_each(|literal| literal.set(&mut self.store, false))?;

@@ -3,7 +3,7 @@
 use super::agenda::{Cost, Events, Exclusion, flag};
 use super::int::Int;
 use super::propagators::{
-    Cardinality, Clause, Cumulative, Differs, Distinct, Element, Equals, Function, Linear, Member, Table,
+    Apart, Cardinality, Clause, Cumulative, Differs, Distinct, Element, Equals, Function, Linear, Member, Table,
 };
 use super::scalar::Bound;
 use super::solver::Solver;
@@ -86,6 +86,7 @@ macro_rules! constraints {
 
 constraints! {
     Differs(Differs),
+    Apart(Apart),
     Linear(Linear),
     Equals(Equals),
     Member(Member),
@@ -102,6 +103,11 @@ impl Constraint {
     /// Runs a propagator that is not yet known to fit machine integers.
     #[inline(never)]
     pub(super) fn propagate_any_size(&mut self, id: u32, store: &mut Store) -> Outcome<Status> {
+        if let Self::Linear(linear) = self
+            && let Some(outcome) = linear.propagate_unbounded(store)
+        {
+            return outcome;
+        }
         let (limit, mut fits) = (self.machine_limit(), true);
         self.watches(|var, _| fits &= store.domain(var).is_within(limit));
         if !fits {

@@ -157,6 +157,7 @@ impl Store {
         &self.slots[var.index()].domain
     }
 
+    #[inline]
     fn exact_set(&self, domain: &Domain) -> Option<&Set> {
         match &self.holes[domain.holes()?] {
             Holes::Set(set) => Some(set),
@@ -253,13 +254,13 @@ impl Store {
         if let Some(set) = self.exact_set(domain) {
             return bounds.intersection(set);
         }
-        let mut ranges = Vec::new();
+        let mut set = Set::default();
         for from in domain.word_starts() {
             let bits = self.window(var, from);
             let runs = ones(bits & !(bits << 1)).zip(ones(bits & !(bits >> 1)));
-            ranges.extend(runs.map(|(low, high)| (Int::Small(from + low as i64), Int::Small(from + high as i64))));
+            runs.for_each(|(low, high)| set.push(from + low as i64, from + high as i64));
         }
-        ranges.into_iter().collect()
+        set
     }
 
     /// Calls `visit` with each member of a domain whose bounds are inline.

@@ -1,8 +1,10 @@
 //! Builds arithmetic from the leaves up, and posts a propagator only when a value is needed.
 
+use std::cmp::Ordering;
+
 use super::condition::{Comparison, Condition};
-use super::propagators::{Operation, Relation};
-use super::{Int, Outcome, Scalar, Solver, Stop, Sum, Var};
+use super::propagators::{Apart, Operation, Relation};
+use super::{Constraint, Form, Int, Outcome, Scalar, Solver, Stop, Sum, Var};
 
 /// A sum longer than this gets a variable before it is scaled, so that deep nesting costs linear time.
 const LONG_SUM: usize = 200;
@@ -160,7 +162,11 @@ impl Solver {
 
     fn define(&mut self, result: Var, expression: Expression) -> Outcome {
         match expression {
-            Expression::Sum(sum) => self.post_linear(sum.minus(result.into()), Relation::Zero, None),
+            Expression::Sum(sum) => {
+                let sum = sum.minus(result.into());
+                self.count_terms(&sum);
+                self.post_linear(sum, Relation::Zero, None)
+            }
             Expression::Pending(operation, operands) => {
                 let [left, right] = *operands;
                 let is_unary =
@@ -168,6 +174,10 @@ impl Solver {
                 let is_twice = is_unary || left == right;
                 let x = self.var_of(left.into())?;
                 let y = if is_twice { x } else { self.var_of(right.into())? };
+                let is_extreme = isize::from(matches!(operation, Operation::Min | Operation::Max));
+                self.count(x, 1 + is_extreme);
+                self.count(y, isize::from(!is_twice) + is_extreme);
+                self.count(result, 1 + 2 * is_extreme);
                 self.post_function(operation, x, y, result)
             }
         }
@@ -192,19 +202,46 @@ impl Solver {
                 if distance.terms.is_empty() =>
             {
                 let [operand, _] = *operands;
-                if distance.constant.sign() > 0 {
-                    self.post_linear(operand.clone().offset(&distance.constant), Relation::NotZero, None)?;
-                }
-                if distance.constant.sign() >= 0 {
-                    self.post_linear(operand.offset(&distance.constant.negated()), Relation::NotZero, None)?;
-                }
+                self.forbid_magnitude(&operand, &distance.constant)?;
+            }
+            (Comparison::Greater | Comparison::GreaterOrEqual, Pending(Operation::Abs, operands), Sum(limit))
+            | (Comparison::Less | Comparison::LessOrEqual, Sum(limit), Pending(Operation::Abs, operands))
+                if limit.terms.is_empty() =>
+            {
+                let ([operand, _], is_strict) = (*operands, !comparison.holds(Ordering::Equal));
+                self.keep_from_zero(operand, if is_strict { limit.constant } else { limit.constant.previous() })?;
             }
             (_, left, right) => {
-                let condition = comparison.of(self.sum_of(left)?, self.sum_of(right)?);
-                return self.require(condition);
+                let (sum, relation) = comparison.normalised(self.sum_of(left)?.minus(self.sum_of(right)?));
+                let is_linear = sum.terms.iter().all(|term| self.owner(term.1).is_some());
+                return self.require_linear(sum, relation, if is_linear { Form::Long } else { Form::Short });
             }
         }
         Ok(None)
+    }
+
+    /// Posts that `abs(sum)` is not `size`.
+    #[inline]
+    pub fn forbid_magnitude(&mut self, sum: &Sum, size: &Int) -> Outcome {
+        self.count_terms(sum);
+        for offset in [size.negated(), size.clone()].iter().take((size.sign() + 1) as usize) {
+            let small = offset.inline().and_then(|offset| i32::try_from(offset).ok());
+            if !small.is_some_and(|offset| self.post_differs(sum, offset)) {
+                self.post_linear(sum.clone().offset(offset), Relation::NotZero, None)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Posts `abs(sum) > gap`.
+    fn keep_from_zero(&mut self, sum: Sum, gap: Int) -> Outcome {
+        if let Some((x, y)) = sum.as_difference() {
+            self.count_terms(&sum);
+            self.add(Constraint::Apart(Apart { x, y, gap }));
+            return Ok(());
+        }
+        let var = self.var_of(sum.into())?;
+        self.store.remove_range(var, &gap.negated(), &gap)
     }
 
     /// The condition that a comparison holds and that every operation in it has a value.
@@ -215,7 +252,9 @@ impl Solver {
         right: Expression,
         guards: Vec<Condition>,
     ) -> Outcome<Condition> {
-        let condition = comparison.of(self.sum_of(left)?, self.sum_of(right)?);
+        let difference = self.sum_of(left)?.minus(self.sum_of(right)?);
+        self.count_terms(&difference);
+        let condition = comparison.with_zero(difference);
         guards.into_iter().try_fold(condition, |condition, guard| -> Result<_, Stop> { self.and(condition, guard) })
     }
 }

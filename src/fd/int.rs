@@ -117,6 +117,8 @@ impl Scalar for Int {
     fn negated(&self) -> Self {
         match self {
             Self::Small(value) if *value != i64::MIN => Self::Small(-value),
+            Self::NegInf => Self::PosInf,
+            Self::PosInf => Self::NegInf,
             _ => self.times(&Self::Small(-1)),
         }
     }

@@ -9,6 +9,7 @@ mod collect;
 mod condition;
 mod constraint;
 mod cycles;
+mod degree;
 mod domain;
 mod expression;
 mod int;
@@ -25,6 +26,7 @@ mod sum;
 
 pub use condition::{Comparison, Condition};
 pub use constraint::Constraint;
+pub use degree::Form;
 pub use expression::{Expression, Operator};
 pub use int::Int;
 pub use propagators::{Clause, Function, Linear, Literal, Operation, Relation, Strength, Task};

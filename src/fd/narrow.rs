@@ -3,7 +3,7 @@
 //! An `i64` argument is an inline value, unless the variable's own bounds are inline.
 
 use super::agenda::Events;
-use super::domain::{Domain, HUGE, Holes, Words};
+use super::domain::{Domain, HUGE, Holes, Words, range_window};
 use super::int::Int;
 use super::scalar::{Bound, Scalar};
 use super::set::Set;
@@ -86,7 +86,7 @@ impl Store {
         }
         if self.is_fixed(var) {
             self.fixed.push(var);
-        } else if !self.is_finite(var) && !self.agenda.may_creep(var, self.min(var).bits() + self.max(var).bits()) {
+        } else if !self.is_finite(var) && !self.may_creep(var) {
             return;
         }
         self.changes += 1;
@@ -221,12 +221,11 @@ impl Store {
         if low > high || *high < self.min(var) || *low > self.max(var) {
             return Ok(());
         }
-        let rest = Set::range(low.clone(), high.clone()).complement();
-        if self.domain(var).is_dense() {
-            self.retain(var, |_, from| rest.window(from))
-        } else {
-            self.intersect_exactly(var, &rest)
+        if let (true, Some(low), Some(high)) = (self.domain(var).is_dense(), low.inline(), high.inline()) {
+            return self.retain(var, |_, from| !range_window(low, high, from));
         }
+        let rest = Set::range(low.clone(), high.clone()).complement();
+        self.intersect_exactly(var, &rest)
     }
 
     fn intersect_exactly(&mut self, var: Var, set: &Set) -> Outcome {
@@ -273,6 +272,20 @@ impl Store {
         self.follow(var, &image)?;
         let offset = if image.mirrored { image.offset } else { image.offset.negated() };
         self.follow(image.var, &Image { var, mirrored: image.mirrored, offset })
+    }
+
+    /// Removes from `var` what `image` makes of each gap in the domain of `source`. It is given the members on either
+    /// side of the gap, and gives the values on either side of what to remove, in any order.
+    pub fn carry_holes(&mut self, source: Var, var: Var, image: impl Fn(&Int, &Int) -> (Int, Int)) -> Outcome {
+        if !self.domain(source).may_have_holes() {
+            return Ok(());
+        }
+        let values = self.values(source);
+        let gaps = values.ranges().windows(2).map(|pair| {
+            let (a, b) = image(&pair[0].1, &pair[1].0);
+            if a <= b { (a.next(), b.previous()) } else { (b.next(), a.previous()) }
+        });
+        self.intersect(var, &gaps.collect::<Set>().complement())
     }
 
     /// Whether some member of `var` is in the image.

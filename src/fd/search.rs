@@ -178,6 +178,9 @@ impl Solver {
     }
 
     fn select(&mut self, state: &mut SearchState) -> Option<Var> {
+        if state.strategy.selection == Selection::MostConstrained {
+            self.recount();
+        }
         let store = &self.store;
         state.first_open += state.vars[state.first_open..].iter().position(|&var| !store.is_fixed(var))?;
         let mut open = state.vars[state.first_open..].iter().copied().filter(|&var| !store.is_fixed(var));

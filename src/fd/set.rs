@@ -41,6 +41,15 @@ impl Set {
         Self::range(value.clone(), value)
     }
 
+    /// Adds a range that lies above every member.
+    #[inline]
+    pub(super) fn push(&mut self, low: i64, high: i64) {
+        match self.0.last_mut() {
+            Some((_, Int::Small(end))) if *end + 1 == low => *end = high,
+            _ => self.0.push((low.into(), high.into())),
+        }
+    }
+
     pub fn ranges(&self) -> &[(Int, Int)] {
         &self.0
     }

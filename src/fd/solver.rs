@@ -31,6 +31,8 @@ pub struct Solver {
     pub(super) excluded: usize,
     /// How many of the fixed variables the caller has been told of.
     pub(super) reported: usize,
+    /// How many of the fixed variables the degrees take into account.
+    pub(super) recounted: usize,
     /// The searches that someone may still resume.
     pub(super) searches: Vec<Weak<RefCell<SearchState>>>,
     pub(super) marks: Marks,
@@ -87,6 +89,10 @@ impl Solver {
         self.store.values(var)
     }
 
+    pub fn size(&self, var: Var) -> Int {
+        i64::try_from(self.store.count(var)).map_or_else(|_| self.values(var).size(), Int::Small)
+    }
+
     pub fn is_finite(&self, var: Var) -> bool {
         self.store.is_finite(var)
     }
@@ -101,13 +107,8 @@ impl Solver {
 
     /// The constraints that wait for a variable, dead or alive, once for each time they do.
     pub(super) fn attached(&self, var: Var) -> impl Iterator<Item = u32> {
-        let watches = self.store.agenda.watchers[var.index()].watches.iter().map(|watch| watch.constraint);
+        let watches = self.store.agenda.watchers[var.index()].iter().map(|watch| watch.constraint);
         watches.chain(self.exclusions[var.index()].iter().map(Exclusion::constraint))
-    }
-
-    /// The number of constraints that were posted on a variable. As in SWI-Prolog, `all_distinct` counts twice.
-    pub fn degree(&self, var: Var) -> usize {
-        self.store.agenda.watchers[var.index()].watches.len() + self.exclusions[var.index()].len()
     }
 
     fn live_constraints(&self, var: Var) -> Vec<u32> {
@@ -117,10 +118,14 @@ impl Solver {
         live
     }
 
-    /// The constraints on a variable that still rule something out, oldest first, each with a number of its own.
+    /// The constraints on a variable that are not known to be entailed, oldest first, each with a number of its own.
     pub fn pending(&self, var: Var) -> impl Iterator<Item = (u32, &Constraint)> {
-        let live = self.live_constraints(var).into_iter().map(|id| (id, &self.constraints[id as usize]));
-        live.filter(|(_, constraint)| !constraint.is_entailed(&self.store))
+        self.live_constraints(var).into_iter().map(|id| (id, &self.constraints[id as usize]))
+    }
+
+    /// Whether a pending constraint turns out to rule nothing out.
+    pub fn is_entailed(&self, constraint: &Constraint) -> bool {
+        constraint.is_entailed(&self.store)
     }
 
     /// The sum without its fixed variables.
@@ -149,8 +154,8 @@ impl Solver {
             let slot = &mut store.slots[var.index()];
             // A variable that is fixed and has no earlier domain to go back to can never wake anything.
             if events != Events::NONE && (slot.domain.min != slot.domain.max || slot.saved != 0) {
-                slot.wanted = slot.wanted.with(events);
-                store.agenda.watchers[var.index()].watches.push(Watch { constraint: id, events, cost });
+                (slot.wanted, slot.creep) = (slot.wanted.with(events), 0);
+                store.agenda.watchers[var.index()].push(Watch { constraint: id, events, cost });
             }
         });
     }
@@ -161,17 +166,23 @@ impl Solver {
             return Ok(());
         }
         self.store.follow(kept, &Image::of(old))?;
+        self.count(kept, self.degree(old) as isize);
         for id in self.live_constraints(old) {
             self.store.agenda.set(id, flag::DEAD);
             let mut constraint = self.constraints[id as usize].clone();
             constraint.rename(|var| if var == old { kept } else { var });
+            let (flags, new_id) = (self.store.agenda.flags[id as usize], self.constraints.len());
             self.repost(constraint)?;
+            if flags & (flag::LONG_FORM | flag::REPLACED) == flag::LONG_FORM {
+                self.note_long_form(new_id);
+            }
         }
         Ok(())
     }
 
     /// Runs propagators until none can remove a value.
     pub fn propagate(&mut self) -> Outcome {
+        self.store.agenda.is_running = true;
         loop {
             while let Some(&var) = self.store.fixed.get(self.excluded) {
                 self.pause_if_due()?;
@@ -187,7 +198,7 @@ impl Solver {
             }
         }
         self.runs = 0;
-        self.store.agenda.end_fixpoint();
+        self.store.agenda.is_running = false;
         Ok(())
     }
 
@@ -280,6 +291,7 @@ impl Solver {
             flags: store.agenda.flag_trail.len() as u32,
             fixed: store.fixed.len() as u32,
             reported: self.reported as u32,
+            recounted: self.recounted as u32,
         };
         self.levels.push(store.floor);
         self.levels.len() - 1
@@ -297,6 +309,7 @@ impl Solver {
         self.store.restore(&level);
         self.owners.truncate(level.vars as usize);
         (self.excluded, self.reported, self.runs) = (level.fixed as usize, level.reported as usize, 0);
+        self.recounted = level.recounted as usize;
     }
 
     fn drop_constraints(&mut self, kept: u32) {
@@ -304,7 +317,7 @@ impl Solver {
         for constraint in self.constraints.drain(kept as usize..) {
             self.constraint_bytes -= constraint.bytes();
             constraint.watches(|var, _| {
-                let watches = &mut self.store.agenda.watchers[var.index()].watches;
+                let watches = &mut self.store.agenda.watchers[var.index()];
                 while watches.pop_if(|watch| watch.constraint >= kept).is_some() {}
                 while self.exclusions[var.index()].pop_if(|exclusion| exclusion.constraint() >= kept).is_some() {}
             });

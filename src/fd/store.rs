@@ -6,6 +6,11 @@ use super::agenda::{Agenda, Events};
 use super::domain::{Domain, Holes};
 use super::{Outcome, Stop, Var};
 
+/// How often a domain that stays infinite may wake its propagators.
+const CREEP_LIMIT: u8 = 4;
+/// A bound with more binary digits than this may do so only twice, since squaring doubles them each time.
+const CREEP_BITS: usize = 256;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Slot {
     pub domain: Domain,
@@ -13,6 +18,10 @@ pub struct Slot {
     pub saved: u32,
     /// At least the events that some propagator waits for.
     pub wanted: Events,
+    /// The number of constraints on it.
+    pub degree: u16,
+    /// How often propagators have moved its infinite domain since the caller last constrained it.
+    pub creep: u8,
 }
 
 /// The height of each stack when a level began.
@@ -25,6 +34,7 @@ pub struct Level {
     pub flags: u32,
     pub fixed: u32,
     pub reported: u32,
+    pub recounted: u32,
 }
 
 #[derive(Default)]
@@ -48,7 +58,7 @@ pub struct Store {
 impl Store {
     pub(super) fn add(&mut self, domain: Domain) -> Var {
         let var = Var(self.slots.len() as u32);
-        self.slots.push(Slot { domain, saved: 0, wanted: Events::NONE });
+        self.slots.push(Slot { domain, saved: 0, wanted: Events::NONE, degree: 0, creep: 0 });
         self.agenda.add_var(var);
         var
     }
@@ -77,6 +87,15 @@ impl Store {
         if wanted.meets(events) {
             self.agenda.wake(var, events);
         }
+    }
+
+    /// Whether a change that left a domain infinite may wake propagators. Bounds could otherwise climb for ever, or
+    /// along a whole chain of variables at each new link. Staying silent is sound: fixing the variable wakes them all.
+    pub(super) fn may_creep(&mut self, var: Var) -> bool {
+        let limit = if self.min(var).bits() + self.max(var).bits() > CREEP_BITS { 2 } else { CREEP_LIMIT };
+        let moves = &mut self.slots[var.index()].creep;
+        *moves = if self.agenda.is_running { moves.saturating_add(1) } else { 0 };
+        *moves <= limit
     }
 
     /// Stores the holes of a variable, and gives the `data` that refers to them.

@@ -49,6 +49,15 @@ impl Sum {
         }
     }
 
+    /// A factor other than ±1, a variable and their product, if that is what this being zero says.
+    #[inline]
+    pub fn as_multiple(&self) -> Option<(Int, Var, Var)> {
+        let ([first, second], Int::Small(0)) = (&self.terms[..], &self.constant) else { return None };
+        let is_unit = |term: &(Int, Var)| matches!(term.0, Int::Small(1 | -1));
+        let (unit, other) = if is_unit(first) { (first, second) } else { (second, first) };
+        (is_unit(unit) && !is_unit(other)).then(|| (other.0.times(&unit.0).negated(), other.1, unit.1))
+    }
+
     #[must_use]
     pub fn plus(mut self, mut other: Self) -> Self {
         // Short sums keep the order in which they were written; long ones must not be copied again and again.
@@ -59,6 +68,13 @@ impl Sum {
             self.terms.extend(other.terms);
         }
         self.offset(&other.constant)
+    }
+
+    #[must_use]
+    pub fn with_last_first(mut self) -> Self {
+        let moved = self.terms.len().min(1);
+        self.terms.rotate_right(moved);
+        self
     }
 
     #[must_use]

@@ -5,7 +5,7 @@ use super::fold::{Grammar, Node, fold};
 use crate::atom::{Atom, known};
 use crate::engine::{Builtin, Machine};
 use crate::error::{Error, Result};
-use crate::fd::{Comparison, Condition, Expression, Int, Operation, Operator, Scalar, Sum};
+use crate::fd::{Comparison, Condition, Expression, Form, Int, Operation, Operator, Scalar, Sum};
 use crate::term::{Cell, Heap};
 
 pub(super) const BUILTINS: &[Builtin] = &[
@@ -92,6 +92,10 @@ fn operator(heap: &Heap, name: Atom, arity: usize) -> Option<Operator> {
 fn relate(m: &mut Machine, comparison: Comparison) -> Result<bool> {
     let [left, right] = m.args().map(|side| m.heap.deref(side));
     let is_equation = comparison == Comparison::Equal;
+    if is_equation && left.is_var() && right.is_var() && m.heap.constraint(left).or(m.heap.constraint(right)).is_some()
+    {
+        return m.unify(left, right);
+    }
     match (plain_value(&m.heap, left, PLAIN_DEPTH), plain_value(&m.heap, right, PLAIN_DEPTH)) {
         (Some(left), Some(right)) => Ok(comparison.holds(left.cmp(&right))),
         (None, Some(value)) if is_equation && left.is_var() => m.unify(left, value),
@@ -116,6 +120,20 @@ fn plain_value(heap: &Heap, term: Cell, depth: u32) -> Option<i64> {
             _ => None,
         }
     })
+}
+
+/// The form of a linear relation between two dereferenced terms.
+#[inline]
+fn form(heap: &Heap, left: Cell, right: Cell) -> Form {
+    match (heap.as_compound(left), heap.as_compound(right)) {
+        (None, None) => Form::Bare,
+        (Some(side), None) | (None, Some(side))
+            if heap.args(side).iter().all(|&arg| !heap.deref(arg).is_compound()) =>
+        {
+            Form::Short
+        }
+        _ => Form::Long,
+    }
 }
 
 struct Arithmetic<'a, 'b> {
@@ -232,16 +250,28 @@ impl Bridge<'_> {
 
     pub fn relate(&mut self, comparison: Comparison, left: Cell, right: Cell) -> Posted {
         // Residual goals come in the order in which variables were first constrained, and a result follows its operands.
-        let (left, right) = match comparison {
-            Comparison::Equal if left.is_var() && right.is_compound() && !left.is_attributed() => {
-                let right = self.expression(right, None)?;
-                (self.expression(left, None)?, right)
-            }
-            _ if let Some(difference) = self.short_sum(&[(1, left), (-1, right)]) => {
-                let equal = self.solver.require(comparison.with_zero(difference))?;
-                return self.equate(equal);
-            }
-            _ => (self.expression(left, None)?, self.expression(right, None)?),
+        let is_result = comparison == Comparison::Equal && left.is_var() && !left.is_attributed();
+        let difference = if is_result && right.is_compound() {
+            self.short_sum(&[(-1, right), (1, left)]).map(Sum::with_last_first)
+        } else {
+            self.short_sum(&[(1, left), (-1, right)])
+        };
+        if let Some(difference) = difference {
+            let (sum, relation) = comparison.normalised(difference);
+            let equal = self.solver.require_linear(sum, relation, form(self.heap, left, right))?;
+            return self.equate(equal);
+        }
+        if let (Comparison::NotEqual, Some(size), Some([operand])) =
+            (comparison, right.as_small(), self.heap.args_named(left, "abs"))
+            && let Some(sum) = self.short_sum(&[(1, operand)])
+        {
+            return Ok(self.solver.forbid_magnitude(&sum, &size.into())?);
+        }
+        let (left, right) = if is_result {
+            let right = self.expression(right, None)?;
+            (self.expression(left, None)?, right)
+        } else {
+            (self.expression(left, None)?, self.expression(right, None)?)
         };
         let equal = self.solver.enforce(comparison, left, right)?;
         self.equate(equal)
@@ -249,8 +279,12 @@ impl Bridge<'_> {
 
     fn scalar_product(&mut self, terms: Vec<(Int, Cell)>, relation: Cell, total: Cell) -> Posted {
         let mut sum = Sum::from(Int::ZERO);
+        sum.terms.reserve(terms.len() + 1);
         for (weight, operand) in terms {
-            sum = sum.plus(self.operand(operand)?.scaled(&weight));
+            match self.heap.deref(operand) {
+                var if var.is_var() => sum.terms.push((weight, self.constrained(var))),
+                value => sum.constant = sum.constant.plus(&weight.times(&integer(self.heap, value)?)),
+            }
         }
         let comparison = self.heap.atom_name(self.heap.bound(relation)?).and_then(comparison_named);
         let comparison = comparison.ok_or_else(|| {

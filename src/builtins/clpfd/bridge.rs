@@ -30,7 +30,7 @@ pub type Posted<T = ()> = std::result::Result<T, Refusal>;
 pub struct Bridge<'a> {
     pub heap: &'a mut Heap,
     pub solver: &'a mut Solver,
-    /// Variables that were found equal, to be unified after propagation.
+    /// Terms that were found equal, to be unified after propagation.
     equal: SmallVec<[(Cell, Cell); 1]>,
 }
 
@@ -157,11 +157,15 @@ impl Bridge<'_> {
         self.heap.list(list)?.into_iter().map(|cell| self.var(cell)).collect()
     }
 
+    pub fn unify_later(&mut self, left: Cell, right: Cell) {
+        self.equal.push((left, right));
+    }
+
     /// Makes two variables one, if the solver found that it should.
     pub fn equate(&mut self, pair: Option<(Var, Var)>) -> Posted {
         let Some((left, right)) = pair else { return Ok(()) };
         match (self.solver.owner(left), self.solver.owner(right)) {
-            (Some(left), Some(right)) => self.equal.push((owner_cell(left), owner_cell(right))),
+            (Some(left), Some(right)) => self.unify_later(owner_cell(left), owner_cell(right)),
             (None, _) => self.solver.merge(left, right)?,
             (_, None) => self.solver.merge(right, left)?,
         }

@@ -6,7 +6,7 @@ use super::bridge::{Posted, Refusal, as_integer, integer, integer_term, post};
 use super::fold::{Grammar, Node, fold};
 use crate::engine::{Builtin, Machine};
 use crate::error::{Error, Result};
-use crate::fd::{Int, Scalar, Set, Var};
+use crate::fd::{Int, Scalar, Set, Solver, Var};
 use crate::term::{Cell, Heap};
 
 pub(super) const BUILTINS: &[Builtin] = &[
@@ -38,15 +38,15 @@ pub(super) const BUILTINS: &[Builtin] = &[
     })
     .in_library("clpfd"),
     Builtin::new("fd_inf(?Var, -Low)", "Low is the least value left to Var, or `inf`.", |m| {
-        reflect(m, |heap, set| integer_term(heap, set.min()))
+        measure(m, |solver, var| solver.bounds(var).0, |heap, set| integer_term(heap, set.min()))
     })
     .in_library("clpfd"),
     Builtin::new("fd_sup(?Var, -High)", "High is the greatest value left to Var, or `sup`.", |m| {
-        reflect(m, |heap, set| integer_term(heap, set.max()))
+        measure(m, |solver, var| solver.bounds(var).1, |heap, set| integer_term(heap, set.max()))
     })
     .in_library("clpfd"),
     Builtin::new("fd_size(?Var, -Size)", "Size is the number of values left to Var, or `sup`.", |m| {
-        reflect(m, |heap, set| integer_term(heap, &set.size()))
+        measure(m, Solver::size, |heap, set| integer_term(heap, &set.size()))
     })
     .in_library("clpfd"),
     Builtin::new("fd_dom(?Var, -Domain)", "Domain holds the values left to Var.", |m| {
@@ -62,7 +62,8 @@ pub(super) const BUILTINS: &[Builtin] = &[
     .in_library("clpfd"),
     Builtin::new("fd_degree(?Var, -Degree)", "Degree is the number of constraints posted on Var.", |m| {
         let [var, degree] = m.args();
-        let (heap, solver) = m.solver();
+        let (heap, solver) = m.solver_to_change();
+        solver.recount();
         let count = heap.constraint(heap.deref(var)).map_or(0, |id| solver.degree(Var(id)));
         m.unify(degree, count)
     })
@@ -81,10 +82,19 @@ pub(super) const BUILTINS: &[Builtin] = &[
 const VARIABLE_BYTES: usize = 128;
 
 fn restrict(m: &mut Machine, vars: &[Cell], set: Cell, notation: Notation) -> Result<bool> {
+    let interval = small_interval(&m.heap, set).filter(|_| notation == Notation::Domain);
+    if let Some((low, high)) = interval
+        && vars.iter().all(|&var| m.heap.deref(var).as_small().is_some_and(|value| low <= value && value <= high))
+    {
+        return Ok(true);
+    }
     vars.iter().filter(|&&var| !m.heap.deref(var).is_var()).try_for_each(|&var| integer(&m.heap, var).map(drop))?;
     m.reserve(vars.iter().filter(|&&var| m.heap.constraint(m.heap.deref(var)).is_none()).count() * VARIABLE_BYTES)?;
     post(m, |bridge| {
-        let set = read_set(bridge.heap, set, notation)?;
+        let set = match interval {
+            Some((low, high)) => Set::range(low.into(), high.into()),
+            None => read_set(bridge.heap, set, notation)?,
+        };
         for &var in vars {
             match as_integer(bridge.heap, var) {
                 Some(value) if set.contains(&value) => {}
@@ -96,6 +106,21 @@ fn restrict(m: &mut Machine, vars: &[Cell], set: Cell, notation: Notation) -> Re
         }
         Ok(())
     })
+}
+
+/// The bounds of a domain that is one range of small integers, as most are.
+fn small_interval(heap: &Heap, domain: Cell) -> Option<(i64, i64)> {
+    let [low, high] = heap.args_named(domain, "..")?;
+    Some((heap.deref(low).as_small()?, heap.deref(high).as_small()?))
+}
+
+/// As `reflect`, for a number that the solver can give for its own variables without listing their values.
+fn measure(m: &mut Machine, read: fn(&Solver, Var) -> Int, describe: fn(&mut Heap, &Set) -> Cell) -> Result<bool> {
+    let [var, answer] = m.args();
+    let (heap, solver) = m.solver();
+    let Some(id) = heap.constraint(heap.deref(var)) else { return reflect(m, describe) };
+    let number = integer_term(heap, &read(solver, Var(id)));
+    m.unify(answer, number)
 }
 
 /// Unifies the second argument with a description of the values left to the first.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::bridge::{Bridge, Posted, integer, post};
 use crate::engine::{Builtin, Machine};
 use crate::error::{Datum, Error, Result};
-use crate::fd::{Comparison, Int, Stop, Strength, Task, Var};
+use crate::fd::{Int, Stop, Strength, Task, Var};
 use crate::term::{Cell, Heap};
 
 pub(super) const BUILTINS: &[Builtin] = &[
@@ -32,6 +32,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         let [tuples, relation] = m.args();
         post(m, |bridge| {
             let (tuples, rows) = (bridge.tuples(tuples)?, Rc::new(relation_rows(bridge.heap, relation)?));
+            tuples.iter().flatten().for_each(|&var| bridge.solver.count(var, 1));
             Ok(tuples.into_iter().try_for_each(|tuple| bridge.solver.post_table(tuple, Rc::clone(&rows)))?)
         })
     })
@@ -41,6 +42,8 @@ pub(super) const BUILTINS: &[Builtin] = &[
         let is_thorough = m.heap.boolean(is_thorough)?;
         post(m, |bridge| {
             let (vars, counts) = (bridge.vars(vars)?, bridge.counts(pairs)?);
+            let counted = vars.iter().chain(counts.iter().map(|(_, count)| count));
+            counted.for_each(|&var| bridge.solver.count(var, 1 + isize::from(is_thorough)));
             Ok(bridge.solver.post_cardinality(vars, counts, is_thorough)?)
         })
     }),
@@ -58,6 +61,7 @@ fn distinct(m: &mut Machine, strength: Strength) -> Result<bool> {
     let [vars] = m.args();
     post(m, |bridge| {
         let vars = bridge.vars(vars)?;
+        vars.iter().for_each(|&var| bridge.solver.count(var, if strength == Strength::Values { 1 } else { 2 }));
         Ok(bridge.solver.post_distinct(vars, strength)?)
     })
 }
@@ -84,14 +88,30 @@ impl Bridge<'_> {
     fn element(&mut self, index: Cell, items: Cell, item: Cell) -> Posted {
         let Some(position) = self.heap.deref(index).as_small() else {
             let (items, index, item) = (self.vars(items)?, self.var(index)?, self.var(item)?);
+            items.iter().for_each(|&var| self.solver.count(var, 2));
+            self.solver.count(index, items.len() as isize + 1);
+            self.solver.count(item, items.len() as isize);
             return Ok(self.solver.post_element(index, items, item)?);
         };
         let items = self.heap.list(items)?;
-        for &cell in items.iter().chain([&item]).filter(|&&cell| !self.heap.deref(cell).is_var()) {
-            integer(self.heap, cell)?;
+        for cell in items.iter().map(|&cell| self.heap.deref(cell)) {
+            if !cell.is_var() {
+                integer(self.heap, cell)?;
+            } else if let Some(var) = self.heap.constraint(cell) {
+                self.solver.count(Var(var), 2);
+            }
         }
         let chosen = usize::try_from(position - 1).ok().and_then(|position| items.get(position));
-        self.relate(Comparison::Equal, *chosen.ok_or(Stop::Failed)?, item)
+        let (chosen, item) = (self.heap.deref(*chosen.ok_or(Stop::Failed)?), self.heap.deref(item));
+        if !item.is_var() {
+            integer(self.heap, item)?;
+        }
+        if chosen.is_var() {
+            let var = self.constrained(chosen);
+            self.solver.count(var, items.len() as isize);
+        }
+        self.unify_later(item, chosen);
+        Ok(())
     }
 
     fn counts(&mut self, pairs: Cell) -> Posted<Vec<(Int, Var)>> {

@@ -63,12 +63,14 @@ impl Grammar for Logic<'_, '_> {
         }
         if term.is_var() {
             let var = bridge.constrained(term);
+            bridge.solver.count(var, 1);
             return Ok(Node::Leaf(bridge.solver.truth_of(var)?));
         }
         let compound = bridge.heap.as_compound(term).ok_or_else(|| not_reifiable(bridge.heap, term))?;
         Ok(match (bridge.heap.atoms.name(compound.name), bridge.heap.args(compound)) {
             (name, &[left, right]) if let Some(comparison) = comparison_named(name) => {
                 if let Some(difference) = bridge.short_sum(&[(1, left), (-1, right)]) {
+                    bridge.solver.count_terms(&difference);
                     return Ok(Node::Leaf(comparison.with_zero(difference)));
                 }
                 let mut guards = Vec::new();
@@ -156,7 +158,9 @@ impl Bridge<'_> {
     }
 
     fn membership(&mut self, var: Cell, set: Cell, notation: Notation) -> Posted<Condition> {
-        Ok(Condition::Member(self.var(var)?, read_set(self.heap, set, notation)?))
+        let var = self.var(var)?;
+        self.solver.count(var, 1);
+        Ok(Condition::Member(var, read_set(self.heap, set, notation)?))
     }
 
     fn in_relation(&mut self, tuples: Cell, relation: Cell) -> Posted<Condition> {

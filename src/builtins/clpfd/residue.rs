@@ -33,6 +33,7 @@ pub fn residual_goals(m: &mut Machine, vars: &[Cell]) -> Vec<Cell> {
     while let Some(var) = writer.mentioned.pop() {
         linked.entry(var).or_insert_with(|| {
             let mut constraints: Vec<_> = solver.pending(var).collect();
+            constraints.retain(|&(id, constraint)| written.contains_key(&id) || !solver.is_entailed(constraint));
             constraints.sort_by_key(|&(id, constraint)| (rank(constraint), Reverse(id)));
             for &(id, constraint) in &constraints {
                 written.entry(id).or_insert_with(|| writer.constraint(constraint));
@@ -103,6 +104,12 @@ impl Writer<'_> {
     fn constraint(&mut self, constraint: &Constraint) -> Cell {
         match constraint {
             Constraint::Differs(differs) => self.relation(differs.sum(), Relation::NotZero),
+            Constraint::Apart(apart) => {
+                let operands = [self.var(apart.x), self.var(apart.y)];
+                let difference = self.call("-", &operands);
+                let sides = [self.call("abs", &[difference]), self.int(&apart.gap.next())];
+                self.call("#>=", &sides)
+            }
             Constraint::Linear(linear) => self.reified(linear.sum(), linear.relation, linear.truth),
             Constraint::Equals(equals) => self.reified(
                 Sum::from(equals.var).offset(&Int::Small(-equals.value)),

@@ -1,4 +1,6 @@
 //! How often each of some values occurs among variables that may take no other value.
+//!
+//! As in SWI-Prolog, one count does not narrow another, and their lower bounds are not in the flow.
 
 use super::graph::{Graph, is_affordable};
 use crate::fd::agenda::{Cost, Events};
@@ -6,14 +8,14 @@ use crate::fd::constraint::{Constraint, Propagator, Status};
 use crate::fd::domain::HUGE;
 use crate::fd::scalar::Bound;
 use crate::fd::store::Store;
-use crate::fd::{Int, Outcome, Set, Solver, Stop, Var};
+use crate::fd::{Int, Outcome, Set, Solver, Stop, Var, ensure};
 
 #[derive(Clone, Debug)]
 pub struct Cardinality {
     pub vars: Box<[Var]>,
     /// Each value, in order and once, with the variable that counts it.
     pub counts: Box<[(Int, Var)]>,
-    /// Whether it also removes the values that no assignment within the counts' bounds uses.
+    /// Whether it also removes the values that no assignment within the counts' upper bounds uses.
     pub is_thorough: bool,
 }
 
@@ -29,7 +31,7 @@ impl Solver {
     }
 }
 
-/// An assignment of the open variables to values, each of which has a least and a greatest load.
+/// An assignment of the open variables to values, each of which has a greatest load.
 struct Flow<'a> {
     /// From each open variable to the numbers of its values.
     options: &'a Graph,
@@ -39,17 +41,17 @@ struct Flow<'a> {
 }
 
 impl Flow<'_> {
-    /// Takes one variable from one of `sources` and shifts others along a chain, so that a value for which `has_room`
-    /// holds gains one. Fails if there is no such chain.
-    fn shift(&mut self, sources: Vec<usize>, has_room: impl Fn(usize, usize) -> bool) -> Outcome {
+    /// Takes one variable from `source` and shifts others along a chain, so that a value below its quota gains one.
+    /// Fails if there is no such chain.
+    fn shift(&mut self, source: usize, quotas: &[usize]) -> Outcome {
         // By value: the variable that would move to it.
         let mut arrivals: Vec<Option<Option<usize>>> = vec![None; self.holders.len()];
-        sources.iter().for_each(|&value| arrivals[value] = Some(None));
-        let (mut queue, mut next) = (sources, 0);
+        arrivals[source] = Some(None);
+        let (mut queue, mut next) = (vec![source], 0);
         let mut value = loop {
             let value = *queue.get(next).ok_or(Stop::Failed)?;
             next += 1;
-            if has_room(value, self.holders[value].len()) {
+            if self.holders[value].len() < quotas[value] {
                 break value;
             }
             for &var in &self.holders[value] {
@@ -75,27 +77,17 @@ impl Cardinality {
         self.counts.partition_point(|(key, _)| key < value) as u32
     }
 
-    /// Removes the values that no assignment uses in which each value is taken by a number of open variables within
-    /// its `quotas`.
-    fn prune_by_flow(&self, store: &mut Store, open: &[Var], options: &Graph, quotas: &[(usize, usize)]) -> Outcome {
+    /// Removes the values that no assignment uses in which each value is taken by at most its quota of open variables.
+    fn prune_by_flow(&self, store: &mut Store, open: &[Var], options: &Graph, quotas: &[usize]) -> Outcome {
         let mut flow = Flow { options, chosen: Vec::new(), holders: vec![Vec::new(); quotas.len()] };
         for var in 0..open.len() {
-            let need = |value: usize| {
-                let load = flow.holders[value].len();
-                (load >= quotas[value].0, load >= quotas[value].1)
-            };
-            let value = options.edges(var).iter().map(|&value| value as usize).min_by_key(|&value| need(value));
+            let is_full = |value: usize| flow.holders[value].len() >= quotas[value];
+            let value = options.edges(var).iter().map(|&value| value as usize).min_by_key(|&value| is_full(value));
             let value = value.ok_or(Stop::Failed)?;
             flow.chosen.push(value);
             flow.holders[value].push(var);
-            if flow.holders[value].len() > quotas[value].1 {
-                flow.shift(vec![value], |value, load| load < quotas[value].1)?;
-            }
-        }
-        for short in 0..quotas.len() {
-            while flow.holders[short].len() < quotas[short].0 {
-                let spare = (0..quotas.len()).filter(|&value| flow.holders[value].len() > quotas[value].0).collect();
-                flow.shift(spare, |value, _| value == short)?;
+            if flow.holders[value].len() > quotas[value] {
+                flow.shift(value, quotas)?;
             }
         }
 
@@ -104,12 +96,12 @@ impl Cardinality {
         let mut moves = Graph::default();
         for (holders, quota) in flow.holders.iter().zip(quotas) {
             holders.iter().flat_map(|&var| options.edges(var)).for_each(|&option| moves.add_edge(option));
-            if holders.len() < quota.1 {
+            if holders.len() < *quota {
                 moves.add_edge(quotas.len() as u32);
             }
             moves.end_node();
         }
-        let spare = (0..quotas.len()).filter(|&value| flow.holders[value].len() > quotas[value].0);
+        let spare = (0..quotas.len()).filter(|&value| !flow.holders[value].is_empty());
         spare.for_each(|value| moves.add_edge(value as u32));
         moves.end_node();
         let components = moves.components();
@@ -155,16 +147,12 @@ impl Propagator for Cardinality {
             options.edges(open.len()).iter().for_each(|&value| tallies[value as usize].1 += 1);
             open.push(var);
         }
-        let total = self.vars.len() as i64;
-        let least: i64 = self.counts.iter().map(|&(_, count)| store.domain(count).min).sum();
-        let most: i64 = self.counts.iter().map(|&(_, count)| store.domain(count).max).sum();
-        let before: Vec<(i64, i64)> = self.counts.iter().map(|&(_, count)| i64::bounds(store, count)).collect();
         let mut quotas = Vec::with_capacity(tallies.len());
-        for (((value, count), (have, may)), (min, max)) in self.counts.iter().zip(tallies).zip(before) {
-            store.raise(*count, have.max(total - (most - max)))?;
-            store.lower(*count, (have + may).min(total - (least - min)))?;
+        for ((value, count), (have, may)) in self.counts.iter().zip(tallies) {
+            store.raise(*count, have)?;
+            store.lower(*count, have + may)?;
             let (min, max) = i64::bounds(store, *count);
-            quotas.push(((min - have) as usize, (max - have) as usize));
+            quotas.push((max - have) as usize);
             if may > 0 && (max == have || min == have + may) {
                 let number = self.number(value);
                 for (_, &var) in open.iter().enumerate().filter(|(at, _)| options.edges(*at).contains(&number)) {
@@ -172,6 +160,8 @@ impl Propagator for Cardinality {
                 }
             }
         }
+        let least: i64 = self.counts.iter().map(|&(_, count)| store.domain(count).min).sum();
+        ensure(least <= self.vars.len() as i64)?;
         if open.is_empty() {
             return Ok(Status::Entailed);
         }

@@ -29,6 +29,14 @@ impl Solver {
             limit.lower(&mut self.store, task.demand)?;
             let slack = Sum::from(task.start).plus(task.duration.into()).minus(task.end.into());
             self.post_linear(slack, Relation::Zero, None)?;
+            // SWI-Prolog posts constraints for each moment at which the task may run.
+            let [start, duration, end] = [task.start, task.duration, task.end].map(|var| *self.store.domain(var));
+            let moments = (end.max.min(start.max + duration.max) - start.min + 1).clamp(0, 1 << 16) as isize;
+            for (var, count) in
+                [(task.start, moments + 2), (task.duration, 2), (task.end, moments + 2), (task.demand, moments)]
+            {
+                self.count(var, count);
+            }
         }
         let limit = self.constant(limit)?;
         self.add(Constraint::Cumulative(Cumulative { tasks, limit }));

@@ -19,9 +19,10 @@ pub struct Differs {
 }
 
 impl Differs {
-    /// The constraint that `sum` is not zero, if it has this form.
-    pub(super) fn of(sum: &Sum) -> Option<Self> {
-        let Int::Small(constant @ -0x7fff_ffff..=0x7fff_ffff) = sum.constant else { return None };
+    /// The constraint that `sum + offset` is not zero, if it has this form.
+    #[inline]
+    fn of(sum: &Sum, offset: i32) -> Option<Self> {
+        let constant @ -0x7fff_ffff..=0x7fff_ffff = sum.constant.inline()? + i64::from(offset) else { return None };
         match sum.terms[..] {
             [(Int::Small(1), x), (Int::Small(-1), y)] => Some(Self { x, y, offset: -constant as i32 }),
             [(Int::Small(-1), x), (Int::Small(1), y)] => Some(Self { x, y, offset: constant as i32 }),
@@ -80,6 +81,15 @@ pub struct Distinct {
 }
 
 impl Solver {
+    /// Posts that `sum + offset` is not zero, if it is simply a difference of two open variables, and says so.
+    #[inline]
+    pub(in crate::fd) fn post_differs(&mut self, sum: &Sum, offset: i32) -> bool {
+        let is_open = |differs: &Differs| {
+            differs.x != differs.y && !self.store.is_fixed(differs.x) && !self.store.is_fixed(differs.y)
+        };
+        Differs::of(sum, offset).filter(is_open).map(|differs| self.add(Constraint::Differs(differs))).is_some()
+    }
+
     pub fn post_distinct(&mut self, vars: Vec<Var>, strength: Strength) -> Outcome {
         if strength == Strength::Circuit {
             let nodes = Set::range(Int::Small(1), Int::Small(vars.len() as i64));

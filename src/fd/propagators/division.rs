@@ -2,9 +2,9 @@
 
 use super::function::{Function, Operation};
 use super::range::Range;
-use crate::fd::Outcome;
 use crate::fd::scalar::Bound;
 use crate::fd::store::Store;
+use crate::fd::{Int, Outcome, Scalar};
 
 /// Both roundings satisfy `x / y = -x / -y`, so a negative divisor is handled by negating the dividend.
 pub fn quotient<N: Bound>(store: &mut Store, function: &Function) -> Outcome {
@@ -26,13 +26,30 @@ pub fn quotient<N: Bound>(store: &mut Store, function: &Function) -> Outcome {
         |q: &N, size: &N| if rounds_down || q.sign() >= 0 { q.next().times(size).previous() } else { q.times(size) };
     divisors.by_sign(|sign, sizes| quotients.corners(&sizes, least, most).signed(sign))?.confine(store, x)?;
 
+    if let Some(divisor) = divisors.value().filter(|divisor| divisor.sign() > 0) {
+        let size = divisor.exact();
+        let most =
+            |q: &Int| if rounds_down || q.sign() >= 0 { q.next().times(&size).previous() } else { q.times(&size) };
+        let divide = |a: &Int| if rounds_down { a.div_down(&size) } else { a.quotient(&size) };
+        store.carry_holes(x, result, |below, above| (divide(below), divide(above)))?;
+        store.carry_holes(result, x, |below, above| (most(below), most(&above.previous()).next()))?;
+    }
+
     let smallest = if rounds_down && quotients.high.sign() < 0 {
         quotients.high.next().negated()
     } else {
         quotients.magnitudes().low
     };
     if smallest.sign() > 0 {
-        Range { low: N::ONE, high: dividends.magnitudes().high.quotient(&smallest) }.confine_magnitude(store, y)?;
+        let (sizes, largest) = (dividends.magnitudes(), quotients.magnitudes().high);
+        Range { low: sizes.low.quotient(&largest.next()).next(), high: sizes.high.quotient(&smallest) }
+            .confine_magnitude(store, y)?;
+        let signs = dividends.signed(quotients.low.sign());
+        if signs.low.sign() >= 0 {
+            store.raise(y, 1)?;
+        } else if signs.high.sign() <= 0 {
+            store.lower(y, -1)?;
+        }
     }
     Ok(())
 }

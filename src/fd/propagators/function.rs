@@ -139,6 +139,11 @@ impl Function {
 }
 
 fn product<N: Bound>(store: &mut Store, x: Var, y: Var, result: Var) -> Outcome {
+    for (factor, other) in [(x, y), (y, x)] {
+        if let Some(factor) = Range::<N>::of(store, factor).value().filter(|factor| factor.sign() != 0) {
+            return multiple(store, factor, other, result);
+        }
+    }
     if store.domain(x).min > 0 && store.domain(y).min > 0 {
         return positive_product::<N>(store, x, y, result);
     }
@@ -155,6 +160,22 @@ fn product<N: Bound>(store: &mut Store, x: Var, y: Var, result: Var) -> Outcome 
         Range::<N>::of(store, other).by_sign(quotients)?.confine(store, factor)?;
     }
     Ok(())
+}
+
+/// Narrows `result = factor * x`. As in SWI-Prolog, holes cross, but the gaps between neighbouring multiples stay.
+fn multiple<N: Bound>(store: &mut Store, factor: &N, x: Var, result: Var) -> Outcome {
+    if *factor == N::ONE {
+        return store.match_up(result, Image::of(x));
+    }
+    let (size, products) = (factor.magnitude(), Range::<N>::of(store, result).signed(factor.sign()));
+    Range { low: products.low.div_up(&size), high: products.high.div_down(&size) }.confine(store, x)?;
+    let Range { low, high } = Range::<N>::of(store, x);
+    Range { low: low.times(&size), high: high.times(&size) }.signed(factor.sign()).confine(store, result)?;
+    let (factor, size, sign) = (factor.exact(), size.exact(), Int::Small(factor.sign()));
+    store.carry_holes(result, x, |below, above| {
+        (below.div_down(&size).times(&sign), above.div_up(&size).times(&sign))
+    })?;
+    store.carry_holes(x, result, |below, above| (below.times(&factor), above.times(&factor)))
 }
 
 /// Divides only when a bound will move.
@@ -181,7 +202,12 @@ fn extreme<N: Bound>(store: &mut Store, function: &Function, sign: i64) -> Outco
     reach.signed(sign).confine(store, function.result)?;
     let result = range(store, function.result);
     for (var, own, other) in [(function.x, &x, &y), (function.y, &y, &x)] {
-        let low = if other.high < result.low { &result.low } else { &own.low };
+        if other.high < own.low {
+            return store.match_up(function.result, Image::of(var));
+        }
+        // As in SWI-Prolog, an operand is not raised to the result while the other can still change.
+        let is_needed = other.value().zip(result.value()).is_some_and(|(other, result)| other < result);
+        let low = if is_needed { &result.low } else { &own.low };
         Range { low: low.clone(), high: result.high.clone() }.signed(sign).confine(store, var)?;
     }
     Ok(())
@@ -232,7 +258,12 @@ fn bitwise(store: &mut Store, function: &Function) -> Outcome {
 
 impl Propagator for Function {
     fn watches(&self, mut watch: impl FnMut(Var, Events)) {
-        let events = if self.operation == Operation::Abs { Events::ANY } else { Events::BOUNDS };
+        use Operation::*;
+        let events = if matches!(self.operation, Times | Quotient | Div | Min | Max | Abs) {
+            Events::ANY
+        } else {
+            Events::BOUNDS
+        };
         watch(self.x, events);
         if self.y != self.x {
             watch(self.y, events);

@@ -3,10 +3,9 @@
 //! Bounds consistent. As in SWI-Prolog, an equation with two variables left also carries holes across when it runs.
 
 use super::boolean::{Equals, Literal};
-use super::distinct::Differs;
 use crate::fd::agenda::{Cost, Events};
 use crate::fd::constraint::{Constraint, Propagator, Status};
-use crate::fd::domain::HUGE;
+use crate::fd::domain::{Domain, HUGE};
 use crate::fd::narrow::Image;
 use crate::fd::scalar::{Bound, Scalar};
 use crate::fd::store::Store;
@@ -52,7 +51,12 @@ pub struct Linear {
 }
 
 impl Solver {
-    pub(in crate::fd) fn post_linear(
+    pub(in crate::fd) fn post_linear(&mut self, mut sum: Sum, relation: Relation, truth: Option<Literal>) -> Outcome {
+        sum.simplify(&self.store);
+        self.post_simplified(sum, relation, truth)
+    }
+
+    pub(in crate::fd) fn post_simplified(
         &mut self,
         mut sum: Sum,
         mut relation: Relation,
@@ -64,7 +68,6 @@ impl Solver {
                 (sum, relation) = relation.opposite(sum);
             }
         }
-        sum.simplify(&self.store);
         let has_no_root = !sum.reduce() && relation != Relation::AtMostZero;
         if has_no_root || sum.terms.is_empty() {
             let holds = relation.holds(if has_no_root { 1 } else { sum.constant.sign() });
@@ -86,7 +89,7 @@ impl Solver {
             ([(sign, var)], Relation::Zero, Some(truth)) if sum.constant.inline().is_some() => {
                 Constraint::Equals(Equals { var: *var, value: -i64::of(&sum.constant) * sign.sign(), truth })
             }
-            (_, Relation::NotZero, _) if let Some(differs) = Differs::of(&sum) => Constraint::Differs(differs),
+            (_, Relation::NotZero, _) if self.post_differs(&sum, 0) => return Ok(()),
             _ => Constraint::Linear(Linear::new(sum, relation, truth)),
         };
         self.add(constraint);
@@ -141,7 +144,7 @@ struct Reach<N> {
 fn term_bounds<N: Bound>(store: &Store, coefficient: &N, var: Var) -> (N, N) {
     let (min, max) = N::bounds(store, var);
     let (at_min, at_max) = (min.times(coefficient), max.times(coefficient));
-    if at_min <= at_max { (at_min, at_max) } else { (at_max, at_min) }
+    if coefficient.sign() > 0 { (at_min, at_max) } else { (at_max, at_min) }
 }
 
 /// Enforces `coefficient * var =< limit`.
@@ -154,11 +157,29 @@ fn cap<N: Bound>(store: &mut Store, coefficient: &N, var: Var, limit: &N) -> Out
 
 impl Linear {
     fn new(sum: Sum, relation: Relation, truth: Option<Literal>) -> Self {
-        Self { terms: sum.terms.into_boxed_slice(), constant: sum.constant, relation, truth }
+        Self { terms: sum.terms[..].into(), constant: sum.constant, relation, truth }
     }
 
     pub fn sum(&self) -> Sum {
         Sum { terms: self.terms.iter().cloned().collect(), constant: self.constant.clone() }
+    }
+
+    /// Deals with what recursion over `#=` mostly leaves: several terms that can still be anything, or one that an
+    /// equation with small values fixes. `None` in any other case.
+    #[inline]
+    pub(in crate::fd) fn propagate_unbounded(&self, store: &mut Store) -> Option<Outcome<Status>> {
+        let mut unbounded = self.terms.iter().filter(|term| *store.domain(term.1) == Domain::ALL);
+        let (coefficient, var) = unbounded.next()?;
+        if unbounded.next().is_some() {
+            return Some(Ok(Status::Stable));
+        }
+        let mut rest = self.constant.inline().filter(|_| self.relation == Relation::Zero && self.truth.is_none())?;
+        for (coefficient, other) in self.terms.iter().filter(|term| term.1 != *var) {
+            let value = Some(store.domain(*other)).filter(|domain| domain.min == domain.max)?.min;
+            rest = Int::Small(rest.checked_add(coefficient.inline()?.checked_mul(value)?)?).inline()?;
+        }
+        let root = root(&coefficient.inline()?, &rest).ok_or(Stop::Failed);
+        Some(root.and_then(|root| store.assign(*var, root)).map(|()| Status::Entailed))
     }
 
     #[inline]
@@ -237,7 +258,10 @@ impl Linear {
 
     /// The total of the fixed terms, and the others, unless there are more than `COUNT` of those.
     #[inline]
-    fn open_terms<N: Bound, const COUNT: usize>(&self, store: &Store) -> Option<(N, [Option<&Term>; COUNT])> {
+    pub(in crate::fd) fn open_terms<N: Bound, const COUNT: usize>(
+        &self,
+        store: &Store,
+    ) -> Option<(N, [Option<&Term>; COUNT])> {
         let (mut total, mut open, mut count) = (N::of(&self.constant), [None; COUNT], 0);
         for term in &self.terms {
             let (min, max) = N::bounds(store, term.1);
@@ -270,19 +294,12 @@ impl Linear {
         if reach.low.sign(-1) > 0 || reach.high.sign(1) < 0 {
             return Some(false);
         }
-        let is_possible = match self.open_terms::<N, 2>(store) {
-            Some((_, [None, _])) => return Some(true),
-            Some((rest, [Some((coefficient, var)), None])) => {
-                root(&N::of(coefficient), &rest).is_some_and(|root| root.is_in(store, *var))
+        match self.open_terms::<N, 1>(store)? {
+            (_, [None]) => Some(true),
+            (rest, [Some((coefficient, var))]) => {
+                root(&N::of(coefficient), &rest).is_none_or(|root| !root.is_in(store, *var)).then_some(false)
             }
-            Some((rest, [Some(x), Some(y)]))
-                if store.domain(x.1).may_have_holes() || store.domain(y.1).may_have_holes() =>
-            {
-                image(x, y, &rest).is_none_or(|image| store.overlaps(x.1, &image))
-            }
-            _ => true,
-        };
-        (!is_possible).then_some(false)
+        }
     }
 
     pub(in crate::fd) fn is_entailed(&self, store: &Store) -> bool {

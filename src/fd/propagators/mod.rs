@@ -1,5 +1,6 @@
 //! The propagators, and the ways to post them.
 
+mod apart;
 mod boolean;
 mod cardinality;
 mod circuit;
@@ -16,6 +17,7 @@ mod range;
 mod support;
 mod table;
 
+pub use apart::Apart;
 pub use boolean::{Clause, Equals, Literal, Member};
 pub use cardinality::Cardinality;
 pub use cumulative::{Cumulative, Task};

@@ -87,8 +87,15 @@ impl Run {
     fn post(&mut self, rule: &Rule) -> Outcome {
         match rule {
             Rule::Holds(Formula::Compare(comparison, left, right)) => {
-                let (left, right) = (self.term(left, None)?, self.term(right, None)?);
-                self.solver.enforce(*comparison, left, right).and_then(|equal| self.merge(equal))
+                let is_short = matches!(left, Term::Var(_));
+                let equal = match (self.term(left, None)?, self.term(right, None)?) {
+                    (Expression::Sum(left), Expression::Sum(right)) if is_short => {
+                        let (sum, relation) = comparison.normalised(left.minus(right));
+                        self.solver.require_linear(sum, relation, Form::Short)?
+                    }
+                    (left, right) => self.solver.enforce(*comparison, left, right)?,
+                };
+                self.merge(equal)
             }
             Rule::Holds(formula) => {
                 let condition = self.condition(formula)?;

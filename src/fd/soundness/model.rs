@@ -143,8 +143,22 @@ impl Generator {
         }
     }
 
+    /// One of the forms that the solver recognises and gives a propagator of its own.
+    fn idiom(&mut self) -> Formula {
+        use Comparison::*;
+        let apply = |operator, left, right| Term::Apply(operator, Box::new([left, right]));
+        let (x, y, number) = (Term::Var(self.var()), Term::Var(self.var()), Term::Int(self.number()));
+        if self.random.bool() {
+            let operation = self.pick(&[Operation::Times, Operation::Quotient, Operation::Div]);
+            return Formula::Compare(Equal, x, apply(Operator::Other(operation), y, number));
+        }
+        let distance = apply(Operator::Other(Operation::Abs), apply(Operator::Minus, x, y), Term::Int(BigInt::ZERO));
+        Formula::Compare(self.pick(&[NotEqual, Greater, GreaterOrEqual]), distance, number)
+    }
+
     pub fn rule(&mut self) -> Rule {
-        match self.random.u8(..20) {
+        match self.random.u8(..23) {
+            20.. => Rule::Holds(self.idiom()),
             0 | 1 => Rule::Reified(self.formula(1), self.var()),
             2..5 => {
                 let strength = self.pick(&[Strength::Values, Strength::Domains, Strength::Domains, Strength::Circuit]);
