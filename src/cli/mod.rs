@@ -7,7 +7,7 @@ use std::num::NonZeroU32;
 
 use crate::atom::known;
 use crate::builtins::file_names::remove_temporary_files;
-use crate::builtins::flags::set_flag;
+use crate::builtins::flags::{flag, set_flag};
 use crate::diagnostics::{Diagnostic, Reports, failed, syntax_error, uncaught_in};
 use crate::engine::{Machine, Outcome};
 use crate::error::{Cause, Datum, Error, Result};
@@ -130,6 +130,11 @@ fn configure(m: &mut Machine, options: &Options) -> Result<()> {
 
 fn open_top_level(m: &mut Machine, options: &Options) -> Result<()> {
     if options.ignores_terminal || !m.streams.is_terminal(Streams::INPUT) {
+        let is_silent = flag(m, "verbose", known::USER).is_some_and(|value| m.heap.atom_name(value) == Some("silent"));
+        if options.goals.is_empty() && !is_silent {
+            // Here the banner of `swipl`, on standard error, ends the line that the standard streams share.
+            m.streams.settings_mut(Streams::OUTPUT)?.1.column = 0;
+        }
         return TopLevel::new(m, options.style).answer_input();
     }
     if !options.is_quiet {

@@ -103,9 +103,11 @@ impl<'m> TopLevel<'m> {
         loop {
             let (text, _) = read_clause_text(self.m, self.m.streams.user(Streams::INPUT))?;
             if crate::syntax::Lexer::new(&text, 0).next().is_none() {
-                self.start_line()?;
-                // `swipl` ends with an empty line too, and a program's output must be the same under both.
-                return if self.style.is_json { Ok(()) } else { self.print("\n") };
+                if self.style.is_json {
+                    return self.start_line();
+                }
+                // `swipl` ends in this way too, and a program's output must be the same under both.
+                return self.print(if self.m.streams.column(Streams::OUTPUT) == 0 { "\n" } else { "\n\n" });
             }
             self.skip_blank_input()?;
             self.answer_each(&text, true)?;
