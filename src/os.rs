@@ -40,7 +40,7 @@ mod platform {
     use std::os::fd::AsFd;
     use std::os::unix::fs::PermissionsExt;
     use std::path::Path;
-    use std::process::Command;
+    use std::process::{Child, Command, ExitStatus};
     use std::sync::Arc;
     use std::sync::atomic::AtomicBool;
     use std::time::Duration;
@@ -130,6 +130,20 @@ mod platform {
         std::os::unix::fs::symlink(target, link)
     }
 
+    /// Sends a signal that is given by its number or by a name such as `SIGINT`.
+    pub fn send_signal(child: &mut Child, signal: &str) -> io::Result<()> {
+        let signal = signal.parse::<i32>().map_or_else(|_| signal.parse(), nix::sys::signal::Signal::try_from)?;
+        // The number of a process that has been reaped may be another's by now.
+        if child.try_wait()?.is_none() {
+            nix::sys::signal::kill(nix::unistd::Pid::from_raw(child.id().cast_signed()), signal)?;
+        }
+        Ok(())
+    }
+
+    pub fn ending_signal(status: ExitStatus) -> i32 {
+        std::os::unix::process::ExitStatusExt::signal(&status).unwrap_or(0)
+    }
+
     /// A process that runs `line` in the system's shell.
     pub fn shell(line: &str) -> Command {
         let mut command = Command::new("/bin/sh");
@@ -141,7 +155,7 @@ mod platform {
 #[cfg(not(unix))]
 mod platform {
     use std::path::Path;
-    use std::process::Command;
+    use std::process::{Child, Command, ExitStatus};
     use std::sync::atomic::AtomicBool;
     use std::sync::{Arc, LazyLock};
     use std::time::{Duration, Instant};
@@ -186,6 +200,14 @@ mod platform {
 
     pub fn symbolic_link(_target: &Path, _link: &Path) -> io::Result<()> {
         Err(io::ErrorKind::Unsupported.into())
+    }
+
+    pub fn send_signal(child: &mut Child, _signal: &str) -> io::Result<()> {
+        child.kill()
+    }
+
+    pub fn ending_signal(_status: ExitStatus) -> i32 {
+        0
     }
 
     pub fn shell(line: &str) -> Command {

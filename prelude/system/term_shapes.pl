@@ -1,6 +1,6 @@
-% Copying part of a term, and asking how general a term is.
+% Copying part of a term, and asking how general a term is or which variant.
 
-:- module('$term_shapes', [copy_term/4, copy_term_nat/4, is_most_general_term/1, size_abstract_term/3]).
+:- module('$term_shapes', [copy_term/4, copy_term_nat/4, is_most_general_term/1, size_abstract_term/3, variant_sha1/2]).
 
 %!  copy_term(+Vars0, +Term0, -Vars, -Term) is det.
 %   Term is Term0 with fresh Vars in place of Vars0. Its other variables are shared.
@@ -63,3 +63,11 @@ abstract(Term, Abstract, Size0, Size) :-
         foldl(abstract, Arguments, Abstracts, Size1, Size),
         compound_name_arguments(Abstract, Name, Abstracts)
     ).
+
+%!  variant_sha1(+Term, -Hash) is det.
+%   Hash is an atom of 40 hexadecimal digits, the same for terms that are variants.
+variant_sha1(Term, Hash) :-
+    ( acyclic_term(Term) -> true ; type_error(acyclic_term, Term) ),
+    ( term_attvars(Term, []) -> true ; instantiation_error(Term) ),
+    with_output_to(string(Text), write_canonical(Term)),
+    '$digest'(sha1, Text, [], Hash).

@@ -1,5 +1,7 @@
 //! Prolog flags. Those that change how the machine works are also written through to it.
 
+use std::env;
+
 use indexmap::IndexMap;
 
 use crate::atom::{Atom, Marks, known};
@@ -33,6 +35,7 @@ const FIXED: &[(&str, &str)] = &[
 ];
 
 const DEFAULTS: &[(&str, &str)] = &[
+    ("agc_margin", "10000"),
     ("answer_write_options", "[quoted(true),portray(true),spacing(next_argument)]"),
     ("argv", "[]"),
     ("autoload", "true"),
@@ -40,6 +43,8 @@ const DEFAULTS: &[(&str, &str)] = &[
     ("char_conversion", "false"),
     ("character_escapes", "true"),
     ("debug", "false"),
+    ("debug_on_error", "true"),
+    ("debugger_write_options", "[quoted(true),portray(true),max_depth(10),attributes(portray),spacing(next_argument)]"),
     ("double_quotes", "string"),
     ("encoding", "utf8"),
     ("float_overflow", "error"),
@@ -48,20 +53,29 @@ const DEFAULTS: &[(&str, &str)] = &[
     ("float_underflow", "ignore"),
     ("float_zero_div", "error"),
     ("gc", "true"),
+    ("generate_debug_info", "true"),
     ("iso", "false"),
     ("last_call_optimisation", "true"),
     ("occurs_check", "false"),
     ("on_error", "print"),
     ("on_warning", "print"),
     ("optimise", "false"),
+    ("optimise_unify", "true"),
     ("prefer_rationals", "false"),
     ("print_write_options", "[portray(true),quoted(true),numbervars(true)]"),
+    ("report_error", "true"),
     ("stack_limit", "0"),
     ("table_space", "1073741824"),
+    ("toplevel_print_anon", "true"),
     ("tty_control", "false"),
     ("unknown", "error"),
     ("verbose", "normal"),
+    ("verbose_load", "silent"),
+    ("write_attributes", "ignore"),
 ];
+
+/// The flags whose values come from the operating system.
+const OF_PROCESS: [&str; 4] = ["arch", "executable", "pid", "tmp_dir"];
 
 /// The flags that have been set.
 #[derive(Clone, Default)]
@@ -81,7 +95,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new("current_prolog_flag(?Flag, ?Value)", "Flag has this Value.", |m| {
         let mut names: Vec<String> = FIXED.iter().chain(DEFAULTS).filter(|_| m.arg(0).is_var()).map(|flag| flag.0.to_owned()).collect();
         if m.arg(0).is_var() {
-            names.extend(m.state::<Flags>().0.keys().cloned().chain(["pid".to_owned()]));
+            names.extend(m.state::<Flags>().0.keys().cloned().chain(OF_PROCESS.map(str::to_owned)));
             names.sort();
             names.dedup();
         } else {
@@ -120,6 +134,9 @@ pub fn flag(m: &mut Machine, name: &str, module: Atom) -> Option<Cell> {
         "back_quotes" => return Some(m.heap.make(quotes(options.back_quotes))),
         "stack_limit" => return Some(m.heap.make(m.limits.memory())),
         "pid" => return Some(m.heap.make(std::process::id())),
+        "arch" => return Some(m.heap.make(&*format!("{}-{}", env::consts::ARCH, env::consts::OS))),
+        "executable" => return Some(m.heap.make(&*env::current_exe().ok()?.to_string_lossy())),
+        "tmp_dir" => return Some(m.heap.make(&*env::temp_dir().to_string_lossy())),
         _ => {}
     }
     let (flags, heap) = m.state_and_heap::<Flags>();

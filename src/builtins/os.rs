@@ -1,8 +1,8 @@
 //! Environment variables and shell commands.
 
-use std::env;
-use std::process::{Child, Command};
-use std::time::Duration;
+use std::process::{Child, Command, ExitStatus};
+use std::time::{Duration, Instant};
+use std::{env, io};
 
 use indexmap::IndexMap;
 
@@ -72,42 +72,54 @@ pub(super) fn shell_command(m: &mut Machine, line: &str) -> Result<Command> {
     if m.streams.is_sandboxed() {
         return Err(Fault::Sandboxed.on(line.to_owned()));
     }
+    let mut command = os::shell(line);
+    prepare(m, &mut command)?;
+    Ok(command)
+}
+
+/// Gives a command the program's environment, and writes out what must come before its output.
+pub(super) fn prepare(m: &mut Machine, command: &mut Command) -> Result<()> {
     m.streams.flush(Streams::OUTPUT)?;
     m.streams.console.erase_status();
-    let mut command = os::shell(line);
     for (name, value) in &m.state::<Environment>().0 {
         match value {
             Some(value) => command.env(name, value),
             None => command.env_remove(name),
         };
     }
-    Ok(command)
+    Ok(())
 }
 
 fn run(m: &mut Machine, line: Cell) -> Result<i32> {
     let text = text_of(m, line)?;
     let started = shell_command(m, &text)?.spawn();
     let mut child = started.map_err(|error| shell_error(line, cause(&error)))?;
-    m.streams.console.is_lent = true;
-    let outcome = wait(m, &mut child, line);
-    m.streams.console.is_lent = false;
+    let outcome = wait_for(m, &mut child, None, |error| shell_error(line, cause(&error)));
     if outcome.is_err() && child.kill().is_ok() {
         let _ = child.wait();
     }
-    outcome
+    let status = outcome?.unwrap_or_default();
+    status.code().ok_or_else(|| shell_error(line, status.to_string()))
 }
 
-fn wait(m: &mut Machine, child: &mut Child, line: Cell) -> Result<i32> {
-    let mut pause = Duration::from_micros(200);
-    loop {
-        let status = child.try_wait().map_err(|error| shell_error(line, cause(&error)))?;
-        m.poll()?;
-        if let Some(status) = status {
-            return status.code().ok_or_else(|| shell_error(line, status.to_string()));
+/// How a child ended, or `None` if `patience` ran out first. Interrupts and limits end the wait too.
+pub(super) fn wait_for(
+    m: &mut Machine,
+    child: &mut Child,
+    patience: Option<Duration>,
+    fault: impl Fn(io::Error) -> Error,
+) -> Result<Option<ExitStatus>> {
+    let (start, mut pause) = (Instant::now(), Duration::from_micros(200));
+    m.streams.console.is_lent = true;
+    let outcome = loop {
+        match child.try_wait().map_err(&fault).and_then(|status| m.poll().map(|()| status)) {
+            Ok(None) if patience.is_none_or(|patience| start.elapsed() < patience) => std::thread::sleep(pause),
+            outcome => break outcome,
         }
-        std::thread::sleep(pause);
         pause = (pause * 2).min(Duration::from_millis(10));
-    }
+    };
+    m.streams.console.is_lent = false;
+    outcome
 }
 
 fn shell_error(line: Cell, message: String) -> Error {

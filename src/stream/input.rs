@@ -25,6 +25,7 @@ pub enum Source {
     Stdin,
     File(File),
     Command(Child),
+    Pipe(io::PipeReader),
     /// The buffer holds everything.
     Memory,
 }
@@ -108,7 +109,7 @@ impl Input {
                 self.next = usize::try_from(offset).unwrap_or(usize::MAX).min(self.buffer.len());
                 self.next as u64
             }
-            Source::Stdin | Source::Command(_) => return Err(Fault::CannotSeek),
+            Source::Stdin | Source::Command(_) | Source::Pipe(_) => return Err(Fault::CannotSeek),
         };
         self.is_past_end = false;
         self.position = Position { bytes: offset, chars: offset, ..self.position };
@@ -358,6 +359,7 @@ impl Reader<'_> {
             Source::Stdin => os::is_ready(&io::stdin(), PATIENCE),
             Source::File(file) => os::is_ready(file, PATIENCE),
             Source::Command(child) => child.stdout.as_ref().is_none_or(|pipe| os::is_ready(pipe, PATIENCE)),
+            Source::Pipe(pipe) => os::is_ready(pipe, PATIENCE),
             Source::Memory => true,
         };
         if !is_ready {
@@ -372,6 +374,7 @@ impl Reader<'_> {
             Source::Stdin => io::stdin().read(room),
             Source::File(file) => file.read(room),
             Source::Command(child) => child.stdout.as_mut().map_or(Ok(0), |pipe| pipe.read(room)),
+            Source::Pipe(pipe) => pipe.read(room),
             Source::Memory => Ok(0),
         };
         input.buffer.truncate(kept + outcome.as_ref().copied().unwrap_or(0));

@@ -15,6 +15,7 @@ pub enum Sink {
     Stderr,
     File(File),
     Command(Child),
+    Pipe(io::PipeWriter),
     /// The buffer keeps everything, until it is taken.
     Memory,
     Null,
@@ -141,6 +142,7 @@ impl Output {
             Sink::Stdout => send(io::stdout().lock(), &self.buffer),
             Sink::Stderr => send(io::stderr().lock(), &self.buffer),
             Sink::File(file) => send(file, &self.buffer),
+            Sink::Pipe(pipe) => send(pipe, &self.buffer),
             Sink::Command(child) => child.stdin.as_mut().map_or(Ok(()), |pipe| send(pipe, &self.buffer)),
         };
         self.buffer.clear();

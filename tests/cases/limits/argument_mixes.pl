@@ -40,7 +40,7 @@ left_out(_:Name/_) :-
     (   sub_atom(Name, 0, 1, After, $), After > 0
     ;   memberchk(Name, [halt, abort, prolog_cut_to, main, argv_options, at_halt, shell, unix, working_directory, chdir,
                          tmp_file, tmp_file_stream, link_file, copy_directory, delete_directory_contents,
-                         delete_directory_and_contents, directory_member, chmod, set_time_file])
+                         delete_directory_and_contents, directory_member, chmod, set_time_file, process_create])
     ).
 
 try_all(Subjects) :-
