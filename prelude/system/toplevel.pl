@@ -20,7 +20,26 @@
 copy_for_answer(Values, Values, []) :-
     term_attvars(Values, []).
 copy_for_answer(Values, Copies, Goals) :-
-    copy_term(Values, Copies, Goals).
+    term_attvars(Values, Attributed),
+    projecting_modules(Attributed, Modules),
+    (   Modules == []
+    ->  copy_term(Values, Copies, Goals)
+    ;   term_variables(Values, Variables),
+        findall(Plain-Residuals,
+                ( maplist(project(Variables, Attributed), Modules), copy_term(Values, Plain, Residuals) ),
+                [Copies-Goals])
+    ).
+
+projecting_modules(Attributed, Modules) :-
+    findall(Module, ( member(Variable, Attributed), get_attrs(Variable, All), owner(All, Module) ), Owners),
+    sort(Owners, Distinct),
+    include([Each]>>current_predicate(Each:project_attributes/2), Distinct, Modules).
+
+owner(att(First, _, Others), Module) :-
+    ( Module = First ; owner(Others, Module) ).
+
+project(Variables, Attributed, Module) :-
+    ignore(Module:project_attributes(Variables, Attributed)).
 
 % Leaves out the modules that the user need not type.
 unqualified(Goal, Plain) :-

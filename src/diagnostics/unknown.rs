@@ -216,7 +216,7 @@ fn misused_syntax(name: &str, arity: usize) -> Option<Diagnostic> {
         (":=", 2) => ("Prolog has no assignment", "write `=` to unify, or `is` to evaluate"),
         ("{}", 1) => (
             "braces do not make a goal outside a grammar rule",
-            "group goals with round brackets; for constraints over integers, use library(clpfd)",
+            "group goals with round brackets; for constraints, load library(clpr) or library(clpfd)",
         ),
         _ => return None,
     };
