@@ -8,7 +8,10 @@
 '$load_expanded'(Module:Term) :-
     expand_terms(Module, Term, Terms),
     forall(( member(Expanded, Terms), Expanded \== end_of_file ),
-           ( '$load_term'(Expanded, Goal), '$run_directive'(Goal) )).
+           ( scoped(Module, Expanded, Scoped), '$load_term'(Scoped, Goal), '$run_directive'(Goal) )).
+
+scoped(Module, Term, Scoped) :-
+    ( '$lambdas_compiled'(as_goals) -> '$scope_lambdas'(Module, Term, Scoped) ; Scoped = Term ).
 
 %!  compile_aux_clauses(+Clauses) is det.
 %   During goal expansion, adds helper Clauses to the file that is being loaded.
