@@ -60,6 +60,14 @@ pub(super) const BUILTINS: &[Builtin] = &[
         Ok(m.unify(wanted, head)? && m.unify(m.arg(1), body)?)
     }),
     Builtin::new("nth_clause(?Head, ?N, ?Reference)", "Reference is that of the Nth clause of Head's predicate.", nth_clause),
+    // A predicate in Prolog with no arguments cannot tell which module called it.
+    Builtin::new("db_detach", "Detaches the calling module's journal, and removes its persistent facts.", |m| {
+        let what = m.heap.make("detach");
+        let (what, library) = (m.heap.qualify(m.context_module(), what), m.heap.atoms.intern("persistency"));
+        let goal = m.heap.new_named("db_sync", &[what]);
+        m.call_instead(library, goal)
+    })
+    .in_library("persistency"),
     Builtin::new("$erase_clause(+Reference)", "Removes a clause.", |m| {
         let (pred, position) = referenced(m, m.arg(0))?.ok_or_else(|| Error::existence("db_reference", m.arg(0)))?;
         if !m.db.pred(pred).dynamic {
