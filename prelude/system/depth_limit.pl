@@ -104,7 +104,8 @@ takes_no_level(nonvar(_)).
 predicate(Goal, Module, Level, Gauge) :-
     reach(Gauge, Level),
     Below is Level + 1,
-    '$predicate_properties'(Module:Goal, Properties),
+    Names = [number_of_clauses, tabled, implementation_module, ssu, meta_predicate],
+    ( '$predicate_properties'(Module:Goal, Names, Properties) -> true ; Properties = [] ),
     (   memberchk(number_of_clauses(_), Properties),
         \+ memberchk(tabled, Properties)
     ->  memberchk(implementation_module(Home), Properties),

@@ -15,10 +15,10 @@
 predicate_property(Qualified, Property) :-
     split(Qualified, Module, Head),
     ( ( var(Module) ; var(Head) ) -> current_predicate(_, Module:Head) ; callable(Head) ),
-    '$predicate_properties'(Module:Head, Properties),
-    (   Properties == []
-    ->  Property == undefined
-    ;   property(Property, Properties)
+    ( var(Property) -> true ; functor(Property, Name, _, _), Names = [Name] ),
+    (   '$predicate_properties'(Module:Head, Names, Properties)
+    ->  property(Property, Properties)
+    ;   Property == undefined
     ).
 
 split(Qualified, Module, Head) :-

@@ -1,5 +1,7 @@
 //! Asking which predicates, clauses and modules exist, and what they are like.
 
+use smallvec::SmallVec;
+
 use super::database::referenced;
 use super::declarations::is_protected;
 use crate::atom::{Atom, known};
@@ -12,12 +14,10 @@ use crate::term::Cell;
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new("current_predicate(:Indicator)", "Name/Arity is a predicate that is defined. Nothing is autoloaded.", current_predicate),
-    Builtin::new("$predicate_properties(:Head, -Properties)", "Properties are all those of the predicate that Head calls.", |m| {
+    Builtin::new("$predicate_properties(:Head, ?Names, -Properties)", "Head is defined, and has Properties with these Names, or any.", |m| {
         let (module, _, head) = head_of(&m.heap, m.arg(0), m.context_module())?;
-        let properties = match m.lookup(module, head.functor())? {
-            Some(id) => predicate_properties(m, id, module),
-            None => Vec::new(),
-        };
+        let Some(id) = m.lookup(module, head.functor())? else { return Ok(false) };
+        let properties = predicate_properties(m, id, module, m.arg(1));
         unify_list(m, &properties)
     }),
     Builtin::new("$clause_properties(+Reference, -Properties)", "Properties are all those of a clause.", |m| {
@@ -59,7 +59,7 @@ fn property(name: &'static str, value: impl Into<Datum>) -> Datum {
 
 fn unify_list(m: &mut Machine, properties: &[Datum]) -> Result<bool> {
     let list = m.heap.map_to_list(properties, |heap, property| heap.make(property));
-    m.unify(m.arg(1), list)
+    m.unify(m.arg(m.arity() - 1), list)
 }
 
 /// The absolute path of a source, or its name if it is not a file.
@@ -78,17 +78,20 @@ fn is_system(m: &Machine, module: Atom) -> bool {
     module == known::SYSTEM || (m.db.is_library(module) && m.heap.atoms.name(module).starts_with('$'))
 }
 
-fn predicate_properties(m: &mut Machine, id: PredId, asked_in: Atom) -> Vec<Datum> {
+/// Meta-interpreters ask for one property of every goal, so those that are not in `names` are not worked out.
+fn predicate_properties(m: &mut Machine, id: PredId, asked_in: Atom, names: Cell) -> Vec<Datum> {
+    let wanted: SmallVec<[&str; 8]> = m.heap.elements(names).take(8).filter_map(|name| m.heap.atom_name(name)).collect();
+    let wants = |name: &str| names.is_var() || wanted.contains(&name);
     let pred = m.db.pred(id);
     let (has_clauses, built_in) = (pred.definition == Definition::Clauses, is_system(m, pred.module) && !pred.dynamic);
-    let is_exported = m.db.modules[&pred.module].exports.contains(&Cell::functor(pred.name, pred.arity));
+    let is_exported = wants("exported") && m.db.modules[&pred.module].exports.contains(&Cell::functor(pred.name, pred.arity));
     let flags = [
         ("interpreted", has_clauses),
         ("visible", true),
         ("built_in", built_in),
         ("system", built_in),
         ("foreign", !has_clauses),
-        ("iso", built_in && is_protected(m, pred.name, pred.arity)),
+        ("iso", built_in && wants("iso") && is_protected(m, pred.name, pred.arity)),
         ("dynamic", pred.dynamic),
         ("static", !pred.dynamic),
         ("exported", is_exported && pred.module == asked_in),
@@ -99,15 +102,21 @@ fn predicate_properties(m: &mut Machine, id: PredId, asked_in: Atom) -> Vec<Datu
         ("transparent", pred.meta_mask() != 0),
         ("defined", true),
     ];
-    let mut properties: Vec<Datum> = flags.into_iter().filter(|flag| flag.1).map(|flag| flag.0.into()).collect();
-    properties.extend((pred.module != asked_in).then(|| property("imported_from", pred.module)));
-    properties.push(property("implementation_module", pred.module));
+    let mut properties: Vec<Datum> = flags.into_iter().filter(|flag| flag.1 && wants(flag.0)).map(|flag| flag.0.into()).collect();
+    properties.extend((pred.module != asked_in && wants("imported_from")).then(|| property("imported_from", pred.module)));
+    properties.extend(wants("implementation_module").then(|| property("implementation_module", pred.module)));
     if has_clauses && !built_in {
-        let mut sources = pred.clauses.positions().map(|position| &pred.clauses.get(position).source);
-        properties.extend(sources.next().and_then(|source| source.origin).map_or(Vec::new(), |origin| place(m, origin)));
-        properties.push(property("number_of_clauses", pred.clauses.count() as i64));
-        properties.push(property("number_of_rules", pred.clauses.rule_count() as i64));
+        if wants("file") || wants("line_count") {
+            let mut sources = pred.clauses.positions().map(|position| &pred.clauses.get(position).source);
+            properties.extend(sources.next().and_then(|source| source.origin).map_or(Vec::new(), |origin| place(m, origin)));
+        }
+        let counts = [("number_of_clauses", pred.clauses.count()), ("number_of_rules", pred.clauses.rule_count())];
+        properties.extend(counts.into_iter().filter(|count| wants(count.0)).map(|(name, count)| property(name, count as i64)));
     }
+    if !wants("meta_predicate") {
+        return properties;
+    }
+    drop(wanted);
     let name = pred.name;
     let meta = match pred.definition {
         Definition::Call => Some((0..pred.arity).map(|arg| if arg == 0 { pred.arity.to_string() } else { "?".to_owned() }).collect()),
