@@ -1,6 +1,6 @@
 % Simple control of a terminal, with ANSI sequences.
 
-:- module(tty, [tty_clear/0, tty_flash/0, menu/3]).
+:- module(tty, [tty_clear/0, tty_flash/0, tty_goto/2, menu/3]).
 
 %!  tty_clear is det.
 %   Clears the screen.
@@ -16,6 +16,14 @@ tty_flash :-
     sleep(0.1),
     write('\e[?5l'),
     flush_output.
+
+%!  tty_goto(+Column, +Row) is det.
+%   Moves the cursor. The top left corner is 0, 0.
+tty_goto(Column, Row) :-
+    maplist(must_be(integer), [Column, Row]),
+    Across is Column + 1,
+    Down is Row + 1,
+    format('\e[~d;~dH', [Down, Across]).
 
 %!  menu(+Title, +Options, -Choice) is semidet.
 %   Shows Options, each Choice:Description, and reads the number of one. Fails at the end of the input.

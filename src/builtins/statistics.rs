@@ -51,6 +51,7 @@ fn measure(m: &mut Machine, key: &str) -> Option<Cell> {
         "garbage_collection" => return list(m, &[m.limits.collections, m.limits.collected, millis(m.limits.collection_time), limit.saturating_sub(used)]),
         "inferences" => m.inferences(),
         "stack" => used,
+        "table_space_used" => super::tabling::space_used(m) as u64,
         "stack_limit" | "globallimit" | "locallimit" | "traillimit" => limit,
         "global" | "globalused" => heap,
         "local" | "localused" => frames,

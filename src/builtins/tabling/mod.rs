@@ -124,6 +124,11 @@ struct Seen(u64);
 
 impl Extension for Seen {}
 
+/// The bytes that the tables take.
+pub(super) fn space_used(m: &mut Machine) -> usize {
+    Extension::bytes(m.state::<Tables>())
+}
+
 impl Extension for Tables {
     fn saved(&self) -> Option<Box<dyn Extension>> {
         Some(Box::new(self.copy_if_idle()?))
