@@ -7,7 +7,7 @@
             clp_type/2
           ]).
 
-%!  {}(+Constraints) is nondet.
+%!  '{}'(+Constraints) is nondet.
 %   Posts =, =:=, =\=, <, =<, > and >= between expressions, joined by `,` and `;`.
 {Constraint} :- var(Constraint), !, instantiation_error(Constraint).
 {First, Second} :- !, {First}, {Second}.

@@ -107,7 +107,7 @@ const BUILTINS: &[Builtin] = &[
         let name = m.heap.atoms.text(m.heap.atom(m.arg(0))?).clone();
         let loading = m.state::<Loading>();
         loading.compiles_maplist |= matches!(name.as_str(), "apply_macros" | "clpb" | "clpfd");
-        loading.compiles_lambdas |= loading.compiles_maplist || name.as_str() == "yall";
+        loading.compiles_lambdas |= matches!(name.as_str(), "yall" | "clpb" | "clpfd");
         Ok(true)
     }),
     Builtin::new(
