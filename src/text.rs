@@ -92,8 +92,7 @@ impl Heap {
         match self.deref(cell) {
             Cell::NIL => None,
             cell if let Some(atom) = cell.as_atom() => Some(self.atoms.text(atom)),
-            cell if let View::String(text) = self.view(cell) => Some(text),
-            _ => None,
+            cell => self.string_text(cell),
         }
     }
 

@@ -27,6 +27,12 @@ impl Function {
         (0..FUNCTIONS.len() as u8).map(Self)
     }
 
+    /// The function of this name, if its result depends only on the values of its arguments.
+    pub fn repeatable(name: &str, arity: usize) -> Option<Self> {
+        let found = Self::all().find(|function| function.name() == name && function.arity() == arity);
+        found.filter(|function| arity > 0 && name != "random" && !matches!(function.body(), Body::RoundToward))
+    }
+
     pub fn name(self) -> &'static str {
         FUNCTIONS[usize::from(self.0)].name
     }

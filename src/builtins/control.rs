@@ -5,7 +5,7 @@
 use std::time::{Duration, Instant};
 
 use crate::atom::known;
-use crate::db::{head_of, to_body};
+use crate::db::head_of;
 use crate::engine::{Builtin, Machine, Retry};
 use crate::error::{Error, Result};
 use crate::explain::{Sandbox, Stop};
@@ -142,8 +142,7 @@ pub fn call_with(m: &mut Machine, closure: Cell, extra: &[Cell]) -> Result<bool>
 fn control_construct(m: &mut Machine) -> Result<bool> {
     let args = [m.arg(0), m.arg(m.arity() - 1)];
     let goal = m.heap.new_compound(m.name(), &args[..m.arity()]);
-    let body = to_body(&mut m.heap, goal)?;
-    m.run_instead("$call", &[body, Cell::atom(m.context_module()), Cell::small(m.choice_height() as i64)])
+    m.run_construct(goal)
 }
 
 fn shift(m: &mut Machine) -> Result<bool> {

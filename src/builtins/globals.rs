@@ -55,9 +55,9 @@ pub(super) const BUILTINS: &[Builtin] = &[
 fn slot(m: &mut Machine) -> Result<usize> {
     let name = m.heap.atom(m.arg(0))?;
     let (globals, heap) = m.state_and_heap::<Globals>();
-    Ok(*globals.0.entry(name).or_insert_with(|| {
+    Ok(globals.0.get(&name).copied().unwrap_or_else(|| {
         heap.atoms.pin(name);
-        heap.new_global(UNSET)
+        *globals.0.entry(name).or_insert(heap.new_global(UNSET))
     }))
 }
 

@@ -34,7 +34,7 @@ impl Uses {
         }
     }
 
-    fn pat(&mut self, pat: &Pat) {
+    pub fn pat(&mut self, pat: &Pat) {
         match pat {
             Pat::First(slot) => self.writes.push(*slot),
             Pat::Val(slot) => self.reads.push(*slot),
@@ -56,7 +56,7 @@ impl Uses {
         }
     }
 
-    fn node(&mut self, node: &Node) {
+    pub fn node(&mut self, node: &Node) {
         match node {
             Node::Call(call) | Node::Last(call, _) => {
                 call.args.made.iter().for_each(|(_, arg)| self.arg(arg));
@@ -110,7 +110,7 @@ impl Node {
             Self::Compare { yes, no, slow, .. } | Self::Probe { same: yes, differ: no, slow, .. } => {
                 smallvec![yes, no, slow]
             }
-            Self::Proceed | Self::Fail | Self::Stop | Self::Enter | Self::Try => smallvec![],
+            Self::Proceed | Self::Fail | Self::Clauses(_) | Self::Stop | Self::Enter | Self::Try => smallvec![],
         }
     }
 }

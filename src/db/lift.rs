@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::block::Block;
 use super::body::NewClause;
 use super::clauses::{Form, Source};
+use super::code::PredId;
 use super::{Db, Definition};
 use crate::atom::{Atom, known};
 use crate::term::{Cell, Compound, Heap, tag};
@@ -61,6 +62,19 @@ impl Db {
         let cells = lifter.cells.into();
         heap.truncate(base);
         Some(Source { cells, ..source.clone() })
+    }
+
+    /// Adds a predicate of one clause. It goes into a library module, so that messages point at the user's goal and not
+    /// at a clause with no text.
+    pub(super) fn add_hidden(&mut self, heap: &mut Heap, args: &[Cell], body: Cell) -> Option<PredId> {
+        let name = heap.atoms.intern(&format!("$goal{}", self.code.entries.len()));
+        let head = heap.new_callable(name, args);
+        let clause = heap.new_compound(known::NECK, &[head, body]);
+        let clause = NewClause::new(heap, clause, known::LIFTED).ok()?;
+        self.make_library(&mut heap.atoms, known::LIFTED);
+        let id = self.intern(&mut heap.atoms, known::LIFTED, name, args.len());
+        self.pred_mut(id).definition = Definition::Clauses;
+        self.add_clause(heap, id, &clause, None, false).ok().map(|_| id)
     }
 
     /// The position of each goal argument, and the number of arguments that its caller adds.
@@ -162,17 +176,10 @@ impl Lifter<'_> {
         Some(self.closure(name, &self.in_block(variables)))
     }
 
-    /// It goes into a library module, so that messages point at the user's goal and not at a clause with no text.
     fn add_hidden(&mut self, args: &[Cell], prologue: Cell, body: Cell) -> Option<Atom> {
-        let name = self.heap.atoms.intern(&format!("$goal{}", self.db.code.entries.len()));
-        let (head, body) = (self.heap.new_callable(name, args), self.heap.qualify(self.module, body));
+        let body = self.heap.qualify(self.module, body);
         let body = self.heap.new_compound(known::COMMA, &[prologue, body]);
-        let clause = self.heap.new_compound(known::NECK, &[head, body]);
-        let clause = NewClause::new(self.heap, clause, known::LIFTED).ok()?;
-        self.db.make_library(&mut self.heap.atoms, known::LIFTED);
-        let id = self.db.intern(&mut self.heap.atoms, known::LIFTED, name, args.len());
-        self.db.pred_mut(id).definition = Definition::Clauses;
-        self.db.add_clause(self.heap, id, &clause, None, false).ok().map(|_| name)
+        self.db.add_hidden(self.heap, args, body).map(|id| self.db.pred(id).name)
     }
 
     fn in_block(&self, variables: &[Cell]) -> Vec<Cell> {

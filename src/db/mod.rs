@@ -10,8 +10,10 @@ mod clauses;
 pub mod code;
 mod dispatch;
 mod flow;
+mod guard;
 mod index;
 mod lift;
+mod shapes;
 mod switch;
 
 use indexmap::IndexMap;
@@ -117,6 +119,7 @@ pub struct Db {
     occurs_check: bool,
     /// Reused when a clause is copied off the heap.
     scratch: Vec<Cell>,
+    shapes: shapes::Shapes,
 }
 
 impl Db {
@@ -131,6 +134,7 @@ impl Db {
             bytes: 0,
             occurs_check: false,
             scratch: Vec::new(),
+            shapes: shapes::Shapes::default(),
         };
         db.make_library(atoms, known::SYSTEM).defaults.clear();
         db.module(atoms, known::USER).defaults = vec![known::SYSTEM];

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::block::Block;
 use super::clauses::{Form, Source};
 use super::code::{Alt, AltId, BARRIER, Code, Dispatch, FIRST_ARG, Node, NodeId, Other, Pat, Rule, Slot, Switch};
+use super::guard::Guard;
 use crate::atom::known;
 use crate::term::Cell;
 
@@ -39,17 +40,25 @@ impl Candidate {
                     .and_then(|compound| key(block.0[compound.first])),
             ]
         });
-        let needed = |(slot, pat): &(Slot, Pat)| {
-            1u32.checked_shl(2 * u32::from(slot - FIRST_ARG)).filter(|_| pat.is_decided_by_key())
-        };
         let commits = match code.nodes[rule.alt.body as usize] {
             Node::Cut { mark: BARRIER, next } => {
-                rule.alt.head.iter().map(needed).sum::<Option<u32>>().map(|keys| (keys, next))
+                rule.alt.head.iter().map(deciding_key).sum::<Option<u32>>().map(|keys| (keys, next))
             }
             _ => None,
         };
         Self { alt: rule.alt.clone(), keys: keys.collect(), commits }
     }
+
+    /// The clause with its cut taken, if a call with the `bound` keys is sure to get that far.
+    fn committed(&self, bound: u32) -> Option<Alt> {
+        let (_, body) = self.commits.filter(|(needed, _)| needed & !bound == 0)?;
+        Some(Alt { next: 0, body, ..self.alt.clone() })
+    }
+}
+
+/// The bit of the key that, once a call is known to have it, makes this part of the head sure to match.
+fn deciding_key((slot, pat): &(Slot, Pat)) -> Option<u32> {
+    1u32.checked_shl(2 * u32::from(slot - FIRST_ARG)).filter(|_| pat.is_decided_by_key())
 }
 
 /// What the unifications that start a clause's body bind a variable to.
@@ -89,17 +98,14 @@ impl Builder<'_> {
     fn select(&mut self, clauses: &[usize], bound: u32, from: usize, depth: usize) -> Dispatch {
         let Some((&first, rest)) = clauses.split_first() else { return Dispatch::Other(Other::Fail) };
         let candidates = self.candidates;
-        if let Some((_, body)) = candidates[first].commits.filter(|(needed, _)| needed & !bound == 0) {
-            return Dispatch::Try(Alt { next: 0, body, ..candidates[first].alt.clone() });
+        if let Some(alt) = candidates[first].committed(bound) {
+            return Dispatch::Try(alt);
         }
         self.spent += clauses.len();
         let tells_apart =
             |&arg: &usize| rest.iter().any(|&other| candidates[other].keys[arg] != candidates[first].keys[arg]);
         let arg = (from..candidates[first].keys.len()).find(tells_apart).filter(|_| depth > 0 && self.spent < BUDGET);
-        let Some(arg) = arg else {
-            let next = rest.iter().rev().fold(0, |next, &clause| self.link(clause, next));
-            return Dispatch::Try(Alt { next, ..candidates[first].alt.clone() });
-        };
+        let Some(arg) = arg else { return Dispatch::Try(self.chain(first, rest, bound)) };
         let mut keys: Vec<Cell> = clauses.iter().filter_map(|&clause| candidates[clause].keys[arg]).collect();
         keys.retain(|&key| key != Cell::CONS);
         keys.sort_unstable_by_key(|key| key.0);
@@ -118,6 +124,25 @@ impl Builder<'_> {
         let unbound = self.select(clauses, bound, arg + 1, depth - 1);
         let switch = Box::new(Switch { slot: FIRST_ARG + arg as Slot / 2, unbound, list, keys: keys.into(), targets });
         if arg % 2 == 0 { Dispatch::Switch(switch) } else { Dispatch::Other(Other::SwitchInside(switch)) }
+    }
+
+    /// Tries clauses in turn.
+    fn chain(&mut self, first: usize, rest: &[usize], bound: u32) -> Alt {
+        if let Some(alt) = self.candidates[first].committed(bound) {
+            return alt;
+        }
+        let next = rest.iter().rev().fold(0, |next, &clause| self.link(clause, next));
+        let alt = Alt { next, ..self.candidates[first].alt.clone() };
+        if let [second, others @ ..] = rest
+            && self.spent < BUDGET
+            && let Some(guard) =
+                Guard::find(self.code, &alt, |part| deciding_key(part).is_some_and(|key| key & bound != 0))
+        {
+            self.spent += rest.len();
+            let otherwise = self.chain(*second, others, bound);
+            return guard.install(self.code, alt, otherwise);
+        }
+        alt
     }
 
     fn link(&mut self, clause: usize, next: AltId) -> AltId {

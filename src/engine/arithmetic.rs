@@ -5,7 +5,9 @@
 use std::cmp::Ordering;
 
 use super::frame::Frame;
+use crate::arith::{Context, Function};
 use crate::db::code::{Expr, Operation, Operator};
+use crate::number::Number;
 use crate::term::{Cell, Heap};
 
 #[derive(Clone, Copy)]
@@ -25,14 +27,14 @@ impl Frame<'_> {
     }
 
     #[inline(never)]
-    fn apply(self, heap: &Heap, Operation { operator, left, right }: &Operation) -> Option<i64> {
+    fn apply(self, heap: &Heap, Operation { operator, left, right, .. }: &Operation) -> Option<i64> {
         on_integers(*operator, self.integer(heap, left)?, self.integer(heap, right)?)
     }
 
     /// The value of an expression that `integer` could not do.
     #[inline(never)]
-    pub fn number(self, heap: &Heap, expr: &Expr) -> Option<Cell> {
-        match self.value(heap, expr)? {
+    pub fn number(self, heap: &Heap, context: &mut Context, expr: &Expr) -> Option<Cell> {
+        match self.value(heap, context, expr)? {
             Value::Int(value) => Cell::try_small(value),
             Value::Float(value) => Cell::try_float(value),
         }
@@ -40,17 +42,22 @@ impl Frame<'_> {
 
     /// The order of two expressions that `integer` could not do.
     #[inline(never)]
-    pub fn order(self, heap: &Heap, left: &Expr, right: &Expr) -> Option<Ordering> {
-        self.value(heap, left)?.exact_float()?.partial_cmp(&self.value(heap, right)?.exact_float()?)
+    pub fn order(self, heap: &Heap, context: &mut Context, left: &Expr, right: &Expr) -> Option<Ordering> {
+        self.value(heap, context, left)?.exact_float()?.partial_cmp(&self.value(heap, context, right)?.exact_float()?)
     }
 
-    fn value(self, heap: &Heap, expr: &Expr) -> Option<Value> {
+    fn value(self, heap: &Heap, context: &mut Context, expr: &Expr) -> Option<Value> {
         match expr.operation.as_deref() {
             Some(Operation { operator: Operator::Float, left, .. }) => {
                 Some(Value::Float(f64::from_bits(left.offset as u64)))
             }
-            Some(Operation { operator, left, right }) => {
-                on_values(*operator, self.value(heap, left)?, self.value(heap, right)?)
+            Some(Operation { operator, function, left, right }) => {
+                let (left, right) = (self.value(heap, context, left)?, self.value(heap, context, right)?);
+                on_values(*operator, left, right).or_else(|| match (operator, left, right) {
+                    // The result would be a big integer, which would then be computed twice.
+                    (Operator::Power | Operator::ShiftLeft, Value::Int(_), Value::Int(_)) => None,
+                    _ => by_table(context, (*function)?, left, right),
+                })
             }
             None => self.integer(heap, expr).map(Value::Int).or_else(|| {
                 let value = Value::Float(heap.deref(self.get(expr.slot)).as_small_float()?);
@@ -90,7 +97,7 @@ fn on_integers(operator: Operator, left: i64, right: i64) -> Option<i64> {
         Operator::Power => left.checked_pow(right.try_into().ok()?),
         Operator::Negate => left.checked_neg(),
         Operator::Abs => left.checked_abs(),
-        Operator::Divide | Operator::SquareRoot | Operator::Float => None,
+        Operator::Divide | Operator::SquareRoot | Operator::Float | Operator::Other => None,
     }
 }
 
@@ -114,4 +121,18 @@ fn on_values(operator: Operator, left: Value, right: Value) -> Option<Value> {
         _ => return None,
     };
     result.is_finite().then_some(Value::Float(result))
+}
+
+#[inline(never)]
+fn by_table(context: &mut Context, function: Function, left: Value, right: Value) -> Option<Value> {
+    let number = |operand| match operand {
+        Value::Int(value) => Number::Int(value),
+        Value::Float(value) => Number::Float(value),
+    };
+    let operands = [number(left), number(right)];
+    match context.apply(function, &operands[..function.arity()]).ok()? {
+        Number::Int(value) => Some(Value::Int(value)),
+        Number::Float(value) => value.is_finite().then_some(Value::Float(value)),
+        Number::Big(_) => None,
+    }
 }

@@ -1,12 +1,12 @@
 //! Records where an error arose: the user's goals that were running, with their values cut down to a bounded size.
 //!
 //! Nothing is recorded while a program runs correctly. The frames and a side table of nodes hold all that is needed.
-//! A program that throws and catches all the time pays for one step only.
+//! A program that throws and catches all the time pays for one step, and in the end for none.
 
 use smallvec::SmallVec;
 
 use super::Machine;
-use super::choice::Kind;
+use super::choice::{Choice, Kind};
 use super::frame::unpack_continuation;
 use crate::atom::known;
 use crate::db::code::{Arg, ENTER, FIRST_ARG, Node, NodeId, PredId, Rule, STOP, Slot, Template};
@@ -20,6 +20,8 @@ const NODES_SEARCHED: usize = 4000;
 /// Balls are routine when this many have each come within `ROUTINE_GAP` inferences of the one before.
 const ROUTINE_RUN: u32 = 64;
 const ROUTINE_GAP: u64 = 20_000;
+/// Once one goal has been the first handler of this many routine balls, nothing is recorded of those that it catches.
+const HABITUAL_RUN: u32 = 1024;
 
 /// How much is recorded.
 #[derive(Clone, Copy)]
@@ -40,6 +42,9 @@ const LIGHT: Effort = Effort { steps: 1, frames: 32, goal_cells: 10, head_cells:
 pub(super) struct Pace {
     last_thrown_at: u64,
     run: u32,
+    /// Where the latest handler returns to, and how many balls in a row have gone there.
+    catch_site: NodeId,
+    habit: u32,
 }
 
 /// One of the user's clauses that was running.
@@ -76,8 +81,14 @@ struct Callee {
 }
 
 impl Machine {
-    pub(super) fn capture_backtrace(&mut self, ball: Cell, stored: Stored, details: &Details) -> Backtrace {
-        let effort = self.effort_for(ball);
+    pub(super) fn capture_backtrace(
+        &mut self,
+        ball: Cell,
+        stored: &Stored,
+        details: &Details,
+        handler: Choice,
+    ) -> Option<Backtrace> {
+        let effort = self.effort_for(ball, handler)?;
         let (mut frame, mut node) = (self.control.frame, self.control.node);
         let (mut steps, mut pairs) = (Vec::new(), SmallVec::<[Cell; STEPS]>::new());
         let entered = (node == ENTER).then(|| Callee { pred: self.db.home(self.control.pred), frame });
@@ -110,8 +121,8 @@ impl Machine {
         let parts = [self.heap.new_list(culprit), call, self.heap.new_list(pairs)];
         let values = self.heap.new_compound(known::CALL, &parts);
         let below = if node == STOP { 0 } else { frame * walked / self.control.frame.saturating_sub(frame).max(1) };
-        Backtrace {
-            ball: stored,
+        Some(Backtrace {
+            ball: stored.clone(),
             steps,
             callee: entered.map(|callee| callee.pred),
             values: self.heap.store(values),
@@ -119,22 +130,31 @@ impl Machine {
             domain: constrained.map(|var| self.solver().1.values(Var(var))),
             depth: walked + below,
             choicepoints: self.control.choices.len(),
-        }
+        })
     }
 
-    fn effort_for(&mut self, ball: Cell) -> Effort {
+    fn effort_for(&mut self, ball: Cell, handler: Choice) -> Option<Effort> {
         let now = self.inferences();
         let pace = &mut self.exception.pace;
         let is_soon = now - std::mem::replace(&mut pace.last_thrown_at, now) < ROUTINE_GAP;
         pace.run = if is_soon { pace.run.saturating_add(1) } else { 0 };
-        let is_routine = pace.run > ROUTINE_RUN;
+        let site = unpack_continuation(self.stack[handler.frame as usize]).1;
+        pace.habit =
+            if std::mem::replace(&mut pace.catch_site, site) == site { pace.habit.saturating_add(1) } else { 0 };
+        let (is_routine, is_habit) = (pace.run > ROUTINE_RUN, pace.habit > HABITUAL_RUN);
         if self.limits.is_recovering || self.heap.atom_name(ball) == Some("$aborted") {
-            Effort { frames: usize::MAX, ..FULL }
+            Some(Effort { frames: usize::MAX, ..FULL })
         } else if is_routine && self.is_in_programs_catch() {
-            LIGHT
+            (!(is_habit && self.will_catch(handler, ball))).then_some(LIGHT)
         } else {
-            FULL
+            Some(FULL)
         }
+    }
+
+    /// In the frame of `catch/3`, the second argument is the catcher.
+    fn will_catch(&mut self, handler: Choice, ball: Cell) -> bool {
+        let catcher = self.slot_value(handler.frame as usize, FIRST_ARG + 1);
+        handler.kind == Kind::Catch && self.heap.can_unify(catcher, ball) == Some(true)
     }
 
     /// Whether the newest `catch/3` was called by the program, and not by the loader or the top level.

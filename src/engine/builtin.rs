@@ -5,6 +5,7 @@ use super::choice::Kind;
 use super::frame::WINDOW;
 use crate::atom::{Atom, known};
 use crate::db::code::{ENTER, FIRST_ARG, PredId};
+use crate::db::to_body;
 use crate::error::Result;
 use crate::term::{Cell, IntoTerm};
 
@@ -134,6 +135,21 @@ impl Machine {
     pub fn run_instead(&mut self, name: &'static str, args: &[Cell]) -> Result<bool> {
         let pred = self.internal(name, args.len());
         self.enter_instead(pred, args)
+    }
+
+    /// Ends the builtin by running a control construct in its place. A cut in it is local.
+    pub fn run_construct(&mut self, goal: Cell) -> Result<bool> {
+        let (module, mut args) = (self.context_module(), std::mem::take(&mut self.construct_args));
+        args.clear();
+        // The tracer sees every goal only if it is interpreted.
+        let shaped =
+            if self.is_diverting() { None } else { self.db.shaped_call(&mut self.heap, module, goal, &mut args) };
+        let entered = shaped.map(|pred| self.enter_instead(pred, &args));
+        self.construct_args = args;
+        entered.unwrap_or_else(|| {
+            let body = to_body(&mut self.heap, goal)?;
+            self.run_instead("$call", &[body, Cell::atom(module), Cell::small(self.choice_height() as i64)])
+        })
     }
 
     fn enter_instead(&mut self, pred: PredId, args: &[Cell]) -> Result<bool> {

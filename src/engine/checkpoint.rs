@@ -1,8 +1,6 @@
 //! Checkpoints: undoing what backtracking does not, so that a goal can be tried and leave no trace.
 
-use std::any::Any;
-
-use super::{Extension, Machine, Unknown};
+use super::{Extensions, Machine, Unknown};
 use crate::arith::{FloatFlags, Random};
 use crate::atom::Marks;
 use crate::db::code::PredId;
@@ -13,7 +11,7 @@ use crate::syntax::{Ops, Quotes};
 pub struct Checkpoint {
     /// Whether each predicate was defined.
     defined: Vec<bool>,
-    extensions: Vec<Box<dyn Extension>>,
+    extensions: Extensions,
     extension_count: usize,
     ops: Ops,
     quotes: Vec<[Quotes; 2]>,
@@ -25,7 +23,7 @@ pub struct Checkpoint {
 
 impl Checkpoint {
     pub fn mark_atoms(&self, marks: &mut Marks) {
-        self.extensions.iter().for_each(|state| state.mark_atoms(marks));
+        self.extensions.values().for_each(|state| state.mark_atoms(marks));
     }
 }
 
@@ -36,7 +34,7 @@ impl Machine {
         self.divert_calls(false);
         Checkpoint {
             defined: self.db.preds().map(|(_, pred)| pred.definition != Definition::None).collect(),
-            extensions: self.extensions.iter().filter_map(|state| state.saved()).collect(),
+            extensions: self.extensions.iter().filter_map(|(&kind, state)| Some((kind, state.saved()?))).collect(),
             extension_count: self.extensions.len(),
             ops: self.ops.clone(),
             quotes: self.db.modules.values().map(|module| [module.double_quotes, module.back_quotes]).collect(),
@@ -51,13 +49,8 @@ impl Machine {
     pub fn roll_back(&mut self, checkpoint: Checkpoint) {
         self.roll_back_clauses(&checkpoint.defined);
         let newer = self.extensions.split_off(checkpoint.extension_count);
-        self.extensions.extend(newer.into_iter().filter(|state| state.saved().is_none()));
-        let type_of = |state: &dyn Extension| (state as &dyn Any).type_id();
-        for saved in checkpoint.extensions {
-            if let Some(state) = self.extensions.iter_mut().find(|state| type_of(&***state) == type_of(&*saved)) {
-                *state = saved;
-            }
-        }
+        self.extensions.extend(newer.into_iter().filter(|(_, state)| state.saved().is_none()));
+        self.extensions.extend(checkpoint.extensions);
         self.ops.roll_back(checkpoint.ops);
         let restore = |(module, quotes): (&mut Module, _)| [module.double_quotes, module.back_quotes] = quotes;
         self.db.modules.values_mut().zip(checkpoint.quotes).for_each(restore);

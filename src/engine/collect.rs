@@ -133,7 +133,7 @@ impl Machine {
         self.heap.mark_atoms(&mut marks);
         self.db.mark_atoms(&mut marks);
         self.bags.mark_atoms(&mut marks);
-        self.extensions.iter().for_each(|state| state.mark_atoms(&mut marks));
+        self.extensions.values().for_each(|state| state.mark_atoms(&mut marks));
         self.exception.ball.iter().for_each(|ball| ball.mark_atoms(&mut marks));
         if let Some(trace) = &self.backtrace {
             [&trace.ball, &trace.values].iter().for_each(|stored| stored.mark_atoms(&mut marks));

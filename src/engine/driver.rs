@@ -15,7 +15,8 @@ impl Machine {
     /// Runs from the registers until the newest query has an answer or ends.
     pub(super) fn run(&mut self) -> Outcome {
         loop {
-            let exit = solve(&self.db.code, &mut self.heap, &mut self.control, as_words(&mut self.stack));
+            let exit =
+                solve(&self.db.code, &mut self.heap, &mut self.control, as_words(&mut self.stack), &mut self.arith);
             let step = match exit {
                 Exit::Builtin(builtin) => {
                     (self.builtins[builtin as usize].body)(self).and_then(|succeeded| self.finish_call(succeeded))

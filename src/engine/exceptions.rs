@@ -30,11 +30,11 @@ impl Machine {
         };
         let is_rethrown = self.exception.caught.take() == Some(self.heap.deref(ball));
         let stored = self.store(ball);
-        if !(is_rethrown && self.backtrace.as_ref().is_none_or(|trace| trace.ball == stored)) {
-            self.backtrace = Some(self.capture_backtrace(ball, stored.clone(), &error.0));
-        }
         let index = self.find_handler();
         let handler = self.control.choices[index];
+        if !(is_rethrown && self.backtrace.as_ref().is_none_or(|trace| trace.ball == stored)) {
+            self.backtrace = self.capture_backtrace(ball, &stored, &error.0, handler);
+        }
         self.heap.rewind(handler.heap_top as usize, handler.trail_top as usize);
         self.forget_above(index);
         self.shield(handler.kind == Kind::Cleanup);

@@ -29,6 +29,8 @@ impl<'a> Frame<'a> {
     /// The frame at an index, if the stack has room for a whole window there.
     #[inline(always)]
     pub fn at(stack: &'a [Word], index: usize) -> Option<Self> {
+        // Indices fit in 32 bits. Saying so removes a test for overflow.
+        let index = index as u32 as usize;
         stack.get(index..index + WINDOW)?.try_into().ok().map(Self)
     }
 
@@ -70,6 +72,8 @@ impl<'a> Frame<'a> {
         }
         for &(to, from) in &moves.copies {
             callee.set(to, self.get(from));
+            // Keeps the loop from being unrolled, which costs more than the few copies of a call.
+            std::hint::black_box(());
         }
     }
 

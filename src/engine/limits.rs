@@ -241,7 +241,7 @@ impl Machine {
         let frames = self.control.frame.max(self.control.stack_top) * size_of::<Cell>();
         let choices = self.control.choices.len() * size_of::<Choice>()
             + (self.retries.entries.len() + self.scans.entries.len()) * 64;
-        let extensions: usize = self.extensions.iter().map(|state| state.bytes()).sum();
+        let extensions: usize = self.extensions.values().map(|state| state.bytes()).sum();
         self.heap.bytes()
             + frames
             + choices

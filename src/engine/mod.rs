@@ -22,7 +22,10 @@ mod solve;
 mod solver_link;
 mod storing;
 
-use std::any::Any;
+use std::any::{Any, TypeId};
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
 pub use backtrace::{Backtrace, Step};
 pub use builtin::{Builtin, Retry};
@@ -59,6 +62,8 @@ pub trait Extension: Any {
         None
     }
 }
+
+type Extensions = IndexMap<TypeId, Box<dyn Extension>, FxBuildHasher>;
 
 /// How the engine reaches the embedded libraries.
 #[derive(Clone, Copy)]
@@ -108,7 +113,9 @@ pub struct Machine {
     transferred: bool,
     /// Internal predicates that the engine calls, by name, once they have been looked up.
     internals: Vec<(&'static str, usize, PredId)>,
-    extensions: Vec<Box<dyn Extension>>,
+    /// Reused by `run_construct`.
+    construct_args: Vec<Cell>,
+    extensions: Extensions,
 }
 
 impl Machine {
@@ -142,7 +149,8 @@ impl Machine {
             exception: exceptions::Pending::default(),
             transferred: false,
             internals: Vec::new(),
-            extensions: Vec::new(),
+            construct_args: Vec::new(),
+            extensions: Extensions::default(),
         };
         machine.set_memory_limit(DEFAULT_MEMORY_LIMIT);
         builtins.for_each(|builtin| machine.define(builtin));
@@ -171,10 +179,10 @@ impl Machine {
 
     /// Like `state`, with the heap to use beside it.
     pub fn state_and_heap<T: Extension + Default>(&mut self) -> (&mut T, &mut Heap) {
-        let position = self.extensions.iter().position(|state| (&**state as &dyn Any).is::<T>()).unwrap_or_else(|| {
-            self.extensions.push(Box::new(T::default()));
-            self.extensions.len() - 1
-        });
+        // There are so few that a scan is quicker than a hash.
+        let position = self.extensions.keys().position(|&kind| kind == TypeId::of::<T>());
+        let position =
+            position.unwrap_or_else(|| self.extensions.insert_full(TypeId::of::<T>(), Box::new(T::default())).0);
         let state: &mut dyn Any = &mut *self.extensions[position];
         (state.downcast_mut().expect("it was found by its type"), &mut self.heap)
     }

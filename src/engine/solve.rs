@@ -5,6 +5,7 @@
 
 use super::choice::{Control, Kind};
 use super::frame::{Frame, Word, pack_continuation, unpack_continuation};
+use crate::arith;
 use crate::atom::{Atom, known};
 use crate::db::code::{
     Accept, BARRIER, Branch, CONTINUATION, Call, Code, Dispatch, ENTER, Entry, FIRST_ARG, Inspect, Inspection,
@@ -36,7 +37,13 @@ pub(super) enum Exit {
 }
 
 #[inline(never)]
-pub(super) fn solve(code: &Code, heap: &mut Heap, control: &mut Control, stack: &[Word]) -> Exit {
+pub(super) fn solve(
+    code: &Code,
+    heap: &mut Heap,
+    control: &mut Control,
+    stack: &[Word],
+    arith: &mut arith::Context,
+) -> Exit {
     let (mut base, mut node) = (control.frame, control.node);
     let Some(mut frame) = Frame::at(stack, base) else { return Exit::Grow };
     let (nodes, entries) = (&code.nodes[..], &code.entries[..]);
@@ -83,209 +90,222 @@ pub(super) fn solve(code: &Code, heap: &mut Heap, control: &mut Control, stack: 
         }
 
         'fail: {
-            let mut entry = match &nodes[node as usize] {
-                Node::Call(call) => {
-                    push_frame!(call, pack_continuation(base, call.next));
-                    &entries[call.pred as usize]
-                }
-                Node::Last(call, in_place) => {
-                    let entry = &entries[call.pred as usize];
-                    if base >= control.stack_top && !entry.keeps_caller {
-                        frame.pass(heap, in_place, frame);
-                    } else {
-                        push_frame!(
-                            call,
-                            if entry.keeps_caller { pack_continuation(base, call.next) } else { frame.continuation() }
-                        );
+            let alt = 'chosen: {
+                let mut entry = match &nodes[node as usize] {
+                    Node::Call(call) => {
+                        push_frame!(call, pack_continuation(base, call.next));
+                        &entries[call.pred as usize]
                     }
-                    entry
-                }
-                Node::Proceed => {
-                    let (caller, next) = unpack_continuation(frame.continuation());
-                    move_to!(caller);
-                    jump!(next)
-                }
-                Node::Fail => break 'fail,
-                Node::Jump(next) => jump!(*next),
-                Node::Let { slot, next, value } => {
-                    frame.set(*slot, frame.make(heap, value));
-                    jump!(*next)
-                }
-                Node::Unify { slot, next, pat } => {
-                    if !frame.unify(heap, pat, frame.get(*slot)) {
-                        break 'fail;
+                    Node::Last(call, in_place) => {
+                        let entry = &entries[call.pred as usize];
+                        if base >= control.stack_top && !entry.keeps_caller {
+                            frame.pass(heap, in_place, frame);
+                        } else {
+                            push_frame!(
+                                call,
+                                if entry.keeps_caller {
+                                    pack_continuation(base, call.next)
+                                } else {
+                                    frame.continuation()
+                                }
+                            );
+                        }
+                        entry
                     }
-                    go_on!(*next)
-                }
-                Node::Match { slot, next, pat } => {
-                    if !frame.matches(heap, pat, frame.get(*slot)) {
-                        break 'fail;
+                    Node::Proceed => {
+                        let (caller, next) = unpack_continuation(frame.continuation());
+                        move_to!(caller);
+                        jump!(next)
                     }
-                    jump!(*next)
-                }
-                Node::Is { slot, first, floats, next, slow, expr } => {
-                    let value = match frame.integer(heap, expr) {
-                        Some(value) => Cell::try_small(value),
-                        None if *floats => frame.number(heap, expr),
-                        None => None,
-                    };
-                    let Some(value) = value else { jump!(*slow) };
-                    if *first {
-                        frame.set(*slot, value);
+                    Node::Fail => break 'fail,
+                    Node::Jump(next) => jump!(*next),
+                    Node::Let { slot, next, value } => {
+                        frame.set(*slot, frame.make(heap, value));
                         jump!(*next)
                     }
-                    let result = heap.deref(frame.get(*slot));
-                    if result.is_var() {
-                        heap.bind(result, value);
+                    Node::Unify { slot, next, pat } => {
+                        if !frame.unify(heap, pat, frame.get(*slot)) {
+                            break 'fail;
+                        }
                         go_on!(*next)
-                    } else if result == value {
+                    }
+                    Node::Match { slot, next, pat } => {
+                        if !frame.matches(heap, pat, frame.get(*slot)) {
+                            break 'fail;
+                        }
                         jump!(*next)
-                    } else if result.tag() == tag::INT {
-                        break 'fail;
                     }
-                    jump!(*slow)
-                }
-                Node::Compare { accept, floats, yes, no, slow, left, right } => {
-                    let order = if let Some(left) = frame.integer(heap, left)
-                        && let Some(right) = frame.integer(heap, right)
-                    {
-                        left.cmp(&right)
-                    } else if *floats && let Some(order) = frame.order(heap, left, right) {
-                        order
-                    } else {
-                        jump!(*slow)
-                    };
-                    jump!(branch(accept.holds(order), yes, no))
-                }
-                Node::Test { test, slot, yes, no } => jump!(branch(test.holds(heap.deref(frame.get(*slot))), yes, no)),
-                Node::Order { accept, yes, no, left, right } => {
-                    let (left, right) = (frame.make(heap, left), frame.make(heap, right));
-                    let holds = match *accept {
-                        Accept::EQUAL => heap.equal(left, right),
-                        Accept::DIFFERENT => !heap.equal(left, right),
-                        _ => accept.holds(heap.compare(left, right)),
-                    };
-                    jump!(branch(holds, yes, no))
-                }
-                Node::Probe { slot, same, differ, slow, other } => {
-                    let other = frame.make(heap, other);
-                    let (term, other) = (heap.deref(frame.get(*slot)), heap.deref(other));
-                    if term == other {
-                        jump!(*same)
-                    }
-                    jump!(branch(term.is_var() || other.is_var() || heap.key(term) == heap.key(other), slow, differ))
-                }
-                Node::ArgOf { term, result, first, next, slow, position } => {
-                    let (Some(position), Some(compound)) =
-                        (frame.integer(heap, position), heap.as_compound(frame.get(*term)))
-                    else {
-                        jump!(*slow)
-                    };
-                    let position = (position as usize).wrapping_sub(1);
-                    if position >= compound.arity {
-                        jump!(*slow)
-                    }
-                    let arg = heap.at(compound.first + position);
-                    if *first {
-                        frame.set(*result, arg);
-                    } else if !heap.unify(frame.get(*result), arg) {
-                        break 'fail;
-                    }
-                    go_on!(*next)
-                }
-                Node::Inspect { next, slow, inspect } => match run_inspection(frame, heap, inspect) {
-                    Some(true) => go_on!(*next),
-                    Some(false) => break 'fail,
-                    None => jump!(*slow),
-                },
-                Node::Or { branch, mark, size, next, alternative } => {
-                    frame.set(*mark, Cell::small(control.choices.len() as i64));
-                    let kind = match branch {
-                        Branch::Plain => Kind::Or,
-                        Branch::Catch => Kind::Catch,
-                        Branch::Cleanup => {
-                            control.begin_cleanup();
-                            Kind::Cleanup
+                    Node::Is { slot, first, floats, next, slow, expr } => {
+                        let value = match frame.integer(heap, expr) {
+                            Some(value) => Cell::try_small(value),
+                            None if *floats => frame.number(heap, arith, expr),
+                            None => None,
+                        };
+                        let Some(value) = value else { jump!(*slow) };
+                        if *first {
+                            frame.set(*slot, value);
+                            jump!(*next)
                         }
-                    };
-                    control.push(heap, kind, *alternative, base, control.stack_top.max(base + usize::from(*size)));
-                    jump!(*next)
-                }
-                Node::Cut { mark, next } => {
-                    let height = frame.get(*mark).index();
-                    node = *next;
-                    if height < control.cleanup_height {
-                        leave!(Exit::Cut(height as u32));
-                    }
-                    control.truncate(heap, height);
-                    continue 'run;
-                }
-                Node::SoftCut { mark, next } => {
-                    soft_cut(control, heap, frame.get(*mark).index(), base);
-                    jump!(*next)
-                }
-                Node::Leave { mark, next } => {
-                    node = *next;
-                    let newest = control.newest();
-                    if frame.get(*mark).index() + 1 == control.choices.len() && newest.frame as usize == base {
-                        if newest.kind == Kind::Cleanup {
-                            leave!(Exit::Finished);
+                        let result = heap.deref(frame.get(*slot));
+                        if result.is_var() {
+                            heap.bind(result, value);
+                            go_on!(*next)
+                        } else if result == value {
+                            jump!(*next)
+                        } else if result.tag() == tag::INT {
+                            break 'fail;
                         }
-                        control.pop(heap);
+                        jump!(*slow)
                     }
-                    continue 'run;
-                }
-                Node::Stop => leave!(Exit::Answer),
-                Node::Enter => &entries[control.pred as usize],
-                Node::Try => match code.rule(control.rule) {
-                    Some(rule) if frame.unify_head(heap, &rule.alt.head) => go_on!(rule.alt.body),
-                    _ => break 'fail,
-                },
-            };
-
-            macro_rules! leave_call {
-                ($exit:expr) => {{
-                    (control.frame, control.pred, control.node) = (base, entry.id, ENTER);
-                    return $exit;
-                }};
-            }
-            control.fuel = control.fuel.wrapping_sub(1);
-            if control.fuel == 0 {
-                leave_call!(Exit::Poll);
-            }
-            frame.set(BARRIER, Cell::small(control.choices.len() as i64));
-            let mut dispatch = &entry.dispatch;
-            let alt = loop {
-                let other = match dispatch {
-                    Dispatch::Try(alt) => break alt,
-                    Dispatch::Switch(switch) => {
-                        dispatch = select(switch, heap, frame.get(switch.slot));
-                        continue;
+                    Node::Compare { accept, floats, yes, no, slow, left, right } => {
+                        let order = if let Some(left) = frame.integer(heap, left)
+                            && let Some(right) = frame.integer(heap, right)
+                        {
+                            left.cmp(&right)
+                        } else if *floats && let Some(order) = frame.order(heap, arith, left, right) {
+                            order
+                        } else {
+                            jump!(*slow)
+                        };
+                        jump!(branch(accept.holds(order), yes, no))
                     }
-                    Dispatch::Other(other) => other,
-                };
-                let target = match other {
-                    Other::Fail => break 'fail,
-                    Other::Builtin(builtin) => leave_call!(Exit::Builtin(*builtin)),
-                    Other::Indexed(home) => leave_call!(Exit::Indexed(*home)),
-                    Other::Unresolved => leave_call!(Exit::Unresolved),
-                    Other::Qualify(mask, then) => {
-                        qualify(frame, heap, *mask, entry.module);
-                        dispatch = then;
-                        continue;
+                    Node::Test { test, slot, yes, no } => {
+                        jump!(branch(test.holds(heap.deref(frame.get(*slot))), yes, no))
                     }
-                    Other::SwitchInside(switch) => {
-                        dispatch = select_inside(switch, heap, frame.get(switch.slot));
-                        continue;
+                    Node::Order { accept, yes, no, left, right } => {
+                        let (left, right) = (frame.make(heap, left), frame.make(heap, right));
+                        let holds = match *accept {
+                            Accept::EQUAL => heap.equal(left, right),
+                            Accept::DIFFERENT => !heap.equal(left, right),
+                            _ => accept.holds(heap.compare(left, right)),
+                        };
+                        jump!(branch(holds, yes, no))
                     }
-                    Other::Link(target) => *target,
-                    Other::Call => match spread_closure(code, frame, heap, entry) {
-                        Some(target) => target,
-                        None => leave_call!(Exit::UnknownGoal),
+                    Node::Probe { slot, same, differ, slow, other } => {
+                        let other = frame.make(heap, other);
+                        let (term, other) = (heap.deref(frame.get(*slot)), heap.deref(other));
+                        if term == other {
+                            jump!(*same)
+                        }
+                        jump!(branch(
+                            term.is_var() || other.is_var() || heap.key(term) == heap.key(other),
+                            slow,
+                            differ
+                        ))
+                    }
+                    Node::ArgOf { term, result, first, next, slow, position } => {
+                        let (Some(position), Some(compound)) =
+                            (frame.integer(heap, position), heap.as_compound(frame.get(*term)))
+                        else {
+                            jump!(*slow)
+                        };
+                        let position = (position as usize).wrapping_sub(1);
+                        if position >= compound.arity {
+                            jump!(*slow)
+                        }
+                        let arg = heap.at(compound.first + position);
+                        if *first {
+                            frame.set(*result, arg);
+                        } else if !heap.unify(frame.get(*result), arg) {
+                            break 'fail;
+                        }
+                        go_on!(*next)
+                    }
+                    Node::Inspect { next, slow, inspect } => match run_inspection(frame, heap, inspect) {
+                        Some(true) => go_on!(*next),
+                        Some(false) => break 'fail,
+                        None => jump!(*slow),
                     },
+                    Node::Or { branch, mark, size, next, alternative } => {
+                        frame.set(*mark, Cell::small(control.choices.len() as i64));
+                        let kind = match branch {
+                            Branch::Plain => Kind::Or,
+                            Branch::Catch => Kind::Catch,
+                            Branch::Cleanup => {
+                                control.begin_cleanup();
+                                Kind::Cleanup
+                            }
+                        };
+                        control.push(heap, kind, *alternative, base, control.stack_top.max(base + usize::from(*size)));
+                        jump!(*next)
+                    }
+                    Node::Cut { mark, next } => {
+                        let height = frame.get(*mark).index();
+                        node = *next;
+                        if height < control.cleanup_height {
+                            leave!(Exit::Cut(height as u32));
+                        }
+                        control.truncate(heap, height);
+                        continue 'run;
+                    }
+                    Node::SoftCut { mark, next } => {
+                        soft_cut(control, heap, frame.get(*mark).index(), base);
+                        jump!(*next)
+                    }
+                    Node::Leave { mark, next } => {
+                        node = *next;
+                        let newest = control.newest();
+                        if frame.get(*mark).index() + 1 == control.choices.len() && newest.frame as usize == base {
+                            if newest.kind == Kind::Cleanup {
+                                leave!(Exit::Finished);
+                            }
+                            control.pop(heap);
+                        }
+                        continue 'run;
+                    }
+                    Node::Stop => leave!(Exit::Answer),
+                    Node::Enter => &entries[control.pred as usize],
+                    Node::Try => match code.rule(control.rule) {
+                        Some(rule) => break 'chosen &rule.alt,
+                        None => break 'fail,
+                    },
+                    Node::Clauses(alt) => break 'chosen alt,
                 };
-                entry = &entries[target as usize];
-                dispatch = &entry.dispatch;
+
+                macro_rules! leave_call {
+                    ($exit:expr) => {{
+                        (control.frame, control.pred, control.node) = (base, entry.id, ENTER);
+                        return $exit;
+                    }};
+                }
+                control.fuel = control.fuel.wrapping_sub(1);
+                if control.fuel == 0 {
+                    leave_call!(Exit::Poll);
+                }
+                frame.set(BARRIER, Cell::small(control.choices.len() as i64));
+                let mut dispatch = &entry.dispatch;
+                loop {
+                    let other = match dispatch {
+                        Dispatch::Try(alt) => break alt,
+                        Dispatch::Switch(switch) => {
+                            dispatch = select(switch, heap, frame.get(switch.slot));
+                            continue;
+                        }
+                        Dispatch::Other(other) => other,
+                    };
+                    let target = match other {
+                        Other::Fail => break 'fail,
+                        Other::Builtin(builtin) => leave_call!(Exit::Builtin(*builtin)),
+                        Other::Indexed(home) => leave_call!(Exit::Indexed(*home)),
+                        Other::Unresolved => leave_call!(Exit::Unresolved),
+                        Other::Qualify(mask, then) => {
+                            qualify(frame, heap, *mask, entry.module);
+                            dispatch = then;
+                            continue;
+                        }
+                        Other::SwitchInside(switch) => {
+                            dispatch = select_inside(switch, heap, frame.get(switch.slot));
+                            continue;
+                        }
+                        Other::Link(target) => *target,
+                        Other::Call => match spread_closure(code, frame, heap, entry) {
+                            Some(target) => target,
+                            None => leave_call!(Exit::UnknownGoal),
+                        },
+                    };
+                    entry = &entries[target as usize];
+                    dispatch = &entry.dispatch;
+                }
             };
             if alt.next != 0 {
                 control.push(heap, Kind::Clause, alt.next, base, base + usize::from(alt.end));

@@ -49,12 +49,12 @@ fn no_bag() -> Error {
 impl Machine {
     /// Copies a term off the heap with its attributes, and the goals that post its constraints.
     pub fn store(&mut self, term: Cell) -> Stored {
-        let mut cells = vec![term];
-        if self.heap.export(&mut cells, 0, Attributes::Keep).constrained {
-            cells = vec![self.with_constraints(term)];
-            self.heap.export(&mut cells, 0, Attributes::Keep);
+        let (stored, copied) = self.heap.store_with(term, Attributes::Keep);
+        if !copied.constrained {
+            return stored;
         }
-        Stored { cells: cells.into() }
+        let both = self.with_constraints(term);
+        self.heap.store_with(both, Attributes::Keep).0
     }
 
     /// A new copy of what `store` kept. Its constraints are posted when the running builtin returns.

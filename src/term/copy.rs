@@ -11,6 +11,8 @@ use crate::atom::Marks;
 
 /// A copy that has grown by this many cells starts again, keeping track of shared and cyclic parts.
 const PLAIN_COPY_CELLS: usize = 1 << 21;
+/// A copy up to this size is made in a reused buffer, so that it allocates once.
+const SCRATCH_CELLS: usize = 1 << 10;
 
 /// What a copy does with attributed variables.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,9 +50,20 @@ impl Stored {
 impl Heap {
     /// Copies a term off the heap, without attributes.
     pub fn store(&mut self, term: Cell) -> Stored {
-        let mut cells = vec![term];
-        self.export(&mut cells, 0, Attributes::Drop);
-        Stored { cells: cells.into() }
+        self.store_with(term, Attributes::Drop).0
+    }
+
+    pub fn store_with(&mut self, term: Cell, attributes: Attributes) -> (Stored, Copied) {
+        let mut cells = std::mem::take(&mut self.scratch);
+        cells.push(term);
+        let copied = self.export(&mut cells, 0, attributes);
+        if cells.len() > SCRATCH_CELLS {
+            return (Stored { cells: cells.into() }, copied);
+        }
+        let stored = Stored { cells: cells[..].into() };
+        cells.clear();
+        self.scratch = cells;
+        (stored, copied)
     }
 
     /// A new copy of a stored term.

@@ -28,6 +28,8 @@ pub struct Heap {
     pub(super) outside: Outside,
     /// Reused by unification: two argument positions and how many arguments are left.
     pub(super) pending: Vec<(usize, usize, usize)>,
+    /// Reused by `store_with`, and empty between uses.
+    pub(super) scratch: Vec<Cell>,
 }
 
 /// What the trail restores besides heap cells.
@@ -72,6 +74,7 @@ impl Heap {
             woken: Vec::new(),
             outside: Outside::default(),
             pending: Vec::new(),
+            scratch: Vec::new(),
         }
     }
 

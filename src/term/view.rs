@@ -51,6 +51,7 @@ impl Heap {
         }
     }
 
+    #[inline(never)]
     fn view_rare(&self, cell: Cell) -> View<'_> {
         if let Some(value) = cell.as_small_float() {
             return View::Float(value);
@@ -94,6 +95,12 @@ impl Heap {
     #[inline(always)]
     pub fn small_integer(&self, cell: Cell) -> Option<i64> {
         cell.as_small().or_else(|| self.deref(cell).as_small())
+    }
+
+    /// The text of a dereferenced cell that is a string.
+    #[inline]
+    pub fn string_text(&self, cell: Cell) -> Option<&Text> {
+        cell.is_string().then(|| self.atoms.text(Atom(cell.id())))
     }
 
     pub fn as_number(&self, cell: Cell) -> Option<Number> {

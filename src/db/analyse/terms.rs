@@ -1,5 +1,6 @@
 //! Gives a clause's variables their slots, and turns its terms into patterns, arguments and expressions.
 
+use crate::arith::Function;
 use crate::atom::Atoms;
 use crate::db::block::Block;
 use crate::db::code::{Arg, Expr, Operation, Operator, Pat, Shape, Slot, Template};
@@ -180,6 +181,8 @@ impl<'a> Terms<'a> {
                 other => others.push((position, other)),
             }
         }
+        // Constants are the cheapest to match and the likeliest to fail.
+        others.sort_by_key(|(_, pat)| !matches!(pat, Pat::Const(_)));
         Pat::Compound(Box::new(Shape {
             functor: self.block.key(term),
             new: new.into(),
@@ -197,13 +200,12 @@ impl<'a> Terms<'a> {
         match term.tag() {
             tag::REF => return self.known_slot(term).map(|slot| Expr { slot, ..Expr::default() }),
             tag::INT => return term.as_small().map(constant),
-            tag::FLOAT => {
-                return Some(apply(Operator::Float, constant(term.as_small_float()?.to_bits() as i64), constant(0)));
-            }
+            tag::FLOAT => return term.as_small_float().map(float),
             _ => {}
         }
         let compound = self.block.callable(term).filter(|_| depth > 0)?;
-        let operator = match (atoms.name(compound.name), compound.arity) {
+        let name = atoms.name(compound.name);
+        let operator = match (name, compound.arity) {
             ("+", 2) => Operator::Add,
             ("-", 2) => Operator::Subtract,
             ("*", 2) => Operator::Multiply,
@@ -224,8 +226,11 @@ impl<'a> Terms<'a> {
             ("**", 2) if !constraint => Operator::Power,
             ("/", 2) if !constraint => Operator::Divide,
             ("sqrt", 1) if !constraint => Operator::SquareRoot,
+            ("pi", 0) if !constraint => return Some(float(std::f64::consts::PI)),
+            (_, 1 | 2) if !constraint => Operator::Other,
             _ => return None,
         };
+        let function = Function::repeatable(name, compound.arity)?;
         let operand =
             |position| self.expr_within(atoms, self.block.0[compound.first + position], constraint, depth - 1);
         let (left, right) = (operand(0)?, if compound.arity == 2 { operand(1)? } else { constant(0) });
@@ -234,7 +239,7 @@ impl<'a> Terms<'a> {
         Some(match operator {
             Operator::Add if is_variable && is_constant => Expr { offset: right.offset, ..left },
             Operator::Subtract if is_variable && is_constant => Expr { offset: -right.offset, ..left },
-            _ => apply(operator, left, right),
+            _ => apply(Operation { operator, function: Some(function), left, right }),
         })
     }
 }
@@ -243,6 +248,15 @@ fn constant(offset: i64) -> Expr {
     Expr { offset, ..Expr::default() }
 }
 
-fn apply(operator: Operator, left: Expr, right: Expr) -> Expr {
-    Expr { operation: Some(Box::new(Operation { operator, left, right })), ..Expr::default() }
+fn float(value: f64) -> Expr {
+    apply(Operation {
+        operator: Operator::Float,
+        function: None,
+        left: constant(value.to_bits() as i64),
+        right: constant(0),
+    })
+}
+
+fn apply(operation: Operation) -> Expr {
+    Expr { operation: Some(Box::new(operation)), ..Expr::default() }
 }

@@ -1,6 +1,6 @@
 //! The nodes of a clause body: one for each goal, each naming those that can follow it.
 
-use super::{Accept, Arg, Expr, Inspect, NodeId, Pat, PredId, RuleId, Slot, TypeTest};
+use super::{Accept, Alt, Arg, Expr, Inspect, NodeId, Pat, PredId, RuleId, Slot, TypeTest};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Branch {
@@ -13,13 +13,14 @@ pub enum Branch {
 }
 
 /// Writes the arguments of a call into slots: first those that have to be made, then plain copies.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Moves {
     pub made: Box<[(Slot, Arg)]>,
     /// Each is to a slot, from a slot.
     pub copies: Box<[(Slot, Slot)]>,
 }
 
+#[derive(Clone)]
 pub struct Call {
     pub pred: PredId,
     pub next: NodeId,
@@ -29,6 +30,7 @@ pub struct Call {
 }
 
 /// A node with a `slow` exit handles the common case in place; the exit leads to an ordinary call of the same goal.
+#[derive(Clone)]
 #[repr(u8)]
 pub enum Node {
     Call(Call),
@@ -128,6 +130,8 @@ pub enum Node {
         mark: Slot,
         next: NodeId,
     },
+    /// Tries a chain of clauses on the arguments in the frame, once a guard has been tested.
+    Clauses(Alt),
     /// A query has an answer.
     Stop,
     /// Enters the predicate that the driver names.

@@ -1,6 +1,7 @@
 //! What nodes work on: terms to build, patterns to match, expressions and tests.
 
 use super::Slot;
+use crate::arith::Function;
 use crate::term::Cell;
 
 /// A term to build, as a block of cells. A cell tagged as attributed stands for a slot: see `Template::hole`.
@@ -94,11 +95,13 @@ pub enum Operator {
     SquareRoot,
     /// A float constant, whose bits are the offset of the first operand.
     Float,
+    /// Computed by the table of functions alone.
+    Other,
 }
 
 /// Arithmetic that needs no term built. Whatever it cannot do is left to the real predicate.
 /// The usual operand, `slot + offset` with either part absent, is told from the rest by one test.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Expr {
     /// 0 for none.
     pub slot: Slot,
@@ -106,8 +109,11 @@ pub struct Expr {
     pub operation: Option<Box<Operation>>,
 }
 
+#[derive(Clone)]
 pub struct Operation {
     pub operator: Operator,
+    /// For the operands that `operator` has no short way for.
+    pub function: Option<Function>,
     pub left: Expr,
     pub right: Expr,
 }
@@ -169,6 +175,7 @@ pub enum Inspection {
     Compare,
 }
 
+#[derive(Clone)]
 pub struct Inspect {
     pub what: Inspection,
     pub inputs: [Arg; 2],
