@@ -3,7 +3,8 @@
 
 :- module('$control',
           [ catch/3, catch_with_backtrace/3, once/1, ignore/1, not/1, forall/2, findall/3, findall/4, (^)/2, (@)/2,
-            '$call'/3, '$call_each'/1, '$interpret'/4, '$not_unifiable'/2, '$memberchk'/2, '$append_terminals'/3
+            '$call'/3, '$call_each'/1, '$interpret'/4, '$not_unifiable'/2, '$memberchk'/2, '$lengthen'/3,
+            '$append_terminals'/3
           ]).
 
 :- meta_predicate
@@ -104,6 +105,10 @@ run_opaque(Goal, Module) :-
 
 % memberchk/2 where the list is open, or woken goals decide.
 '$memberchk'(Element, [Head|Tail]) :- ( Element = Head -> true ; memberchk(Element, Tail) ).
+
+% length/2 where the list is open and its length unknown.
+'$lengthen'([], Length, Length).
+'$lengthen'([_|Tail], Known, Length) :- Next is Known + 1, '$lengthen'(Tail, Next, Length).
 
 '$append_terminals'([], List, List).
 '$append_terminals'([Head|Tail], Rest, [Head|List]) :- '$append_terminals'(Tail, Rest, List).

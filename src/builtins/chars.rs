@@ -133,9 +133,10 @@ fn is_graph(char: char) -> bool {
 /// A character given as a code or as text. `None` is the end of a file.
 #[inline]
 pub(super) fn character(heap: &Heap, cell: Cell) -> Result<Option<char>> {
-    char_with_code(cell)
-        .or_else(|| heap.as_char(cell))
-        .map_or_else(|| rare_character(heap, cell), |char| Ok(Some(char)))
+    match if cell.is_atom() { heap.as_char(cell) } else { char_with_code(cell) } {
+        None => rare_character(heap, cell),
+        found => Ok(found),
+    }
 }
 
 fn rare_character(heap: &Heap, cell: Cell) -> Result<Option<char>> {

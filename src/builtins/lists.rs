@@ -28,14 +28,12 @@ fn length(m: &mut Machine) -> Result<bool> {
     } else if tail == length {
         return Ok(false);
     }
-    let lengths = wanted.map_or(known..usize::MAX, |wanted| wanted.max(known)..wanted + 1);
-    m.each(lengths, move |m, length| {
-        let extra = length - known;
-        m.reserve_cells(extra.saturating_mul(2))?;
-        let start = m.heap.top();
-        let more = m.heap.new_list((0..extra).map(|element| Cell::reference(start + 2 * element)));
-        Ok(m.unify(m.heap.skip_list(m.arg(0)).1, more)? && m.unify(m.arg(1), length)?)
-    })
+    let Some(wanted) = wanted else { return m.run_instead("$lengthen", &[tail, Cell::small(known as i64), length]) };
+    let Some(extra) = wanted.checked_sub(known) else { return Ok(false) };
+    m.reserve_cells(extra.saturating_mul(2))?;
+    let start = m.heap.top();
+    let more = m.heap.new_list((0..extra).map(|element| Cell::reference(start + 2 * element)));
+    m.unify(tail, more)
 }
 
 /// Stops early at the end of the known cells, and on a cyclic list, so that the caller's loop can be interrupted.

@@ -66,11 +66,34 @@ fn sort_arguments(m: &mut Machine, key: impl Fn(&Heap, Cell) -> Result<Cell>, de
 
 /// A stable sort.
 pub(super) fn sort(m: &mut Machine, items: &mut Vec<Keyed>, descending: bool) -> Result<()> {
+    let flip = -i64::from(descending);
     if items.iter().all(|item| item.key.tag() == tag::INT) {
-        let flip = -i64::from(descending);
         items.sort_by_key(|item| item.key.0 as i64 ^ flip);
         return Ok(());
     }
+    let Some(mut ranked) = by_first_argument(&m.heap, items) else { return merge_sort(m, items, descending) };
+    ranked.sort_by_key(|&(rank, _)| rank ^ flip);
+    items.clear();
+    let mut tied = Vec::new();
+    for run in ranked.chunk_by(|left, right| left.0 == right.0) {
+        tied.extend(run.iter().map(|&(_, item)| item));
+        merge_sort(m, &mut tied, descending)?;
+        items.append(&mut tied);
+    }
+    Ok(())
+}
+
+/// If many keys have one functor and an integer as their first argument, as `X-Y` often does: the items with those.
+fn by_first_argument(heap: &Heap, items: &[Keyed]) -> Option<Vec<(i64, Keyed)>> {
+    let functor = heap.as_compound(items.get(32)?.key).filter(|compound| compound.arity > 0)?.functor();
+    let rank = |item: &Keyed| {
+        let compound = heap.as_compound(item.key).filter(|compound| compound.functor() == functor)?;
+        Some((heap.small_integer(heap.at(compound.first))?, *item))
+    };
+    items.iter().map(rank).collect()
+}
+
+fn merge_sort(m: &mut Machine, items: &mut Vec<Keyed>, descending: bool) -> Result<()> {
     // The library's sort may panic when the order is not total, and on cyclic terms it is not.
     const RUN: usize = 4;
     let out_of_order = if descending { Ordering::Less } else { Ordering::Greater };

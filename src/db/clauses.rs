@@ -209,18 +209,25 @@ impl Clauses {
         true
     }
 
-    /// Starts a scan for the clauses that may match a call. The arguments are dereferenced.
-    #[inline]
-    pub fn open(&mut self, heap: Block, args: &[Cell], generation: u64) -> Cursor {
+    /// Starts a scan for the clauses that may match a call, and takes its first step. The arguments are dereferenced.
+    #[inline(always)]
+    pub fn open(&mut self, heap: Block, args: &[Cell], generation: u64) -> Option<(usize, Cursor)> {
         let (mut index, mut chains) = self.shortest_chains(heap, args);
-        if chains[0].length + chains[1].length > SHORT_CHAIN && self.add_index(heap, args) {
+        let length = chains[0].length + chains[1].length;
+        if length <= 1 {
+            // A chain starts at a clause that is alive, and there is no other to tell it from.
+            let only = chains[0].first.min(chains[1].first);
+            return (length == 1).then_some((only as usize, Cursor { generation, index, positions: [END; 2] }));
+        } else if length > SHORT_CHAIN && self.add_index(heap, args) {
             (index, chains) = self.shortest_chains(heap, args);
         }
         let mut cursor = Cursor { generation, index, positions: [chains[0].first, chains[1].first] };
         for chain in 0..2 {
-            cursor.positions[chain] = self.candidate_from(cursor.positions[chain], &cursor, heap, args);
+            if cursor.positions[chain] != END {
+                cursor.positions[chain] = self.candidate_from(cursor.positions[chain], &cursor, heap, args);
+            }
         }
-        cursor
+        Some((self.advance(&mut cursor, heap, args)?, cursor))
     }
 
     /// The position of the next candidate. The cursor moves on to the one after it, so the last leaves no choice.
@@ -260,7 +267,8 @@ impl Clauses {
     fn shortest_chains(&mut self, heap: Block, args: &[Cell]) -> (u32, [Chain; 2]) {
         let is_dead = |position: u32| !self.list[position as usize].is_alive();
         let (mut best, mut shortest) = ((0, [Chain::EMPTY; 2]), u32::MAX);
-        for (number, index) in (0..).zip(&mut self.indexes) {
+        // The first index lists every clause, so it is the last resort.
+        for (number, index) in self.indexes.iter_mut().enumerate().rev() {
             let keyed = match index.key(heap, args) {
                 Some(key) => index.keyed.get_mut(&key).map_or(Chain::EMPTY, |chain| chain.trim(&index.next, is_dead)),
                 None if number == 0 => Chain::EMPTY,
@@ -268,7 +276,7 @@ impl Clauses {
             };
             let open = index.open.trim(&index.next, is_dead);
             if keyed.length + open.length < shortest {
-                (best, shortest) = ((number, [keyed, open]), keyed.length + open.length);
+                (best, shortest) = ((number as u32, [keyed, open]), keyed.length + open.length);
                 if shortest <= 2 {
                     break;
                 }

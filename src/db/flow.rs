@@ -50,9 +50,9 @@ impl Uses {
 
     fn expr(&mut self, expr: &Expr) {
         self.reads.extend((expr.slot != 0).then_some(expr.slot));
-        if let Some(operation) = &expr.operation {
-            self.expr(&operation.left);
-            self.expr(&operation.right);
+        if let Some(chain) = &expr.chain {
+            self.expr(&chain.first);
+            chain.operations.iter().for_each(|operation| self.expr(&operation.right));
         }
     }
 
@@ -99,6 +99,7 @@ impl Node {
             | Self::Let { next, .. }
             | Self::Unify { next, .. }
             | Self::Match { next, .. }
+            | Self::Count { next, .. }
             | Self::Cut { next, .. }
             | Self::SoftCut { next, .. }
             | Self::Leave { next, .. } => smallvec![next],

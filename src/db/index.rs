@@ -20,19 +20,29 @@ const DEPTH: usize = 3;
 const WIDTH: usize = 12;
 
 /// A part of a head: argument positions from the outside in.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(super) struct Path {
-    steps: SmallVec<[u8; 8]>,
+    steps: [u8; DEPTH],
+    depth: u8,
     /// The key is the whole term there, not just its principal functor.
     whole: bool,
 }
 
 impl Path {
     /// Feeds the key at this path to the hasher. `None` if a variable is in the way.
-    #[inline]
+    #[inline(always)]
     fn hash(&self, block: Block, args: &[Cell], hasher: &mut FxHasher) -> Option<()> {
-        let mut cell = block.deref(args[usize::from(self.steps[0])]);
-        for &step in &self.steps[1..] {
+        let cell = args[usize::from(self.steps[0])];
+        if cell.is_atomic() {
+            hasher.write_u64(cell.0);
+            return Some(());
+        }
+        self.hash_inside(block, block.deref(cell), hasher)
+    }
+
+    #[inline(never)]
+    fn hash_inside(&self, block: Block, mut cell: Cell, hasher: &mut FxHasher) -> Option<()> {
+        for &step in &self.steps[1..usize::from(self.depth)] {
             match block.callable(cell).filter(|compound| usize::from(step) < compound.arity) {
                 Some(compound) => cell = block.get(compound.first + usize::from(step)),
                 None => break,
@@ -65,7 +75,7 @@ pub(super) fn bound_paths(heap: Block, args: &[Cell], is_useful: &impl Fn(&Path)
     fn collect(
         heap: Block,
         args: &[Cell],
-        parent: &[u8],
+        parent: Path,
         is_useful: &impl Fn(&Path) -> bool,
         found: &mut SmallVec<[Path; 4]>,
     ) {
@@ -74,22 +84,23 @@ pub(super) fn bound_paths(heap: Block, args: &[Cell], is_useful: &impl Fn(&Path)
             if arg.is_var() {
                 continue;
             }
-            let mut path = Path { steps: parent.iter().copied().chain([position]).collect(), whole: true };
+            let mut path = Path { depth: parent.depth + 1, whole: true, ..parent };
+            path.steps[usize::from(parent.depth)] = position;
             if hash_whole(heap, arg, &mut FxHasher::default()).is_some() && is_useful(&path) {
                 found.push(path);
                 continue;
             }
             path.whole = false;
             if is_useful(&path) {
-                found.push(path.clone());
-                if let Some(compound) = heap.callable(arg).filter(|_| path.steps.len() < DEPTH) {
-                    collect(heap, &heap.0[compound.first..][..compound.arity], &path.steps, is_useful, found);
+                found.push(path);
+                if let Some(compound) = heap.callable(arg).filter(|_| usize::from(path.depth) < DEPTH) {
+                    collect(heap, &heap.0[compound.first..][..compound.arity], path, is_useful, found);
                 }
             }
         }
     }
     let mut found = SmallVec::new();
-    collect(heap, args, &[], is_useful, &mut found);
+    collect(heap, args, Path::default(), is_useful, &mut found);
     found
 }
 
@@ -132,10 +143,12 @@ impl Index {
         Self { paths, keyed: FxHashMap::default(), open: Chain::EMPTY, next: Vec::new() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn key(&self, block: Block, args: &[Cell]) -> Option<u32> {
         let mut hasher = FxHasher::default();
-        self.paths.iter().try_for_each(|path| path.hash(block, args, &mut hasher))?;
+        for path in &self.paths {
+            path.hash(block, args, &mut hasher)?;
+        }
         let hash = hasher.finish();
         (!self.paths.is_empty()).then_some((hash ^ hash >> 32) as u32)
     }

@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 
 use super::frame::Frame;
 use crate::arith::{Context, Function};
-use crate::db::code::{Expr, Operation, Operator};
+use crate::db::code::{Chain, Expr, Operation, Operator};
 use crate::number::Number;
 use crate::term::{Cell, Heap};
 
@@ -23,12 +23,20 @@ impl Frame<'_> {
             // Both fit in 61 bits.
             return Some(heap.small_integer(self.get(expr.slot))?.wrapping_add(expr.offset));
         }
-        expr.operation.as_ref().map_or(Some(expr.offset), |operation| self.apply(heap, operation))
+        expr.chain.as_ref().map_or(Some(expr.offset), |chain| self.apply(heap, chain))
     }
 
     #[inline(never)]
-    fn apply(self, heap: &Heap, Operation { operator, left, right, .. }: &Operation) -> Option<i64> {
-        on_integers(*operator, self.integer(heap, left)?, self.integer(heap, right)?)
+    fn apply(self, heap: &Heap, chain: &Chain) -> Option<i64> {
+        // The first operand is never a chain.
+        let mut value = chain.first.offset;
+        if chain.first.slot != 0 {
+            value = value.wrapping_add(heap.small_integer(self.get(chain.first.slot))?);
+        }
+        for operation in &chain.operations {
+            value = on_integers(operation.operator, value, self.integer(heap, &operation.right)?)?;
+        }
+        Some(value)
     }
 
     /// The value of an expression that `integer` could not do.
@@ -46,24 +54,28 @@ impl Frame<'_> {
         self.value(heap, context, left)?.exact_float()?.partial_cmp(&self.value(heap, context, right)?.exact_float()?)
     }
 
+    #[inline(always)]
     fn value(self, heap: &Heap, context: &mut Context, expr: &Expr) -> Option<Value> {
-        match expr.operation.as_deref() {
-            Some(Operation { operator: Operator::Float, left, .. }) => {
-                Some(Value::Float(f64::from_bits(left.offset as u64)))
-            }
-            Some(Operation { operator, function, left, right }) => {
-                let (left, right) = (self.value(heap, context, left)?, self.value(heap, context, right)?);
-                on_values(*operator, left, right).or_else(|| match (operator, left, right) {
-                    // The result would be a big integer, which would then be computed twice.
-                    (Operator::Power | Operator::ShiftLeft, Value::Int(_), Value::Int(_)) => None,
-                    _ => by_table(context, (*function)?, left, right),
-                })
-            }
+        match &expr.chain {
+            Some(chain) => self.value_of_chain(heap, context, chain),
             None => self.integer(heap, expr).map(Value::Int).or_else(|| {
-                let value = Value::Float(heap.deref(self.get(expr.slot)).as_small_float()?);
-                if expr.offset == 0 { Some(value) } else { on_values(Operator::Add, value, Value::Int(expr.offset)) }
+                let value = heap.deref(self.get(expr.slot)).as_small_float()?;
+                Some(Value::Float(if expr.offset == 0 { value } else { value + expr.offset as f64 }))
             }),
         }
+    }
+
+    fn value_of_chain(self, heap: &Heap, context: &mut Context, chain: &Chain) -> Option<Value> {
+        let mut value = self.value(heap, context, &chain.first)?;
+        for Operation { operator, function, right } in &chain.operations {
+            let right = self.value(heap, context, right)?;
+            value = on_values(*operator, value, right).or_else(|| match (operator, value, right) {
+                // The result would be a big integer, which would then be computed twice.
+                (Operator::Power | Operator::ShiftLeft, Value::Int(_), Value::Int(_)) => None,
+                _ => by_table(context, (*function)?, value, right),
+            })?;
+        }
+        Some(value)
     }
 }
 
@@ -101,11 +113,13 @@ fn on_integers(operator: Operator, left: i64, right: i64) -> Option<i64> {
     }
 }
 
+#[inline(always)]
 fn on_values(operator: Operator, left: Value, right: Value) -> Option<Value> {
     if let (Value::Int(left), Value::Int(right)) = (left, right) {
         match operator {
             Operator::Divide if left.checked_rem(right)? == 0 => return Some(Value::Int(left / right)),
             Operator::Divide | Operator::SquareRoot => {}
+            Operator::Float => return Some(Value::Float(f64::from_bits(left as u64))),
             _ => return on_integers(operator, left, right).map(Value::Int),
         }
     }

@@ -48,6 +48,7 @@ impl Machine {
                 self.control.fuel += 1;
                 Ok(())
             }
+            Exit::Tick => self.tick(),
             Exit::Grow => {
                 self.make_room(self.control.stack_top.max(self.control.frame + WINDOW));
                 Ok(())

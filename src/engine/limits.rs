@@ -132,8 +132,18 @@ impl Machine {
             self.control.fuel -= 1;
             return Ok(());
         }
+        self.tick_without_fuel()
+    }
+
+    #[inline(never)]
+    fn tick_without_fuel(&mut self) -> Result<()> {
         self.limits.fuel_end += 1;
-        if self.limits.fuel_end.is_multiple_of(64) { self.poll() } else { Ok(()) }
+        if self.limits.forced_collection.is_none() && !self.is_diverting() && !self.is_upkeep_due() {
+            self.fill_up();
+        } else if !self.limits.fuel_end.is_multiple_of(64) {
+            return Ok(());
+        }
+        self.poll()
     }
 
     /// Raises an interrupt, or a time or inference limit, that is due. Long builtins call it now and then.
@@ -179,26 +189,32 @@ impl Machine {
 
     /// The check on entry to a predicate, when the fuel has run out.
     pub(super) fn refuel(&mut self) -> Result<()> {
-        let to_limit = self.limits.inference_limit.saturating_sub(self.inferences()).max(1);
-        self.set_fuel(self.limits.forced_collection.unwrap_or(CALLS_PER_POLL).min(to_limit));
+        self.fill_up();
         self.poll()?;
         if let Some(calls) = self.limits.forced_collection.filter(|_| self.inferences() >= self.limits.next_forced) {
             return self.force_collection(calls);
         }
-        let limits = &self.limits;
-        let code_is_due = self.db.code.retired.len() > 4096 + self.stack_bytes() / 256;
-        let sweep_atoms = self.heap.atoms.bytes() > limits.next_atom_sweep;
-        if limits.is_recovering
-            || code_is_due
-            || sweep_atoms
-            || !(limits.give_back_below..=limits.next_collection).contains(&self.stack_bytes())
-        {
-            self.collect_and_check(sweep_atoms || limits.is_recovering)?;
+        if self.is_upkeep_due() {
+            self.collect_and_check(self.heap.atoms.bytes() > self.limits.next_atom_sweep || self.limits.is_recovering)?;
         }
         if self.is_diverting() {
             self.divert();
         }
         Ok(())
+    }
+
+    fn fill_up(&mut self) {
+        let to_limit = self.limits.inference_limit.saturating_sub(self.inferences()).max(1);
+        self.set_fuel(self.limits.forced_collection.unwrap_or(CALLS_PER_POLL).min(to_limit));
+    }
+
+    /// Whether the heap, the constants or the code are due to be collected.
+    fn is_upkeep_due(&self) -> bool {
+        let (limits, stacks) = (&self.limits, self.stack_bytes());
+        limits.is_recovering
+            || self.db.code.retired.len() > 4096 + stacks / 256
+            || self.heap.atoms.bytes() > limits.next_atom_sweep
+            || !(limits.give_back_below..=limits.next_collection).contains(&stacks)
     }
 
     /// Collections come less often as they cost more, so that large and long programs can be tested too.

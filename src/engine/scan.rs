@@ -45,9 +45,14 @@ impl Machine {
     #[inline(always)]
     fn scanned_args(&self, pred: PredId) -> SmallVec<[Cell; 8]> {
         let slots = &self.stack[self.control.frame + usize::from(FIRST_ARG)..][..self.db.pred(pred).arity];
-        let mut args = SmallVec::new();
-        slots.iter().for_each(|&word| args.push(self.heap.deref(Cell(word))));
-        args
+        let deref = |&word: &u64| self.heap.deref(Cell(word));
+        if slots.len() > 8 {
+            return slots.iter().map(deref).collect();
+        }
+        // Filling an array is much cheaper than pushing.
+        let mut args = [Cell::NIL; 8];
+        args.iter_mut().zip(slots).for_each(|(arg, word)| *arg = deref(word));
+        SmallVec::from_buf_and_len(args, slots.len())
     }
 
     #[inline(always)]
@@ -55,8 +60,7 @@ impl Machine {
         self.sweep_if_due(pred);
         let (args, generation) = (self.scanned_args(pred), self.db.generation);
         let (heap, clauses) = (Block(self.heap.slice(0, self.heap.top())), self.db.clauses_mut(pred));
-        let mut cursor = clauses.open(heap, &args, generation);
-        let Some(position) = clauses.advance(&mut cursor, heap, &args) else { return Ok(false) };
+        let Some((position, cursor)) = clauses.open(heap, &args, generation) else { return Ok(false) };
         if !cursor.is_done() {
             let target =
                 self.scans.push(self.control.choices.len(), Scan { pred, caller: self.control.pred, cursor, attempt });
@@ -129,10 +133,8 @@ impl Machine {
         let head = self.heap.as_callable(head).map_or(&[][..], |head| self.heap.args(head));
         let args: SmallVec<[Cell; 8]> = head.iter().map(|&arg| self.heap.deref(arg)).collect();
         let generation = self.db.generation;
-        let mut cursor = self.db.clauses_mut(pred).open(Block(self.heap.slice(0, self.heap.top())), &args, generation);
-        while let Some(position) =
-            self.db.clauses_mut(pred).advance(&mut cursor, Block(self.heap.slice(0, self.heap.top())), &args)
-        {
+        let mut next = self.db.clauses_mut(pred).open(Block(self.heap.slice(0, self.heap.top())), &args, generation);
+        while let Some((position, mut cursor)) = next {
             let (snapshot, base) = (self.heap.snapshot(), self.heap.top());
             let source = &self.db.pred(pred).clauses.get(position).source;
             self.heap.import(&source.cells);
@@ -142,6 +144,8 @@ impl Machine {
             if unifies {
                 self.db.erase(pred, position);
             }
+            let heap = Block(self.heap.slice(0, self.heap.top()));
+            next = self.db.clauses_mut(pred).advance(&mut cursor, heap, &args).map(|position| (position, cursor));
         }
         self.sweep_if_due(pred);
     }

@@ -23,6 +23,8 @@ pub(super) enum Exit {
     UnknownGoal,
     /// The fuel ran out on entering the predicate.
     Poll,
+    /// The fuel ran out on a step of counting, before the node.
+    Tick,
     /// Woken goals must run before the node.
     Wake,
     /// The node needs a larger frame stack.
@@ -228,6 +230,21 @@ pub(super) fn solve(
                         };
                         control.push(heap, kind, *alternative, base, control.stack_top.max(base + usize::from(*size)));
                         jump!(*next)
+                    }
+                    Node::Count { counter, limit, size, next } => {
+                        let (value, limit) = (frame.get(*counter).successor(), frame.get(*limit));
+                        if (value.0 as i64) < limit.0 as i64 {
+                            control.push(heap, Kind::Or, node, base, control.stack_top.max(base + usize::from(*size)));
+                        } else if value != limit {
+                            break 'fail;
+                        }
+                        frame.set(*counter, value);
+                        node = *next;
+                        if control.fuel <= 1 {
+                            leave!(Exit::Tick);
+                        }
+                        control.fuel -= 1;
+                        continue 'run;
                     }
                     Node::Cut { mark, next } => {
                         let height = frame.get(*mark).index();

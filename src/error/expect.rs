@@ -36,6 +36,11 @@ impl Heap {
     /// An integer of any size, clamped to an `i64`: for counts and positions, where huge values all behave alike.
     #[inline]
     pub fn clamped_int(&self, cell: Cell) -> Result<i64> {
+        cell.as_small().map_or_else(|| self.any_clamped_int(cell), Ok)
+    }
+
+    #[inline(never)]
+    fn any_clamped_int(&self, cell: Cell) -> Result<i64> {
         match self.view(cell) {
             View::Big(value) => Ok(if value.signum().is_one() { i64::MAX } else { i64::MIN }),
             _ => self.int(cell),

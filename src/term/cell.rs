@@ -202,6 +202,12 @@ impl Cell {
         if self.tag() == tag::INT { Some(self.0 as i64 >> 3) } else { None }
     }
 
+    /// The next integer, after one that is known not to be the largest in a cell.
+    #[inline(always)]
+    pub const fn successor(self) -> Self {
+        Self(self.0.wrapping_add(1 << 3))
+    }
+
     /// The value of a float that fits in the cell.
     #[inline]
     pub fn as_small_float(self) -> Option<f64> {

@@ -163,15 +163,15 @@ impl Heap {
     /// The number of list cells, and the dereferenced term after them, which is a list cell if the list is cyclic.
     pub fn skip_list(&self, list: Cell) -> (usize, Cell) {
         let mut rest = self.deref(list);
-        let (mut length, mut landmark) = (0usize, rest);
+        let (mut length, mut landmark, mut lap_end) = (0usize, rest, 1);
         while rest.is_cons() {
             rest = self.deref(self.at(rest.index() + 1));
             length += 1;
             if rest == landmark {
                 break;
-            }
-            if length.is_power_of_two() {
-                landmark = rest;
+            } else if length == lap_end {
+                std::hint::cold_path();
+                (landmark, lap_end) = (rest, 2 * lap_end);
             }
         }
         (length, rest)

@@ -91,7 +91,7 @@ impl<'a> Analyser<'a> {
     }
 
     /// An ordinary call of the goal, which leaves the same variables unseen as it found.
-    fn slow_path(&mut self, goal: Goal, no: NodeId) -> NodeId {
+    pub(super) fn slow_path(&mut self, goal: Goal, no: NodeId) -> NodeId {
         let Some((called, args)) = self.parts(goal) else { return FAIL };
         let (checkpoint, at) = (self.terms.checkpoint(), self.reserve());
         let mut call = Goal { at, last: false, ..goal };
@@ -114,8 +114,8 @@ impl<'a> Analyser<'a> {
             ("!" | "$", []) => Node::Cut { mark: goal.cut, next: goal.next },
             ("=", &[left, right]) => self.unify(left, right, goal.next),
             ("is", &[result, value]) => self.evaluate(goal, result, value, false)?,
-            ("arg", &[position, term, result]) if !position.is_compound() && result.is_var() => {
-                let (position, term) = (self.terms.expr(self.atoms, position, true)?, self.terms.known_slot(term)?);
+            ("arg", &[position, term, result]) if result.is_var() => {
+                let (position, term) = (self.terms.integer(position)?, self.terms.known_slot(term)?);
                 let slow = self.slow_path(goal, FAIL);
                 let (result, first) = self.terms.meet(result);
                 Node::ArgOf { term, result, first, position, next: goal.next, slow }
@@ -127,6 +127,10 @@ impl<'a> Analyser<'a> {
             ("compare", &[order, left, right]) if self.terms.is_new(order) => {
                 self.inspect(goal, Inspection::Compare, &[left, right], &[order])?
             }
+            ("between", &[low, high, value]) if self.is_standard(goal, called) => {
+                self.between(goal, low, high, value)?
+            }
+            ("succ", &[before, after]) if self.is_standard(goal, called) => self.successor(goal, before, after)?,
             (name, &[left, right]) if name.starts_with('#') && self.is_standard(goal, called) => {
                 self.ground_constraint(goal, &name[1..], left, right)?
             }

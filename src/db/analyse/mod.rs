@@ -3,6 +3,7 @@
 //! Goals are taken in source order from an explicit stack. Each is given the id of its own node and of the next one.
 
 mod control;
+mod counting;
 mod goals;
 mod terms;
 
@@ -118,7 +119,7 @@ impl Analyser<'_> {
             }
             match &mut node {
                 Node::Call(call) => call.size = frame_size,
-                Node::Or { size, .. } => *size = frame_size,
+                Node::Or { size, .. } | Node::Count { size, .. } => *size = frame_size,
                 Node::Last(call, moves) => (call.size, *moves) = (frame_size, call.args.in_place(frame_size)),
                 _ => {}
             }

@@ -3,7 +3,7 @@
 use crate::arith::Function;
 use crate::atom::Atoms;
 use crate::db::block::Block;
-use crate::db::code::{Arg, Expr, Operation, Operator, Pat, Shape, Slot, Template};
+use crate::db::code::{Arg, Chain, Expr, Operation, Operator, Pat, Shape, Slot, Template};
 use crate::term::{Cell, tag};
 
 /// Patterns and expressions are matched, and dropped, by recursion.
@@ -191,6 +191,11 @@ impl<'a> Terms<'a> {
         }))
     }
 
+    /// A small integer, or a known variable that may hold one.
+    pub fn integer(&self, term: Cell) -> Option<Expr> {
+        term.as_small().map(constant).or_else(|| Some(Expr { slot: self.known_slot(term)?, ..Expr::default() }))
+    }
+
     /// An expression over known variables. With `constraint`, only what clpfd evaluates as `is/2` does.
     pub fn expr(&self, atoms: &Atoms, term: Cell, constraint: bool) -> Option<Expr> {
         self.expr_within(atoms, term, constraint, EXPRESSION_DEPTH)
@@ -198,8 +203,7 @@ impl<'a> Terms<'a> {
 
     fn expr_within(&self, atoms: &Atoms, term: Cell, constraint: bool, depth: usize) -> Option<Expr> {
         match term.tag() {
-            tag::REF => return self.known_slot(term).map(|slot| Expr { slot, ..Expr::default() }),
-            tag::INT => return term.as_small().map(constant),
+            tag::REF | tag::INT => return self.integer(term),
             tag::FLOAT => return term.as_small_float().map(float),
             _ => {}
         }
@@ -235,11 +239,14 @@ impl<'a> Terms<'a> {
             |position| self.expr_within(atoms, self.block.0[compound.first + position], constraint, depth - 1);
         let (left, right) = (operand(0)?, if compound.arity == 2 { operand(1)? } else { constant(0) });
         let is_variable = left.slot != 0 && left.offset == 0;
-        let is_constant = right.slot == 0 && right.operation.is_none() && right.offset != 0;
+        let is_constant = right.slot == 0 && right.chain.is_none() && right.offset != 0;
         Some(match operator {
             Operator::Add if is_variable && is_constant => Expr { offset: right.offset, ..left },
             Operator::Subtract if is_variable && is_constant => Expr { offset: -right.offset, ..left },
-            _ => apply(Operation { operator, function: Some(function), left, right }),
+            Operator::Add | Operator::Multiply if left.chain.is_none() && right.chain.is_some() => {
+                apply(right, Operation { operator, function: Some(function), right: left })
+            }
+            _ => apply(left, Operation { operator, function: Some(function), right }),
         })
     }
 }
@@ -249,14 +256,11 @@ fn constant(offset: i64) -> Expr {
 }
 
 fn float(value: f64) -> Expr {
-    apply(Operation {
-        operator: Operator::Float,
-        function: None,
-        left: constant(value.to_bits() as i64),
-        right: constant(0),
-    })
+    apply(constant(value.to_bits() as i64), Operation { operator: Operator::Float, function: None, right: constant(0) })
 }
 
-fn apply(operation: Operation) -> Expr {
-    Expr { operation: Some(Box::new(operation)), ..Expr::default() }
+fn apply(mut left: Expr, operation: Operation) -> Expr {
+    let mut chain = left.chain.take().unwrap_or_else(|| Box::new(Chain { first: left, operations: Vec::new() }));
+    chain.operations.push(operation);
+    Expr { chain: Some(chain), ..Expr::default() }
 }

@@ -116,6 +116,14 @@ pub enum Node {
         next: NodeId,
         alternative: NodeId,
     },
+    /// A step of `between/3`: adds one to the counter and, unless that reaches the limit, pushes a choicepoint for
+    /// this node. Both slots hold small integers.
+    Count {
+        counter: Slot,
+        limit: Slot,
+        size: Slot,
+        next: NodeId,
+    },
     Cut {
         mark: Slot,
         next: NodeId,

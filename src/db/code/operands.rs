@@ -93,7 +93,7 @@ pub enum Operator {
     Negate,
     Abs,
     SquareRoot,
-    /// A float constant, whose bits are the offset of the first operand.
+    /// A float constant, whose bits are the integer that it is applied to.
     Float,
     /// Computed by the table of functions alone.
     Other,
@@ -106,7 +106,14 @@ pub struct Expr {
     /// 0 for none.
     pub slot: Slot,
     pub offset: i64,
-    pub operation: Option<Box<Operation>>,
+    pub chain: Option<Box<Chain>>,
+}
+
+/// Operations on a running value, as in `(A * B + C) mod D`. One loop does them all.
+#[derive(Clone)]
+pub struct Chain {
+    pub first: Expr,
+    pub operations: Vec<Operation>,
 }
 
 #[derive(Clone)]
@@ -114,7 +121,6 @@ pub struct Operation {
     pub operator: Operator,
     /// For the operands that `operator` has no short way for.
     pub function: Option<Function>,
-    pub left: Expr,
     pub right: Expr,
 }
 
@@ -156,6 +162,7 @@ pub struct Accept(pub u8);
 
 impl Accept {
     pub const EQUAL: Self = Self(0b010);
+    pub const GREATER: Self = Self(0b100);
     pub const DIFFERENT: Self = Self(0b101);
 
     #[inline(always)]
