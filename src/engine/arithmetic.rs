@@ -20,23 +20,35 @@ impl Frame<'_> {
     #[inline(always)]
     pub fn integer(self, heap: &Heap, expr: &Expr) -> Option<i64> {
         if expr.slot != 0 {
-            // Both fit in 61 bits.
-            return Some(heap.small_integer(self.get(expr.slot))?.wrapping_add(expr.offset));
+            return self.plain(heap, expr);
         }
         expr.chain.as_ref().map_or(Some(expr.offset), |chain| self.apply(heap, chain))
     }
 
+    /// Most chains are one operation on plain operands. With no loop and no call, that needs no registers saved.
     #[inline(never)]
     fn apply(self, heap: &Heap, chain: &Chain) -> Option<i64> {
-        // The first operand is never a chain.
-        let mut value = chain.first.offset;
-        if chain.first.slot != 0 {
-            value = value.wrapping_add(heap.small_integer(self.get(chain.first.slot))?);
+        match &chain.operations[..] {
+            [only] if only.right.chain.is_none() => {
+                on_integers(only.operator, self.plain(heap, &chain.first)?, self.plain(heap, &only.right)?)
+            }
+            _ => self.apply_all(heap, chain),
         }
+    }
+
+    #[inline(never)]
+    fn apply_all(self, heap: &Heap, chain: &Chain) -> Option<i64> {
+        let mut value = self.plain(heap, &chain.first)?;
         for operation in &chain.operations {
             value = on_integers(operation.operator, value, self.integer(heap, &operation.right)?)?;
         }
         Some(value)
+    }
+
+    /// The value of an expression that is not a chain. Its two parts each fit in 61 bits.
+    #[inline(always)]
+    fn plain(self, heap: &Heap, expr: &Expr) -> Option<i64> {
+        if expr.slot == 0 { Some(expr.offset) } else { Some(heap.small_integer(self.get(expr.slot))?.wrapping_add(expr.offset)) }
     }
 
     /// The value of an expression that `integer` could not do.
@@ -97,6 +109,7 @@ fn on_integers(operator: Operator, left: i64, right: i64) -> Option<i64> {
         Operator::Multiply => left.checked_mul(right),
         Operator::Quotient => left.checked_div(right),
         Operator::FloorQuotient => Some(left.checked_div(right)? - i64::from(rounds_up(left % right))),
+        Operator::Modulo if left >= 0 && right > 0 => Some((left as u64 % right as u64) as i64),
         Operator::Modulo => left.checked_rem(right).map(|rest| if rounds_up(rest) { rest + right } else { rest }),
         Operator::Remainder => left.checked_rem(right),
         Operator::Min => Some(left.min(right)),

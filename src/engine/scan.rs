@@ -125,7 +125,16 @@ impl Machine {
             self.heap.import(&source.cells);
         }
         let slots = &self.stack[self.control.frame + usize::from(FIRST_ARG)..];
-        own.iter().zip(slots).all(|(own, &word)| self.heap.unify(own.shifted(base), Cell(word))).then_some(base)
+        for (own, &word) in own.iter().zip(slots) {
+            let unifies = match own.is_atomic() {
+                true => self.heap.unify_atomic(Cell(word), *own),
+                false => self.heap.unify(own.shifted(base), Cell(word)),
+            };
+            if !unifies {
+                return None;
+            }
+        }
+        Some(base)
     }
 
     /// Removes the clauses whose heads unify with `head`.

@@ -112,6 +112,7 @@ pub struct Expr {
 /// Operations on a running value, as in `(A * B + C) mod D`. One loop does them all.
 #[derive(Clone)]
 pub struct Chain {
+    /// Never a chain.
     pub first: Expr,
     pub operations: Vec<Operation>,
 }
