@@ -95,7 +95,7 @@ fn by_first_argument(heap: &Heap, items: &[Keyed]) -> Option<Vec<(i64, Keyed)>> 
 
 fn merge_sort(m: &mut Machine, items: &mut Vec<Keyed>, descending: bool) -> Result<()> {
     // The library's sort may panic when the order is not total, and on cyclic terms it is not.
-    const RUN: usize = 4;
+    const RUN: usize = 8;
     let out_of_order = if descending { Ordering::Less } else { Ordering::Greater };
     for run in items.chunks_mut(RUN) {
         for mut position in 1..run.len() {

@@ -48,7 +48,11 @@ impl Frame<'_> {
     /// The value of an expression that is not a chain. Its two parts each fit in 61 bits.
     #[inline(always)]
     fn plain(self, heap: &Heap, expr: &Expr) -> Option<i64> {
-        if expr.slot == 0 { Some(expr.offset) } else { Some(heap.small_integer(self.get(expr.slot))?.wrapping_add(expr.offset)) }
+        if expr.slot == 0 {
+            Some(expr.offset)
+        } else {
+            Some(heap.small_integer(self.get(expr.slot))?.wrapping_add(expr.offset))
+        }
     }
 
     /// The value of an expression that `integer` could not do.

@@ -25,19 +25,47 @@ impl Heap {
 
     #[inline(never)]
     fn compare_in_full(&self, left: Cell, right: Cell) -> Ordering {
-        // Most keys are flat, such as `X-Y`, and are decided by a run along their arguments.
-        if left.tag() == tag::STRUCT && right.tag() == tag::STRUCT && self.at(left.index()) == self.at(right.index()) {
-            let arity = self.at(left.index()).arity();
-            let mut pairs = self.slice(left.index() + 1, arity).iter().zip(self.slice(right.index() + 1, arity));
-            match pairs.find(|(a, b)| a != b).map(|(&a, &b)| (self.deref(a), self.deref(b))) {
-                None => return Ordering::Equal,
-                Some((a, b)) if a != b && a.is_atomic() && b.is_atomic() => return self.compare_principals(a, b),
-                Some(_) => {}
-            }
-        } else if left.is_atomic() && right.is_atomic() {
-            return if left == right { Ordering::Equal } else { self.compare_principals(left, right) };
+        let (left, right) = self.skip_equal_start(left, right);
+        if left == right {
+            Ordering::Equal
+        } else if left.is_atomic() || right.is_atomic() {
+            self.compare_principals(left, right)
+        } else {
+            self.compare_deeply(left, right)
         }
-        self.compare_deeply(left, right)
+    }
+
+    /// Two dereferenced terms that compare as the given ones do. Most keys are flat, such as `X-Y` or a short list, and
+    /// a run along them ends at a constant.
+    #[inline(always)]
+    fn skip_equal_start(&self, mut left: Cell, mut right: Cell) -> (Cell, Cell) {
+        if left.tag() == tag::STRUCT && right.tag() == tag::STRUCT && self.at(left.index()) == self.at(right.index()) {
+            for position in 1..self.at(left.index()).arity() + 1 {
+                let (a, b) = (self.at(left.index() + position), self.at(right.index() + position));
+                if a != b
+                    && let (a, b) = (self.deref(a), self.deref(b))
+                    && a != b
+                {
+                    return if a.is_atomic() || b.is_atomic() { (a, b) } else { (left, right) };
+                }
+            }
+            return (left, left);
+        }
+        // Lists may be cyclic.
+        for _ in 0..1024 {
+            if !left.is_cons() || !right.is_cons() || left == right {
+                break;
+            }
+            let ([a, left_tail], [b, right_tail]) = (self.pair(left.index()), self.pair(right.index()));
+            if a != b
+                && let (a, b) = (self.deref(a), self.deref(b))
+                && a != b
+            {
+                return if a.is_atomic() || b.is_atomic() { (a, b) } else { (left, right) };
+            }
+            (left, right) = (self.deref(left_tail), self.deref(right_tail));
+        }
+        (left, right)
     }
 
     #[inline(never)]
@@ -54,7 +82,9 @@ impl Heap {
 
     #[inline(never)]
     fn equal_compounds(&self, left: Cell, right: Cell) -> bool {
-        self.first_difference::<true>(left, right, |_, _| Ordering::Less).is_eq()
+        let (left, right) = self.skip_equal_start(left, right);
+        left == right
+            || (left.is_compound() && self.first_difference::<true>(left, right, |_, _| Ordering::Less).is_eq())
     }
 
     /// Whether the terms are the same but for a renaming of variables, as by `=@=/2`.
@@ -125,8 +155,8 @@ impl Heap {
     fn compare_principals(&self, left: Cell, right: Cell) -> Ordering {
         if left.tag() == tag::INT && right.tag() == tag::INT {
             (left.0 as i64).cmp(&(right.0 as i64))
-        } else if let (Some(left), Some(right)) = (left.as_atom(), right.as_atom()) {
-            self.atoms.compare(left, right)
+        } else if left.kind() == right.kind() && (left.is_atom() || left.is_string()) {
+            self.atoms.compare(Atom(left.id()), Atom(right.id()))
         } else {
             self.compare_mixed(left, right)
         }
@@ -143,7 +173,6 @@ impl Heap {
         };
         match (self.view(left), self.view(right)) {
             (View::Var, View::Var) => left.index().cmp(&right.index()),
-            (View::String(_), View::String(_)) => self.atoms.compare(Atom(left.id()), Atom(right.id())),
             (View::Handle(..), View::Handle(..)) => left.as_handle().cmp(&right.as_handle()),
             (View::Compound(a), View::Compound(b)) => {
                 a.arity.cmp(&b.arity).then_with(|| self.atoms.compare(a.name, b.name))

@@ -55,10 +55,7 @@ impl Marker {
         while let Some(cell) = self.pending.pop() {
             let index = cell.index();
             match cell.tag() {
-                tag::LIST => {
-                    self.reach(heap, index + 1);
-                    self.reach(heap, index);
-                }
+                tag::LIST => self.reach_list(heap, index),
                 tag::STRUCT => {
                     if self.set(index) {
                         for argument in (index + 1..=index + heap.at(index).arity()).rev() {
@@ -70,6 +67,23 @@ impl Marker {
                 _ => self.reach(heap, index),
             }
         }
+    }
+
+    /// Runs along a list for as long as its elements leave nothing to come back to.
+    #[inline(always)]
+    fn reach_list(&mut self, heap: &Heap, mut index: usize) {
+        while let [head, tail] = heap.pair(index)
+            && head.is_atomic()
+            && tail.is_cons()
+        {
+            self.set(index);
+            if !self.set(index + 1) {
+                return;
+            }
+            index = tail.index();
+        }
+        self.reach(heap, index + 1);
+        self.reach(heap, index);
     }
 
     fn reach_attributed(&mut self, heap: &Heap, var: Cell) {
@@ -98,7 +112,8 @@ impl Marker {
     pub fn finish(self) -> Forwarding {
         let mut total = 0;
         let before = self.bits.iter().map(|word| (total, total += word.count_ones()).0).collect();
-        Forwarding { marks: self, before }
+        let unmoved = 64 * self.bits.iter().take_while(|&&word| word == u64::MAX).count();
+        Forwarding { marks: self, before, unmoved }
     }
 }
 
@@ -107,12 +122,17 @@ pub struct Forwarding {
     marks: Marker,
     /// The number of marked cells before each word of the bitmap.
     before: Vec<u32>,
+    /// Every cell below this is marked. Most of a large heap is, once it has been collected.
+    unmoved: usize,
 }
 
 impl Forwarding {
     /// The new index of a marked cell, or the new value of a heap top.
     #[inline(always)]
     pub fn index(&self, index: usize) -> usize {
+        if index < self.unmoved {
+            return index;
+        }
         let below = self.marks.bits[index / 64] & ((1 << (index % 64)) - 1);
         (self.before[index / 64] + below.count_ones()) as usize
     }
@@ -183,8 +203,9 @@ impl Heap {
                 change.place = to.index(change.place);
             }
         }
-        let mut top = 0;
-        for (word, &bits) in to.marks.bits.iter().enumerate() {
+        let mut top = to.unmoved;
+        self.cells[..top].iter_mut().for_each(|cell| *cell = moved(*cell));
+        for (word, &bits) in to.marks.bits.iter().enumerate().skip(top / 64) {
             let mut bits = bits;
             while bits != 0 {
                 self.cells[top] = moved(self.cells[word * 64 + bits.trailing_zeros() as usize]);
