@@ -5,10 +5,14 @@
 //! replaces some constraints as variables are fixed, and unifies variables that turn out equal, which adds up their
 //! counts. `recount` catches up with that only when a count is needed, so other searches pay nothing for it.
 
+use smallvec::SmallVec;
+
 use super::agenda::flag;
 use super::constraint::Constraint;
 use super::propagators::{Function, Linear, Operation, Relation};
 use super::{Int, Outcome, Scalar, Solver, Sum, Var};
+
+type Vars = SmallVec<[Var; 4]>;
 
 /// How a linear relation was written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,7 +79,9 @@ impl Solver {
     pub(super) fn note_long_form(&mut self, id: usize) {
         if let Some(flags) = self.store.agenda.flags.get_mut(id) {
             *flags |= flag::LONG_FORM;
-            self.review(id as u32);
+            if self.may_be_simpler(id as u32) {
+                self.review(id as u32);
+            }
         }
     }
 
@@ -93,15 +99,35 @@ impl Solver {
             self.recounted += 1;
             for at in 0..self.store.agenda.watchers[var.index()].len() {
                 let id = self.store.agenda.watchers[var.index()][at].constraint;
-                if !self.store.agenda.has(id, flag::DEAD | flag::UNIFIES) {
+                if !self.store.agenda.has(id, flag::DEAD | flag::UNIFIES) && self.may_be_simpler(id) {
                     self.review(id);
                 }
             }
         }
     }
 
+    /// A quick test that spares most constraints a review.
+    #[inline]
+    fn may_be_simpler(&self, id: u32) -> bool {
+        let is_open = |var| self.store.domain(var).min != self.store.domain(var).max;
+        match &self.constraints[id as usize] {
+            Constraint::Linear(Linear { truth: Some(truth), .. }) if is_open(truth.var) => false,
+            Constraint::Linear(Linear { truth: None, relation: Relation::AtMostZero, .. }) => false,
+            Constraint::Linear(linear) => {
+                // Search mostly fixes variables from the left, so the open ones are found sooner from the right.
+                let mut open = linear.terms.iter().rev().filter(|term| is_open(term.1));
+                let flags = self.store.agenda.flags[id as usize] & (flag::LONG_FORM | flag::REPLACED);
+                open.nth(if flags == flag::LONG_FORM { 3 } else { 2 }).is_none()
+            }
+            Constraint::Differs(_) => true,
+            Constraint::Element(element) => !is_open(element.index),
+            Constraint::Function(function) => function.operation == Operation::Times,
+            _ => false,
+        }
+    }
+
     fn review(&mut self, id: u32) {
-        let replaced = if self.store.agenda.has(id, flag::REPLACED) { Vec::new() } else { self.replaced_on(id) };
+        let replaced = if self.store.agenda.has(id, flag::REPLACED) { Vars::new() } else { self.replaced_on(id) };
         if !replaced.is_empty() {
             self.store.agenda.set(id, flag::REPLACED);
             for var in replaced {
@@ -119,24 +145,24 @@ impl Solver {
     }
 
     /// The variables of the simpler constraint, if any, that SWI-Prolog would now post in place of this one.
-    fn replaced_on(&self, id: u32) -> Vec<Var> {
+    fn replaced_on(&self, id: u32) -> Vars {
         let is_long = self.store.agenda.has(id, flag::LONG_FORM);
         match &self.constraints[id as usize] {
-            Constraint::Differs(differs) if is_long => vec![differs.x, differs.y],
+            Constraint::Differs(differs) if is_long => Vars::from_slice(&[differs.x, differs.y]),
             Constraint::Linear(linear @ Linear { truth: Some(truth), .. }) => match truth.value(&self.store) {
-                Some(true) if linear.relation == Relation::Zero => Vec::new(),
+                Some(true) if linear.relation == Relation::Zero => Vars::new(),
                 Some(_) => Self::imposed_on(&self.simplified(linear.sum())).collect(),
-                None => Vec::new(),
+                None => Vars::new(),
             },
             Constraint::Linear(linear) if is_long && linear.relation != Relation::AtMostZero => {
-                let Some((rest, open)) = linear.open_terms::<Int, 3>(&self.store) else { return Vec::new() };
+                let Some((rest, open)) = linear.open_terms::<Int, 3>(&self.store) else { return Vars::new() };
                 let open = open.into_iter().flatten();
                 let is_simple = open.clone().all(|term| term.0.magnitude() == Int::ONE)
                     && (open.clone().count() == 2
                         || (rest.sign() == 0 && open.clone().map(|term| term.0.sign()).sum::<i64>().abs() == 1));
                 open.filter(|_| is_simple).map(|term| term.1).collect()
             }
-            _ => Vec::new(),
+            _ => Vars::new(),
         }
     }
 
@@ -162,9 +188,9 @@ impl Solver {
     }
 
     /// The variable and those that SWI-Prolog would have unified with it, up to a number that keeps this cheap.
-    fn equals(&self, var: Var) -> Vec<Var> {
+    fn equals(&self, var: Var) -> Vars {
         const MOST: usize = 32;
-        let (mut found, mut next) = (vec![var], 0);
+        let (mut found, mut next) = (Vars::from_slice(&[var]), 0);
         while let Some(&var) = found.get(next).filter(|_| found.len() < MOST) {
             next += 1;
             let watches = self.store.agenda.watchers[var.index()].iter();
