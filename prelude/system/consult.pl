@@ -31,11 +31,11 @@ use_module(File, Imports) :- load(File, not_loaded, Imports, false).
 
 %!  autoload(:File) is det.
 %   The same as use_module/1.
-autoload(File) :- autoload(File, all).
+autoload(File) :- use_module(File).
 
 %!  autoload(:File, +Imports) is det.
 %   The same as use_module/2.
-autoload(File, Imports) :- load(File, on_demand, Imports, false).
+autoload(File, Imports) :- use_module(File, Imports).
 
 %!  reexport(:Files) is det.
 %   Like use_module/1, and exports what it imports.
@@ -90,12 +90,10 @@ locate(Spec, Found) :-
     ;   '$locate'(Spec, Found)
     ).
 
-load_found(library(From), Module, When, Imports, Reexport) :-
-    ( When == on_demand -> true ; '$note_library'(From) ),
-    '$import'(From, Module, Imports, Reexport).
+load_found(library(From), Module, _, Imports, Reexport) :- '$import'(From, Module, Imports, Reexport).
 load_found(file(Path), Module, When, Imports, Reexport) :-
     (   '$loaded'(Path, _, _, State),
-        ( State == loading ; When == not_loaded ; When == on_demand ; When == changed, State == current )
+        ( State == loading ; When == not_loaded ; When == changed, State == current )
     ->  import_file(Path, Module, Imports, Reexport)
     ;   load_source(file(Path), Path, Module, Imports, Reexport)
     ).

@@ -8,10 +8,7 @@
 '$load_expanded'(Module:Term) :-
     expand_terms(Module, Term, Terms),
     forall(( member(Expanded, Terms), Expanded \== end_of_file ),
-           ( scoped(Module, Expanded, Scoped), '$load_term'(Scoped, Goal), '$run_directive'(Goal) )).
-
-scoped(Module, Term, Scoped) :-
-    ( '$lambdas_compiled'(as_goals) -> '$scope_lambdas'(Module, Term, Scoped) ; Scoped = Term ).
+           ( '$load_term'(Expanded, Goal), '$run_directive'(Goal) )).
 
 %!  compile_aux_clauses(+Clauses) is det.
 %   During goal expansion, adds helper Clauses to the file that is being loaded.

@@ -77,9 +77,6 @@ pub struct Loading {
     libraries: Vec<(&'static str, Atom)>,
     /// The places of initialization goals that are about to run.
     places: Vec<Option<(SourceId, Span)>>,
-    /// What SWI-Prolog would be compiling by now: see `prelude/system/lambda_scope.pl`.
-    compiles_lambdas: bool,
-    compiles_maplist: bool,
     allows_singletons: bool,
     allows_scattered_clauses: bool,
 }
@@ -103,22 +100,6 @@ const BUILTINS: &[Builtin] = &[
         let found = m.heap.new_named(found.0, &[found.1]);
         m.unify(m.arg(1), found)
     }),
-    Builtin::new("$note_library(+Module)", "The program has asked for the library with this module.", |m| {
-        let name = m.heap.atoms.text(m.heap.atom(m.arg(0))?).clone();
-        let loading = m.state::<Loading>();
-        loading.compiles_maplist |= matches!(name.as_str(), "apply_macros" | "clpb" | "clpfd");
-        loading.compiles_lambdas |= matches!(name.as_str(), "yall" | "clpb" | "clpfd");
-        Ok(true)
-    }),
-    Builtin::new(
-        "$lambdas_compiled(+Where)",
-        "SWI-Prolog would now compile lambdas `as_goals` or `in_maplist`.",
-        |m| {
-            let is_maplist = m.heap.atom_name(m.arg(0)) == Some("in_maplist");
-            let loading = m.state::<Loading>();
-            Ok(if is_maplist { loading.compiles_maplist } else { loading.compiles_lambdas })
-        },
-    ),
     Builtin::new("$is_library(+Name)", "There is an embedded library of this name.", |m| {
         Ok(prelude::find(&locate::path_text(&m.heap, m.arg(0))?).is_some())
     }),

@@ -103,7 +103,7 @@ fn next_step(m: &mut Machine) -> Result<Cell> {
         if is_stray {
             continue;
         }
-        if expands || may_compile_lambda(m, source, read.span) {
+        if expands {
             return Ok(step(m, "expand", read.term));
         }
         if let Some(goal) = load_term(m, read.term)? {
@@ -117,13 +117,6 @@ fn next_step(m: &mut Machine) -> Result<Cell> {
     }
     let end = Cell::atom(known::END_OF_FILE);
     Ok(if expands { step(m, "end", end) } else { m.heap.make("end") })
-}
-
-/// A quick look at a clause's text, which spares most clauses the walk in Prolog.
-fn may_compile_lambda(m: &mut Machine, source: SourceId, span: Span) -> bool {
-    m.state::<Loading>().compiles_lambdas
-        && (m.sources.get(source).text.get(span.start as usize..span.end as usize))
-            .is_some_and(|text| text.contains(">>") || text.contains("}/"))
 }
 
 fn step(m: &mut Machine, name: &str, term: Cell) -> Cell {

@@ -98,9 +98,6 @@ impl Scene<'_> {
                 .label(later, format!("`{name}` comes up again here"))
                 .help(format!("goals run in order: put the one that gives `{name}` its value first")),
             None if name == "_" => error,
-            None if site.text.variables().iter().filter(|variable| variable.1 == name).count() > 1 => error
-                .note("once library(yall) or library(clpfd) is loaded, a lambda has its own variables")
-                .help(format!("to share `{name}` with the clause, write `{{{name}}}/` before the lambda")),
             None => error.note(format!("nothing before this goal gives `{name}` a value")),
         }
     }
