@@ -88,7 +88,10 @@ class Generator:
         chance = self.random.random()
         if chance < 0.6 or depth == 0:
             return self.variable() if chance < 0.25 else self.pick(["0", "1", "2", "3", "-1", "576460752303423488"])
-        form = self.pick(["({} + {})", "({} - {})", "({} * {})", "({} // {})", "({} mod {})", "({} /\\ {})", "abs({})"])
+        form = self.pick(
+            ["({} + {})", "({} - {})", "({} * {})", "({} // {})", "({} mod {})", "({} /\\ {})", "abs({})"]
+            + ["gcd({}, {})", "sign({})"]
+        )
         return form.format(self.expression(depth - 1), self.expression(depth - 1))
 
     def call(self, predicate):
@@ -112,6 +115,7 @@ class Generator:
             + ["assertz((fact({c}, Z) :- member(Z, [1, 2]), show(Z)))", "dif({v}, {c})", "throw(ball({t}))"]
             + ["b_setval(undone, f({t}))", "b_getval(undone, {v})", "nb_setval(kept, {c})", "nb_getval(kept, {v})"]
             + ["arg(2, g({t}, {u}), {w})", "functor({v}, g, 2)", "{v} \\= {w}", "{v} = {w}", "{v} is {e} * 1.5"]
+            + ["( integer({w}), {w} < 4 -> between({w}, 3, {v}) ; true )", "( integer({w}) -> succ({v}, {w}) ; true )"]
         )
         terms = {"t": self.term(), "u": self.term(), "c": self.constant(), "d": self.constant()}
         return form.format(v=self.variable(), w=self.variable(), e=self.expression(), f=self.expression(), **terms)
@@ -131,10 +135,16 @@ class Generator:
     def body(self, depth, most):
         return ", ".join(self.goal(depth) for _ in range(self.random.randint(1, most)))
 
+    def guard(self):
+        form = self.pick(["var({v})", "nonvar({v})", "{v} == {w}", "{v} \\= {c}", "{v} \\= {w}", "{v} > 1", "\\+ {v} =< 0"])
+        return form.format(v=self.variable(), w=self.variable(), c=self.constant()) + self.pick(["", ", !"])
+
     def clause(self, name, arity, is_recursive):
         self.variables = "ABCDEFG"[: self.random.randint(2, 7)]
         head = [self.term() for _ in range(arity)]
         goals = [self.body(2, 3)] if self.random.random() < 0.75 else []
+        if self.random.random() < 0.3:
+            goals.insert(0, self.guard())
         if is_recursive:
             head[0] = "N"
         if is_recursive and self.random.random() < 0.6:

@@ -85,7 +85,7 @@ impl Frame<'_> {
         let mut value = self.value(heap, context, &chain.first)?;
         for Operation { operator, function, right } in &chain.operations {
             let right = self.value(heap, context, right)?;
-            value = on_values(*operator, value, right).or_else(|| match (operator, value, right) {
+            value = on_values(*operator, value, right, context.iso).or_else(|| match (operator, value, right) {
                 // The result would be a big integer, which would then be computed twice.
                 (Operator::Power | Operator::ShiftLeft, Value::Int(_), Value::Int(_)) => None,
                 _ => by_table(context, (*function)?, value, right),
@@ -131,10 +131,10 @@ fn on_integers(operator: Operator, left: i64, right: i64) -> Option<i64> {
 }
 
 #[inline(always)]
-fn on_values(operator: Operator, left: Value, right: Value) -> Option<Value> {
+fn on_values(operator: Operator, left: Value, right: Value, is_iso: bool) -> Option<Value> {
     if let (Value::Int(left), Value::Int(right)) = (left, right) {
         match operator {
-            Operator::Divide if left.checked_rem(right)? == 0 => return Some(Value::Int(left / right)),
+            Operator::Divide if !is_iso && left.checked_rem(right)? == 0 => return Some(Value::Int(left / right)),
             Operator::Divide | Operator::SquareRoot => {}
             Operator::Float => return Some(Value::Float(f64::from_bits(left as u64))),
             _ => return on_integers(operator, left, right).map(Value::Int),
