@@ -12,6 +12,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new("put_attr(+Var, +Module, +Value)", "Sets the attribute of Var for Module, until backtracking.", |m| {
         let [var, module, value] = m.args();
         m.heap.atom(module)?;
+        m.db.expect_woken_goals();
         replace_attribute(m, unbound(var)?, module, Some(value))
     }),
     Builtin::new("get_attr(+Var, +Module, -Value)", "Value is the attribute of Var for Module.", |m| {
@@ -28,6 +29,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         Ok(m.arg(0).is_attributed() && m.unify(m.arg(1), m.heap.attributes(m.arg(0)))?)
     }),
     Builtin::new("put_attrs(+Var, +Attributes)", "Replaces all the attributes of Var.", |m| {
+        m.db.expect_woken_goals();
         m.heap.set_attributes(unbound(m.arg(0))?, m.heap.bound(m.arg(1))?);
         Ok(true)
     }),

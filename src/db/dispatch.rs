@@ -28,6 +28,18 @@ impl Db {
     /// Turns the occurs check on or off for all unification in clauses.
     pub fn set_occurs_check(&mut self, is_on: bool) {
         self.occurs_check = is_on;
+        self.invalidate_all();
+    }
+
+    /// Notes that from now on a binding may wake a goal, whose effects show even if its clause then fails.
+    #[inline]
+    pub fn expect_woken_goals(&mut self) {
+        if !std::mem::replace(&mut self.bindings_wake_goals, true) {
+            self.invalidate_all();
+        }
+    }
+
+    fn invalidate_all(&mut self) {
         (0..self.preds.len() as PredId).for_each(|id| self.invalidate(id));
     }
 
@@ -63,7 +75,7 @@ impl Db {
             let rule = self.no_match_rule(&mut heap.atoms, id);
             candidates.extend(self.candidate(rule));
         }
-        switch::build(&mut self.code, &candidates)
+        switch::build(&mut self.code, &candidates, self.bindings_wake_goals)
     }
 
     fn candidate(&mut self, rule: RuleId) -> Option<switch::Candidate> {

@@ -44,6 +44,11 @@ impl Guard {
         (!tests.is_empty()).then_some(Self { certain, uncertain, tests, rest })
     }
 
+    /// Whether the head could have bound a variable before the tests fail.
+    pub fn skips_bindings(&self) -> bool {
+        !self.uncertain.is_empty()
+    }
+
     /// What to try in place of the chain `clause`. `otherwise` is that chain without its first clause.
     pub fn install(self, code: &mut Code, clause: Alt, otherwise: Alt) -> Alt {
         let mut next = match code.nodes[self.rest as usize] {

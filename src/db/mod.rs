@@ -117,6 +117,7 @@ pub struct Db {
     pub checkpoint: Option<u64>,
     bytes: usize,
     occurs_check: bool,
+    bindings_wake_goals: bool,
     /// Reused when a clause is copied off the heap.
     scratch: Vec<Cell>,
     shapes: shapes::Shapes,
@@ -133,6 +134,7 @@ impl Db {
             checkpoint: None,
             bytes: 0,
             occurs_check: false,
+            bindings_wake_goals: false,
             scratch: Vec::new(),
             shapes: shapes::Shapes::default(),
         };

@@ -86,11 +86,12 @@ struct Builder<'a> {
     candidates: &'a [Candidate],
     links: FxHashMap<(usize, AltId), AltId>,
     spent: usize,
+    bindings_wake_goals: bool,
 }
 
-pub(super) fn build(code: &mut Code, candidates: &[Candidate]) -> Dispatch {
+pub(super) fn build(code: &mut Code, candidates: &[Candidate], bindings_wake_goals: bool) -> Dispatch {
     let all: Vec<usize> = (0..candidates.len()).collect();
-    Builder { code, candidates, links: FxHashMap::default(), spent: 0 }.select(&all, 0, 0, DEPTH)
+    Builder { code, candidates, links: FxHashMap::default(), spent: 0, bindings_wake_goals }.select(&all, 0, 0, DEPTH)
 }
 
 impl Builder<'_> {
@@ -137,6 +138,7 @@ impl Builder<'_> {
             && self.spent < BUDGET
             && let Some(guard) =
                 Guard::find(self.code, &alt, |part| deciding_key(part).is_some_and(|key| key & bound != 0))
+            && !(self.bindings_wake_goals && guard.skips_bindings())
         {
             self.spent += rest.len();
             let otherwise = self.chain(*second, others, bound);
