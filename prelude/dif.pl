@@ -55,6 +55,10 @@ review_all([Pair-Constraint|Entries]) :-
     Pair = pair(Closed, A, B, _),
     (   nonvar(Closed)
     ->  true
+    ;   atomic(A), atomic(B), Constraint = constraint(_, 1, _)
+    ->  A \== B    % It was the last open pair, and no variable is left to release.
+    ;   ( var(A) -> atomic(B) ; var(B), atomic(A) )
+    ->  true    % The side that is left watches the pair already.
     ;   unifier(A, B, Unifier)
     ->  close_pair(Pair),
         watch_pairs(Unifier, Constraint),
