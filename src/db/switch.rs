@@ -120,10 +120,12 @@ impl Builder<'_> {
                 depth - 1,
             )
         };
-        let list = branch(Some(Cell::CONS));
+        let mut list = branch(Some(Cell::CONS));
         let targets = keys.iter().copied().map(Some).chain([None]).map(&mut branch).collect();
         let unbound = self.select(clauses, bound, arg + 1, depth - 1);
-        let switch = Box::new(Switch { slot: FIRST_ARG + arg as Slot / 2, unbound, list, keys: keys.into(), targets });
+        let slot = FIRST_ARG + arg as Slot / 2;
+        let split = if arg % 2 == 0 { take_split(&mut list, slot) } else { None };
+        let switch = Box::new(Switch { slot, unbound, list, split, keys: keys.into(), targets });
         if arg % 2 == 0 { Dispatch::Switch(switch) } else { Dispatch::Other(Other::SwitchInside(switch)) }
     }
 
@@ -153,4 +155,12 @@ impl Builder<'_> {
             self.code.alts.len() as AltId - 1
         })
     }
+}
+
+/// Takes `[H|T]` out of the head of the clause that a list selects, as the switch has found the list cell already.
+fn take_split(dispatch: &mut Dispatch, slot: Slot) -> Option<[Slot; 2]> {
+    let Dispatch::Try(alt) = dispatch else { return None };
+    let &(_, Pat::ListNew(head, tail)) = alt.head.iter().find(|part| part.0 == slot)? else { return None };
+    alt.head = alt.head.iter().filter(|part| part.0 != slot).cloned().collect();
+    Some([head, tail])
 }

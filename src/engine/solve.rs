@@ -295,7 +295,7 @@ pub(super) fn solve(
                     let other = match dispatch {
                         Dispatch::Try(alt) => break alt,
                         Dispatch::Switch(switch) => {
-                            dispatch = select(switch, heap, frame.get(switch.slot));
+                            dispatch = select(switch, frame, heap, frame.get(switch.slot));
                             continue;
                         }
                         Dispatch::Other(other) => other,
@@ -311,7 +311,7 @@ pub(super) fn solve(
                             continue;
                         }
                         Other::SwitchInside(switch) => {
-                            dispatch = select_inside(switch, heap, frame.get(switch.slot));
+                            dispatch = select_inside(switch, frame, heap);
                             continue;
                         }
                         Other::Link(target) => *target,
@@ -370,9 +370,14 @@ fn branch(holds: bool, yes: &NodeId, no: &NodeId) -> NodeId {
 }
 
 #[inline(always)]
-fn select<'a>(switch: &'a Switch, heap: &Heap, term: Cell) -> &'a Dispatch {
+fn select<'a>(switch: &'a Switch, frame: Frame, heap: &Heap, term: Cell) -> &'a Dispatch {
     let term = heap.deref(term);
     if term.is_cons() {
+        if let Some([head, tail]) = switch.split {
+            let [first, rest] = heap.pair(term.index());
+            frame.set(head, first);
+            frame.set(tail, rest);
+        }
         return &switch.list;
     } else if term.is_var() {
         return &switch.unbound;
@@ -388,10 +393,11 @@ fn select<'a>(switch: &'a Switch, heap: &Heap, term: Cell) -> &'a Dispatch {
 }
 
 #[inline(never)]
-fn select_inside<'a>(switch: &'a Switch, heap: &Heap, term: Cell) -> &'a Dispatch {
+fn select_inside<'a>(switch: &'a Switch, frame: Frame, heap: &Heap) -> &'a Dispatch {
+    let term = frame.get(switch.slot);
     // A term with no inside stands for itself: whichever clauses it selects, those that can match are among them.
     let inside = heap.as_compound(term).filter(|compound| compound.arity > 0).map(|compound| heap.at(compound.first));
-    select(switch, heap, inside.unwrap_or(term))
+    select(switch, frame, heap, inside.unwrap_or(term))
 }
 
 #[inline(never)]

@@ -46,6 +46,8 @@ pub struct Switch {
     pub slot: Slot,
     pub unbound: Dispatch,
     pub list: Dispatch,
+    /// The slots for the head and tail of a list, if the switch fills them for the first clause that it chooses.
+    pub split: Option<[Slot; 2]>,
     /// Sorted.
     pub keys: Box<[Cell]>,
     /// One for each key, then one for any other key.
