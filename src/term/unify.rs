@@ -45,6 +45,11 @@ impl Heap {
     #[inline(never)]
     fn unify_compounds(&mut self, left: Cell, right: Cell) -> bool {
         let Some((a, b, count)) = self.argument_ranges(left, right) else { return false };
+        // A search among records fails on most of them. Finding that first saves binding variables and undoing them.
+        let clash = |(left, right): (&Cell, &Cell)| left != right && left.is_atomic() && right.is_atomic();
+        if count > 2 && self.slice(a, count).iter().zip(self.slice(b, count)).any(clash) {
+            return false;
+        }
         for done in 0..count {
             let (left, right) = (self.at(a + done), self.at(b + done));
             match self.unify_shallow(self.deref(left), self.deref(right)) {
