@@ -1,4 +1,6 @@
 % Dynamic predicates whose changes are written to a journal, a file that restores them in a later run.
+%
+% The journal has the format of SWI-Prolog: created(Time), then assert/1, asserta/1, retract/1 and retractall/2 terms.
 
 :- module(persistency,
           [ (persistent)/1, current_persistent_predicate/1, db_attach/2, db_attached/1, db_detach/0, db_sync/1,
