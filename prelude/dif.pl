@@ -47,17 +47,17 @@ watch(Term, Entry, Counters, More) :-
         Counters = [Counter|More]
     ).
 
-attr_unify_hook(watches(_, Entries), _) :-
-    review_all(Entries).
+attr_unify_hook(watches(_, Entries), Value) :-
+    review_all(Entries, Value).
 
-review_all([]).
-review_all([Pair-Constraint|Entries]) :-
+review_all([], _).
+review_all([Pair-Constraint|Entries], Value) :-
     Pair = pair(Closed, A, B, _),
     (   nonvar(Closed)
     ->  true
     ;   atomic(A), atomic(B), Constraint = constraint(_, 1, _)
     ->  A \== B    % It was the last open pair, and no variable is left to release.
-    ;   ( var(A) -> atomic(B) ; var(B), atomic(A) )
+    ;   atomic(Value), ( var(A) -> true ; var(B) )
     ->  true    % The side that is left watches the pair already.
     ;   unifier(A, B, Unifier)
     ->  close_pair(Pair),
@@ -69,7 +69,7 @@ review_all([Pair-Constraint|Entries]) :-
     ;   Constraint = constraint(settled, _, Pairs),
         close_pairs(Pairs)
     ),
-    review_all(Entries).
+    review_all(Entries, Value).
 
 % A pair that still has a variable side keeps its direction, so that it is shown as it was written.
 unifier(A, B, Unifier) :-
