@@ -161,8 +161,11 @@ impl Solver {
         let marks = std::mem::take(&mut self.marks);
         let mut is_owned: Vec<bool> =
             (0..).zip(&marks.vars).map(|(var, &is_kept)| is_kept && !self.is_fixed_for_good(Var(var))).collect();
-        let fixed = Renumbering::apply(&marks.unreported, &mut self.store.fixed);
-        self.store.fixed.iter().for_each(|var| is_owned[var.index()] = true);
+        let entries = self.store.fixed.iter().zip(&marks.unreported);
+        entries.for_each(|(var, is_unreported)| is_owned[var.index()] |= is_unreported);
+        // `recount` may not have seen an entry yet, so it stays for as long as its variable does.
+        let kept: Vec<bool> = self.store.fixed.iter().map(|var| marks.vars[var.index()]).collect();
+        let fixed = Renumbering::apply(&kept, &mut self.store.fixed);
         for (owner, is_owned) in self.owners.iter_mut().zip(is_owned) {
             *owner = owner.filter(|_| is_owned).map(&mut *moved);
         }
