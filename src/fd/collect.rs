@@ -231,7 +231,7 @@ impl Solver {
         let count = self.store.slots.len();
         self.exclusions = vec![Vec::new(); count];
         self.store.agenda.watchers = vec![Vec::new(); count];
-        (0..self.constraints.len() as u32).for_each(|id| self.subscribe(id));
+        (0..self.constraints.len() as u32).for_each(|id| self.subscribe(id, false));
         self.constraint_bytes = self.constraints.iter().map(Constraint::bytes).sum();
     }
 }

@@ -143,17 +143,18 @@ impl Solver {
         }
         self.constraint_bytes += constraint.bytes();
         self.constraints.push(constraint);
-        self.subscribe(id);
+        self.subscribe(id, true);
     }
 
-    pub(super) fn subscribe(&mut self, id: u32) {
+    pub(super) fn subscribe(&mut self, id: u32, is_new: bool) {
         let (constraint, store) = (&self.constraints[id as usize], &mut self.store);
         constraint.exclusions(id, |var, exclusion| self.exclusions[var.index()].push(exclusion));
         let Some(cost) = constraint.cost() else { return };
         constraint.watches(|var, events: Events| {
             let slot = &mut store.slots[var.index()];
             // A variable that is fixed and has no earlier domain to go back to can never wake anything.
-            if events != Events::NONE && (slot.domain.min != slot.domain.max || slot.saved != 0) {
+            // `recount` still finds an older constraint through it.
+            if events != Events::NONE && (!is_new || slot.domain.min != slot.domain.max || slot.saved != 0) {
                 (slot.wanted, slot.creep) = (slot.wanted.with(events), 0);
                 store.agenda.watchers[var.index()].push(Watch { constraint: id, events, cost });
             }
