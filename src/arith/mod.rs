@@ -27,9 +27,13 @@ impl Function {
         (0..FUNCTIONS.len() as u8).map(Self)
     }
 
+    pub fn named(name: &str, arity: usize) -> Option<Self> {
+        Self::all().find(|function| function.name() == name && function.arity() == arity)
+    }
+
     /// The function of this name, if its result depends only on the values of its arguments.
     pub fn repeatable(name: &str, arity: usize) -> Option<Self> {
-        let found = Self::all().find(|function| function.name() == name && function.arity() == arity);
+        let found = Self::named(name, arity);
         found.filter(|function| arity > 0 && name != "random" && !matches!(function.body(), Body::RoundToward))
     }
 

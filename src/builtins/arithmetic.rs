@@ -97,7 +97,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         if !head.is_var() {
             let head = m.heap.callable(head)?;
             let name = m.heap.atoms.name(head.name);
-            return Ok(Function::all().any(|function| function.name() == name && function.arity() == head.arity));
+            return Ok(Function::named(name, head.arity).is_some());
         }
         m.each(Function::all(), |m, function| {
             let [head] = m.args();

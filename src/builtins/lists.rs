@@ -1,6 +1,7 @@
 //! The list predicates that are primitives, and counting.
 
 use super::terms::count;
+use crate::db;
 use crate::engine::{Builtin, Machine, Retry};
 use crate::error::{Error, Result};
 use crate::number::BigInt;
@@ -82,7 +83,7 @@ fn memberchk(m: &mut Machine) -> Result<bool> {
 
 fn between(m: &mut Machine) -> Result<bool> {
     let [low, high, value] = m.args();
-    let is_endless = matches!(m.heap.atom_name(high), Some("inf" | "infinite"));
+    let is_endless = db::is_endless(&m.heap.atoms, high);
     for (cell, is_exempt) in [(low, false), (high, is_endless), (value, value.is_var())] {
         if !is_exempt && !cell.is_integer() {
             return Err(m.heap.expected("integer", cell));
@@ -92,8 +93,7 @@ fn between(m: &mut Machine) -> Result<bool> {
     if !value.is_var() {
         return Ok(m.heap.compare(low, value).is_le() && is_in_range(m, value));
     }
-    // No program counts through 2^60 values.
-    let end = if is_endless { low.as_small().filter(|&low| low < 1 << 59).map(|_| (1 << 60) - 1) } else { high.as_small() };
+    let end = if is_endless { db::unreachable_from(low) } else { high.as_small() };
     if let (Some(mut next), Some(end)) = (low.as_small(), end) {
         if next >= end {
             return Ok(next == end && m.unify(value, low)?);

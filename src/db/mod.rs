@@ -19,6 +19,7 @@ mod switch;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
+pub use analyse::{is_endless, unreachable_from};
 pub use block::Block;
 pub use body::{NewClause, head_of, to_body};
 pub use clauses::{Clauses, Cursor, Form, Origin, Source};

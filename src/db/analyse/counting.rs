@@ -1,18 +1,25 @@
 //! Analyses `between/3` and `succ/2`, so that counting with small integers needs no call.
 
+use super::terms::constant;
 use super::{Analyser, Goal};
+use crate::atom::Atoms;
 use crate::db::code::{Accept, Expr, FAIL, Node, NodeId, Pat, Slot, TypeTest};
 use crate::term::Cell;
 
-/// No program counts this far.
-const ENDLESS: i64 = (1 << 60) - 1;
+/// Whether a high bound of `between/3` says that there is none.
+pub fn is_endless(atoms: &Atoms, high: Cell) -> bool {
+    high.as_atom().is_some_and(|name| matches!(atoms.name(name), "inf" | "infinite"))
+}
+
+/// A small integer that can stand for no bound, since no program counts that far from `low`.
+pub fn unreachable_from(low: Cell) -> Option<i64> {
+    low.as_small().filter(|&low| low < 1 << 59).map(|_| (1 << 60) - 1)
+}
 
 impl Analyser<'_> {
     pub(super) fn between(&mut self, goal: Goal, low: Cell, high: Cell, value: Cell) -> Option<Node> {
-        // From a low bound that is not a constant, the end could be near enough to reach.
-        let is_endless = high.as_atom().is_some_and(|name| matches!(self.atoms.name(name), "inf" | "infinite"))
-            && low.as_small().is_some_and(|low| low < ENDLESS / 2);
-        let high = if is_endless { Expr { offset: ENDLESS, ..Expr::default() } } else { self.terms.integer(high)? };
+        let high =
+            if is_endless(self.atoms, high) { constant(unreachable_from(low)?) } else { self.terms.integer(high)? };
         let low = self.terms.integer(low).filter(|_| value.is_var())?;
         let (slow, target) = (self.slow_path(goal, FAIL), self.terms.known_slot(value));
         // A new variable is the counter itself.
@@ -35,7 +42,7 @@ impl Analyser<'_> {
         let given = self.terms.integer(given).filter(|_| self.terms.is_new(result))?;
         let (slow, slot) = (self.slow_path(goal, FAIL), self.terms.meet(result).0);
         let yes = self.add(store(slot, Expr { offset: given.offset + step, ..given.clone() }, goal.next, slow));
-        let zero = Expr::default();
+        let zero = constant(0);
         Some(Node::Compare { accept: Accept::GREATER, floats: false, left: given, right: zero, yes, no: slow, slow })
     }
 }

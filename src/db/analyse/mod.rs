@@ -7,6 +7,7 @@ mod counting;
 mod goals;
 mod terms;
 
+pub use counting::{is_endless, unreachable_from};
 use terms::Terms;
 
 use super::Db;

@@ -251,7 +251,7 @@ impl<'a> Terms<'a> {
     }
 }
 
-fn constant(offset: i64) -> Expr {
+pub(super) fn constant(offset: i64) -> Expr {
     Expr { offset, ..Expr::default() }
 }
 
