@@ -15,7 +15,11 @@ fn main() {
     // Where two libraries export one name, the earlier is autoloaded.
     files.sort_by_key(|file| {
         let name = name_of(file);
-        (!name.starts_with("system/"), ["backcomp", "quintus"].contains(&name.as_str()), name)
+        (
+            !name.starts_with("system/") && !name.starts_with("explain/"),
+            ["backcomp", "quintus"].contains(&name.as_str()),
+            name,
+        )
     });
 
     let (mut libraries, mut exports) = (String::new(), Vec::new());
@@ -24,7 +28,9 @@ fn main() {
         let (module, items) = module_header(&text).unwrap_or_else(|| panic!("{} has no module header", file.display()));
         let name = name_of(file);
         _ = writeln!(libraries, "Library {{ name: {name:?}, module: {module:?}, text: include_str!({file:?}) }},");
-        exports.extend(items.iter().filter_map(|item| indicator(item)).map(|(name, arity)| (name, arity, index)));
+        let public =
+            items.iter().filter_map(|item| indicator(item)).filter(|(name, _)| is_public(name, &module, &text));
+        exports.extend(public.map(|(name, arity)| (name, arity, index)));
     }
     exports.sort();
     // One string and offsets into it, so that the table needs no relocation when the program starts.
@@ -38,6 +44,15 @@ fn main() {
     );
     fs::write(Path::new(&env::var("OUT_DIR").expect("cargo sets it")).join("prelude.rs"), code)
         .expect("OUT_DIR is writable");
+}
+
+/// Whether an export is found without an import. A module whose name starts with `$` is a part of Hopple itself: it
+/// offers everyone only what it documents, and the `$` names that the engine calls. The rest is for files that import it.
+fn is_public(name: &str, module: &str, text: &str) -> bool {
+    let is_its_header = |line: &str| line.split([' ', '(', '/']).any(|word| word.trim_matches('\'') == name);
+    !module.starts_with('$')
+        || name.starts_with('$')
+        || text.lines().filter(|line| line.starts_with("%!")).any(is_its_header)
 }
 
 fn find_files(folder: &Path, files: &mut Vec<PathBuf>) {

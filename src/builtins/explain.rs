@@ -1,7 +1,7 @@
 //! What the explaining tools in the prelude ask about a program: how a goal is defined, and where it was written.
 
-use super::database::referenced;
 use crate::atom::known;
+use crate::builtins::database::clauses::referenced;
 use crate::db::{Definition, Form};
 use crate::engine::{Builtin, Machine};
 use crate::error::{Datum, Result};
@@ -23,7 +23,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         |m| {
             let Some((pred, position)) = referenced(m, m.arg(0))? else { return Ok(false) };
             let source = m.db.pred(pred).clauses.get(position).source.clone();
- let form = match source.form {
+            let form = match source.form {
                 Form::Fact => "fact",
                 Form::Rule => "rule",
                 Form::Match => "match",
@@ -32,14 +32,18 @@ pub(super) const BUILTINS: &[Builtin] = &[
             Ok(m.unify(m.arg(1), form)? && unify_placed(m, 2, placed.term, placed.place, placed.names)?)
         },
     ),
-    Builtin::new("$placed_query(+Which, -Query, -Place, -Names)", "Query is the top level's `current` or `last`.", |m| {
-        let is_last = m.heap.atom_name(m.arg(0)) == Some("last");
-        let queries = m.state::<Queries>();
-        let start = if is_last { queries.last } else { queries.current };
-        let Some(placed) = start.and_then(|start| place_query(m, start)) else { return Ok(false) };
-        let query = m.heap.qualify(m.source_module, placed.term);
-        unify_placed(m, 1, query, placed.place, placed.names)
-    }),
+    Builtin::new(
+        "$placed_query(+Which, -Query, -Place, -Names)",
+        "Query is the top level's `current` or `last`.",
+        |m| {
+            let is_last = m.heap.atom_name(m.arg(0)) == Some("last");
+            let queries = m.state::<Queries>();
+            let start = if is_last { queries.last } else { queries.current };
+            let Some(placed) = start.and_then(|start| place_query(m, start)) else { return Ok(false) };
+            let query = m.heap.qualify(m.source_module, placed.term);
+            unify_placed(m, 1, query, placed.place, placed.names)
+        },
+    ),
     Builtin::new("$placed_caller(-Clause, -Place, -Names)", "Clause is the program's that is running.", |m| {
         let Some((module, source)) = m.calling_clause() else { return Ok(false) };
         let placed = place_clause(m, &source, module);

@@ -93,7 +93,8 @@ impl Extension for Flags {
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new("current_prolog_flag(?Flag, ?Value)", "Flag has this Value.", |m| {
-        let mut names: Vec<String> = FIXED.iter().chain(DEFAULTS).filter(|_| m.arg(0).is_var()).map(|flag| flag.0.to_owned()).collect();
+        let mut names: Vec<String> =
+            FIXED.iter().chain(DEFAULTS).filter(|_| m.arg(0).is_var()).map(|flag| flag.0.to_owned()).collect();
         if m.arg(0).is_var() {
             names.extend(m.state::<Flags>().0.keys().cloned().chain(OF_PROCESS.map(str::to_owned)));
             names.sort();
@@ -107,11 +108,15 @@ pub(super) const BUILTINS: &[Builtin] = &[
         })
     }),
     Builtin::new("set_prolog_flag(+Flag, +Value)", "Sets a flag, or makes a new one.", set_from_arguments),
-    Builtin::new("create_prolog_flag(+Flag, +Value, +Options)", "Makes a flag. With keep(true), one that exists is left.", |m| {
-        let keep = m.heap.options(m.arg(2))?.iter().any(|(name, value)| name == "keep" && *value == Cell::TRUE);
-        let name = m.heap.atoms.text(m.heap.atom(m.arg(0))?).clone();
-        Ok(keep && flag(m, &name, known::USER).is_some() || set_from_arguments(m)?)
-    }),
+    Builtin::new(
+        "create_prolog_flag(+Flag, +Value, +Options)",
+        "Makes a flag. With keep(true), one that exists is left.",
+        |m| {
+            let keep = m.heap.options(m.arg(2))?.iter().any(|(name, value)| name == "keep" && *value == Cell::TRUE);
+            let name = m.heap.atoms.text(m.heap.atom(m.arg(0))?).clone();
+            Ok(keep && flag(m, &name, known::USER).is_some() || set_from_arguments(m)?)
+        },
+    ),
 ];
 
 fn set_from_arguments(m: &mut Machine) -> Result<bool> {
@@ -154,19 +159,28 @@ pub fn set_flag(m: &mut Machine, name: &str, value: Cell, module: Atom) -> Resul
     }
     let word = m.heap.atom_name(value).unwrap_or_default().to_owned();
     let unsupported = || Error::compound("domain_error", [name.to_owned().into(), value.into()]);
-    let choose = |usual: &str, other: &str| if word == usual || word == other { Ok(word == other) } else { Err(unsupported()) };
+    let choose =
+        |usual: &str, other: &str| if word == usual || word == other { Ok(word == other) } else { Err(unsupported()) };
     match name {
-        "double_quotes" => m.db.module(&mut m.heap.atoms, module).double_quotes = Quotes::from_name(&word).ok_or_else(unsupported)?,
-        "back_quotes" => m.db.module(&mut m.heap.atoms, module).back_quotes = Quotes::from_name(&word).ok_or_else(unsupported)?,
+        "double_quotes" => {
+            m.db.module(&mut m.heap.atoms, module).double_quotes = Quotes::from_name(&word).ok_or_else(unsupported)?
+        }
+        "back_quotes" => {
+            m.db.module(&mut m.heap.atoms, module).back_quotes = Quotes::from_name(&word).ok_or_else(unsupported)?
+        }
         "stack_limit" => m.set_memory_limit(m.heap.natural(value)?),
-        "unknown" => m.unknown = if word == "warning" || choose("error", "fail")? { Unknown::Fail } else { Unknown::Error },
+        "unknown" => {
+            m.unknown = if word == "warning" || choose("error", "fail")? { Unknown::Fail } else { Unknown::Error }
+        }
         "occurs_check" => m.db.set_occurs_check(word == "error" || m.heap.boolean(value)?),
         "iso" => m.arith.iso = m.heap.boolean(value)?,
         "float_overflow" => m.arith.floats.overflow_is_infinity = choose("error", "infinity")?,
         "float_zero_div" => m.arith.floats.zero_div_is_infinity = choose("error", "infinity")?,
         "float_undefined" => m.arith.floats.undefined_is_nan = choose("error", "nan")?,
         "float_underflow" => m.arith.floats.underflow_is_error = choose("ignore", "error")?,
-        "prefer_rationals" if m.heap.boolean(value)? => return Err(unsupported().with_help("rational numbers are out of Hopple's scope")),
+        "prefer_rationals" if m.heap.boolean(value)? => {
+            return Err(unsupported().with_help("rational numbers are out of Hopple's scope"));
+        }
         _ => {}
     }
     let value = m.heap.store(value);

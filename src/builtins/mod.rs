@@ -1,67 +1,37 @@
-//! The predicates written in Rust, one file for each topic. To add one, add an entry to its topic's table.
+//! The predicates written in Rust, a folder for each topic. To add one, add an entry to a table there.
 
 pub mod clpfd;
-mod read_layout;
-mod variant;
+pub mod control;
+pub mod database;
+mod explain;
+mod explain_sandbox;
+mod explain_tree;
+pub mod flags;
+mod format;
+pub mod io;
+mod numbers;
+pub mod system;
+pub mod tabling;
+mod terms;
+mod text;
 
 use crate::engine::Builtin;
 
-/// Declares the topics, and gathers their tables.
-macro_rules! topics {
-    ($($topic:ident,)*) => {
-        $(pub mod $topic;)*
+const TOPICS: &[&[&[Builtin]]] = &[
+    clpfd::TABLES,
+    control::TABLES,
+    database::TABLES,
+    &[explain::BUILTINS, explain_sandbox::BUILTINS, explain_tree::BUILTINS],
+    &[flags::BUILTINS],
+    &[format::BUILTINS],
+    io::TABLES,
+    numbers::TABLES,
+    system::TABLES,
+    &[tabling::BUILTINS],
+    terms::TABLES,
+    text::TABLES,
+];
 
-        pub fn all() -> impl Iterator<Item = &'static Builtin> {
-            const TABLES: &[&[Builtin]] = &[$($topic::BUILTINS),*];
-            TABLES.iter().chain(clpfd::TABLES).copied().flatten()
-        }
-    };
-}
-
-topics! {
-    arithmetic,
-    assoc,
-    attributes,
-    char_io,
-    chars,
-    compare,
-    control,
-    database,
-    declarations,
-    digest,
-    explain,
-    explain_sandbox,
-    explain_tree,
-    file_names,
-    files,
-    flags,
-    format,
-    globals,
-    grammar,
-    lambda,
-    lists,
-    messages,
-    operators,
-    os,
-    predicates,
-    process,
-    random,
-    read,
-    records,
-    residue,
-    solutions,
-    sort,
-    statistics,
-    stream,
-    stream_open,
-    stream_properties,
-    stream_text,
-    tabling,
-    terms,
-    text,
-    text_join,
-    text_parts,
-    time,
-    tries,
-    write,
+pub fn all() -> impl Iterator<Item = &'static Builtin> {
+    TOPICS.iter().copied().flatten().copied().flatten()
 }

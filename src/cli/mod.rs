@@ -6,8 +6,8 @@ use std::io::{self, Write};
 use std::num::NonZeroU32;
 
 use crate::atom::known;
-use crate::builtins::file_names::remove_temporary_files;
 use crate::builtins::flags::{flag, set_flag};
+use crate::builtins::system::file_names::remove_temporary_files;
 use crate::diagnostics::{Diagnostic, Reports, failed, syntax_error, uncaught_in};
 use crate::engine::{Machine, Outcome};
 use crate::error::{Cause, Datum, Error, Result};

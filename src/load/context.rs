@@ -2,8 +2,8 @@
 
 use super::Loading;
 use crate::atom::known;
-use crate::builtins::database::{clause_parts, referenced};
-use crate::builtins::predicates::file_name;
+use crate::builtins::database::clauses::{clause_parts, referenced};
+use crate::builtins::database::predicates::file_name;
 use crate::diagnostics::Reports;
 use crate::engine::{Builtin, Machine};
 use crate::source::SourceId;

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::reference::{self, Entry, Home};
 use crate::atom::known;
-use crate::builtins::stream::write_text;
+use crate::builtins::io::stream::write_text;
 use crate::engine::{Builtin, Machine};
 use crate::error::{Datum, Result};
 use crate::term::Cell;

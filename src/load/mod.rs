@@ -1,6 +1,6 @@
 //! Loading programs: finding files, reading their clauses into the database, and the embedded libraries.
 //!
-//! Whatever has to run Prolog (directives, conditions, expansion) is handed to `prelude/system/consult.pl`.
+//! Whatever has to run Prolog (directives, conditions, expansion) is handed to `prelude/system/load/consult.pl`.
 
 pub mod check;
 mod context;
@@ -236,7 +236,7 @@ fn reading_of(m: &Machine, source: SourceId) -> Reading {
 }
 
 fn begin_load(m: &mut Machine, key: PathBuf, source: SourceId, module: Atom) -> Result<()> {
-    crate::builtins::files::refuse_in_sandbox(m, Cell::atom(module))?;
+    crate::builtins::system::files::refuse_in_sandbox(m, Cell::atom(module))?;
     if m.state::<Loading>().loads.len() == NESTED_LOADS {
         return Err(Error::resource("nested_loads"));
     }

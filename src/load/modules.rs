@@ -1,8 +1,8 @@
 //! Exports and imports between modules.
 
 use crate::atom::Atom;
-use crate::builtins::declarations::indicator;
-use crate::builtins::operators::declare_operators;
+use crate::builtins::database::declarations::indicator;
+use crate::builtins::io::operators::declare_operators;
 use crate::db::Definition;
 use crate::engine::{Builtin, Machine};
 use crate::error::Result;

@@ -2,8 +2,8 @@
 
 use super::{Loading, modules, reading};
 use crate::atom::{Atom, known};
-use crate::builtins::declarations::declare;
-use crate::builtins::operators::declare_operators;
+use crate::builtins::database::declarations::declare;
+use crate::builtins::io::operators::declare_operators;
 use crate::db::code::PredId;
 use crate::engine::{Autoloader, Export, Machine};
 use crate::error::{Error, Result};
@@ -105,6 +105,8 @@ fn apply_directive(m: &mut Machine, directive: Cell, module: Atom) -> Result<()>
         ("dynamic" | "multifile" | "discontiguous" | "meta_predicate", &[items]) => {
             declare(m, parts.name, items, module)
         }
+        // This only states a dependency. The predicates are found at their first call.
+        ("autoload", &[_, _]) => Ok(()),
         (how @ ("use_module" | "reexport"), &[spec, ref selection @ ..]) => {
             let name =
                 m.heap.args_named(spec, "library").map(|[name]| super::locate::path_text(&m.heap, name)).transpose()?;

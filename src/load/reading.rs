@@ -3,8 +3,8 @@
 use super::locate::Located;
 use super::{Load, Loading, locate_argument, modules, read_source, reading_of};
 use crate::atom::{Atom, known};
-use crate::builtins::declarations::define_here;
-use crate::builtins::grammar::translate_rule;
+use crate::builtins::control::grammar::translate_rule;
+use crate::builtins::database::declarations::define_here;
 use crate::db::code::PredId;
 use crate::db::{Definition, NewClause, Origin};
 use crate::diagnostics::{Diagnostic, Reports, Severity, lint_clause, syntax_error};

@@ -67,7 +67,7 @@ pub fn libraries() -> impl Iterator<Item = (&'static str, String)> {
 }
 
 fn home(library: &Library) -> Home {
-    if library.name.starts_with("system/") { Home::BuiltIn } else { Home::Library(library.name) }
+    if library.module.starts_with('$') { Home::BuiltIn } else { Home::Library(library.name) }
 }
 
 /// The comment that `lines` start with, up to its first empty line.

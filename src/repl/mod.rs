@@ -16,7 +16,7 @@ use std::rc::Rc;
 
 use crate::atom::known;
 use crate::builtins::flags::flag;
-use crate::builtins::stream::{read_clause_text, reading};
+use crate::builtins::io::stream::{read_clause_text, reading};
 use crate::diagnostics::{Diagnostic, syntax_error, uncaught_in};
 use crate::engine::{Machine, Outcome, Query};
 use crate::error::{Datum, Error, Result};

@@ -9,10 +9,9 @@ mod numbers;
 use columns::Columns;
 use numbers::Grouping;
 
-use super::Builtin;
-use super::stream::{Destination, output_stream, stream_term, write_text};
 use crate::atom::{Atom, known};
-use crate::engine::Machine;
+use crate::builtins::io::stream::{Destination, output_stream, stream_term, write_text};
+use crate::engine::{Builtin, Machine};
 use crate::error::{Datum, Error, Result};
 use crate::number::{BigInt, Number};
 use crate::stream::StreamId;

@@ -4,8 +4,8 @@ mod store;
 
 use store::{ConsumerId, Status, TableId, Tables};
 
-use super::variant::variant_form;
 use crate::atom::{Marks, known};
+use crate::builtins::terms::variant::variant_form;
 use crate::engine::{Builtin, Extension, Machine, Retry};
 use crate::error::{Error, Result};
 use crate::term::{Cell, Heap, Stored};

@@ -1,0 +1,291 @@
+//! Stream arguments, reading and writing for other builtins, and the choice of the current streams.
+
+use crate::engine::{Builtin, Machine};
+use crate::error::{Datum, Error, Result};
+use crate::stream::{Fault, Input, Lookahead, Output, Position, Reader, Settings, Sink, Stream, StreamId, Streams};
+use crate::syntax::ClauseEnd;
+use crate::term::{Cell, HandleKind, View};
+use crate::text::TextKind;
+
+pub(super) const BUILTINS: &[Builtin] = &[
+    Builtin::new("current_input(?Stream)", "Stream is the current input.", |m| {
+        let [stream] = m.args();
+        unify_stream(m, stream, m.streams.current_input())
+    }),
+    Builtin::new("current_output(?Stream)", "Stream is the current output.", |m| {
+        let [stream] = m.args();
+        unify_stream(m, stream, m.streams.current_output())
+    }),
+    Builtin::new("set_input(+Stream)", "Makes Stream the current input.", |m| {
+        let [stream] = m.args();
+        m.streams.set_input(input_stream(m, stream)?);
+        Ok(true)
+    }),
+    Builtin::new("set_output(+Stream)", "Makes Stream the current output.", |m| {
+        let [stream] = m.args();
+        m.streams.set_output(output_stream(m, stream)?);
+        Ok(true)
+    }),
+    Builtin::new("is_stream(@Term)", "Term is an open stream, or the alias of one.", |m| {
+        let [term] = m.args();
+        Ok(any_stream(m, term).is_ok())
+    }),
+    Builtin::new("flush_output", "Writes out what is buffered for the current output.", |m| {
+        flush(m, m.streams.current_output())
+    }),
+    Builtin::new("flush_output(+Stream)", "Writes out what is buffered for Stream.", |m| {
+        let [stream] = m.args();
+        flush(m, output_stream(m, stream)?)
+    }),
+    Builtin::new("ttyflush", "Writes out what is buffered for `user_output`.", |m| {
+        flush(m, m.streams.user(Streams::OUTPUT))
+    }),
+    Builtin::new("$terminal_size(-Rows, -Columns)", "Standard output is a terminal of this size.", |m| {
+        let size = m.streams.is_terminal(Streams::OUTPUT).then(crate::os::terminal_size).flatten();
+        let Some((columns, rows)) = size else { return Ok(false) };
+        Ok(m.unify(m.arg(0), i64::from(rows))? && m.unify(m.arg(1), i64::from(columns))?)
+    }),
+    Builtin::new("open_string(+Text, -Stream)", "Stream reads the characters of Text.", |m| {
+        let [text, stream] = m.args();
+        let text = text_of(m, text)?;
+        m.reserve(text.len())?;
+        let id = m.streams.open(Stream::Input(Input::of_text(text)));
+        m.unify(stream, stream_term(id))
+    }),
+    Builtin::new("open_null_stream(-Stream)", "Stream counts what is written to it, and keeps nothing.", |m| {
+        let [stream] = m.args();
+        let id = m.streams.open(Stream::Output(Output::new(Sink::Null, Settings::default())));
+        m.unify(stream, stream_term(id))
+    }),
+    Builtin::new("prompt(-Old, +New)", "Changes the prompt shown when a program reads from a terminal.", |m| {
+        let [old, new] = m.args();
+        let prompt = m.streams.console.prompt.clone();
+        if !m.unify(old, &*prompt)? {
+            return Ok(false);
+        }
+        m.streams.console.prompt = text_of(m, new)?;
+        Ok(true)
+    }),
+    Builtin::new("prompt1(+Prompt)", "Sets the prompt for the next line read from a terminal.", |m| {
+        let [prompt] = m.args();
+        m.streams.console.next_prompt = Some(text_of(m, prompt)?);
+        Ok(true)
+    }),
+    Builtin::new("$begin_capture(+Sink, -Old, -New)", "Makes the current output a stream for Sink.", |m| {
+        let [sink, old, new] = m.args();
+        let id = match Destination::of(m, sink)? {
+            Destination::Stream(id) => id,
+            _ => m.streams.open_memory(),
+        };
+        let previous = m.streams.current_output();
+        m.streams.set_output(id);
+        Ok(m.unify(old, stream_term(previous))? && m.unify(new, stream_term(id))?)
+    }),
+    Builtin::new("$captured(+Stream, +Sink)", "Gives Sink what was written to Stream.", |m| {
+        let [stream, sink] = m.args();
+        let id = output_stream(m, stream)?;
+        match Destination::of(m, sink)? {
+            Destination::Stream(_) => Ok(true),
+            destination => {
+                let text = m.streams.take_text(id).map_err(on(id))?;
+                destination.deliver(m, &text)
+            }
+        }
+    }),
+    Builtin::new("$end_capture(+Sink, +Old, +New)", "Undoes '$begin_capture'/3.", |m| {
+        let [sink, old, new] = m.args();
+        if let (true, Ok(id)) = (sink.is_compound(), any_stream(m, new)) {
+            m.streams.close(id).map_err(on(id))?;
+        }
+        m.streams.set_output(output_stream(m, old).unwrap_or(m.streams.user(Streams::OUTPUT)));
+        Ok(true)
+    }),
+];
+
+pub(crate) fn stream_term(id: StreamId) -> Cell {
+    Cell::handle(HandleKind::Stream, id.0)
+}
+
+/// Makes the error for a fault on the stream `id`.
+pub(crate) fn on(id: StreamId) -> impl Fn(Fault) -> Error {
+    move |fault| fault.on(culprit(id))
+}
+
+/// How an error names a stream.
+pub fn culprit(id: StreamId) -> Datum {
+    match id {
+        Streams::INPUT => "user_input".into(),
+        Streams::OUTPUT => "user_output".into(),
+        Streams::ERROR => "user_error".into(),
+        _ => stream_term(id).into(),
+    }
+}
+
+/// The open stream that a stream term or an alias stands for.
+pub(crate) fn any_stream(m: &Machine, stream: Cell) -> Result<StreamId> {
+    let found = match m.heap.view(m.heap.bound(stream)?) {
+        View::Handle(HandleKind::Stream, id) => Some(StreamId(id)).filter(|&id| m.streams.is_open(id)),
+        View::Atom(alias) => m.streams.named(m.heap.atoms.name(alias)),
+        _ => return Err(Error::domain("stream_or_alias", stream).at(stream)),
+    };
+    found.ok_or_else(|| Error::existence("stream", stream).at(stream))
+}
+
+pub(crate) fn input_stream(m: &Machine, stream: Cell) -> Result<StreamId> {
+    let id = directed_stream(m, stream, Streams::INPUT)?;
+    m.streams.input(id).map(|_| id).ok_or_else(|| Fault::NotInput.on(stream).at(stream))
+}
+
+pub(crate) fn output_stream(m: &Machine, stream: Cell) -> Result<StreamId> {
+    let id = directed_stream(m, stream, Streams::OUTPUT)?;
+    m.streams.output(id).map(|_| id).ok_or_else(|| Fault::NotOutput.on(stream).at(stream))
+}
+
+/// Where the direction is known, `user` is an alias too.
+fn directed_stream(m: &Machine, stream: Cell, standard: StreamId) -> Result<StreamId> {
+    if m.heap.deref(stream) == Cell::atom(crate::atom::known::USER) {
+        return Ok(m.streams.user(standard));
+    }
+    any_stream(m, stream)
+}
+
+/// Unifies with a stream, which an alias of it also matches.
+pub fn unify_stream(m: &mut Machine, stream: Cell, id: StreamId) -> Result<bool> {
+    if stream.is_var() { m.unify(stream, stream_term(id)) } else { Ok(any_stream(m, stream)? == id) }
+}
+
+#[inline]
+pub(crate) fn write_text(m: &mut Machine, id: StreamId, text: &str) -> Result<()> {
+    if id > Streams::ERROR {
+        m.reserve(text.len())?;
+        // One builtin may write many small pieces to memory, with no collection between them to notice.
+        if m.streams.bytes() > m.limits.memory() {
+            return Err(Error::out_of_memory());
+        }
+    }
+    m.streams.write(id, text).map_err(on(id))
+}
+
+fn flush(m: &mut Machine, id: StreamId) -> Result<bool> {
+    m.streams.flush(id).map_err(on(id))?;
+    Ok(true)
+}
+
+/// Runs one read, which Ctrl-C and time limits can reach while it waits.
+#[inline]
+pub(crate) fn reading<T>(
+    m: &mut Machine,
+    id: StreamId,
+    mut read: impl FnMut(&mut Reader) -> Result<T, Fault>,
+) -> Result<T> {
+    gathering(m, id, &mut (), |()| 0, |reader, ()| read(reader))
+}
+
+/// Like `reading`, for a read that adds to `text`, which is kept within the memory limit.
+pub fn reading_into<T>(
+    m: &mut Machine,
+    id: StreamId,
+    text: &mut String,
+    read: impl FnMut(&mut Reader, &mut String) -> Result<T, Fault>,
+) -> Result<T> {
+    gathering(m, id, text, String::len, read)
+}
+
+/// Like `reading`, for a read that looks ahead.
+pub fn looking<T>(
+    m: &mut Machine,
+    id: StreamId,
+    ahead: &mut Lookahead,
+    look: impl FnMut(&mut Reader, &mut Lookahead) -> Result<T, Fault>,
+) -> Result<T> {
+    gathering(m, id, ahead, |ahead| ahead.text.len(), look)
+}
+
+#[inline]
+fn gathering<G, T>(
+    m: &mut Machine,
+    id: StreamId,
+    gathered: &mut G,
+    size: impl Fn(&G) -> usize,
+    mut read: impl FnMut(&mut Reader, &mut G) -> Result<T, Fault>,
+) -> Result<T> {
+    loop {
+        match m.streams.reader(id).and_then(|mut reader| read(&mut reader, gathered)) {
+            Err(Fault::Paused) => {
+                // Twice, as the text is copied once more before it is dropped.
+                m.reserve(2 * size(gathered))?;
+                m.poll()?;
+            }
+            outcome => return outcome.map_err(on(id)),
+        }
+    }
+}
+
+/// Reads the text of the next term, up to and with its full stop, and gives the position at which that text starts.
+///
+/// If no full stop is left, the text is the rest of the stream.
+pub(crate) fn read_clause_text(m: &mut Machine, id: StreamId) -> Result<(String, Position)> {
+    let (mut ahead, mut search) = (Lookahead::default(), ClauseEnd::default());
+    let end = loop {
+        looking(m, id, &mut ahead, |reader, ahead| reader.look_at_line(ahead))?;
+        let end = search.find(&ahead.text);
+        if end.is_some() || ahead.is_all {
+            break end;
+        }
+        m.reserve(2 * ahead.text.len())?;
+        m.poll()?;
+    };
+    let mut text = ahead.text;
+    text.truncate(end.unwrap_or(text.len()));
+    let start = reading(m, id, |reader| {
+        let start = reader.input.position;
+        reader.consume(&text)?;
+        if end.is_none() { reader.pass_end().map(|()| start) } else { Ok(start) }
+    })?;
+    Ok((text, start))
+}
+
+/// Where text goes: to a stream, or into a term as the first argument of format/3 asks.
+pub(crate) enum Destination {
+    Stream(StreamId),
+    Atom(Cell),
+    String(Cell),
+    Codes { list: Cell, tail: Cell },
+    Chars { list: Cell, tail: Cell },
+}
+
+impl Destination {
+    pub(crate) fn of(m: &Machine, sink: Cell) -> Result<Self> {
+        let Some(compound) = m.heap.as_compound(sink) else { return output_stream(m, sink).map(Self::Stream) };
+        Ok(match (m.heap.atoms.name(compound.name), m.heap.args(compound)) {
+            ("atom", &[atom]) => Self::Atom(atom),
+            ("string", &[string]) => Self::String(string),
+            ("codes", &[list]) => Self::Codes { list, tail: Cell::NIL },
+            ("codes", &[list, tail]) => Self::Codes { list, tail },
+            ("chars", &[list]) => Self::Chars { list, tail: Cell::NIL },
+            ("chars", &[list, tail]) => Self::Chars { list, tail },
+            _ => return Err(Error::wrong_type("output", sink).at(sink)),
+        })
+    }
+
+    pub(crate) fn deliver(self, m: &mut Machine, text: &str) -> Result<bool> {
+        let (kind, target, tail) = match self {
+            Self::Stream(id) => return write_text(m, id, text).map(|()| true),
+            Self::Atom(atom) => (TextKind::Atom, atom, None),
+            Self::String(string) => (TextKind::String, string, None),
+            Self::Codes { list, tail } => (TextKind::Codes, list, Some(tail)),
+            Self::Chars { list, tail } => (TextKind::Chars, list, Some(tail)),
+        };
+        m.reserve(kind.bytes(text.len()))?;
+        let value = match tail {
+            Some(tail) => m.heap.make_text_list(kind, text, tail),
+            None => m.heap.make_text(kind, text),
+        };
+        m.unify(target, value)
+    }
+}
+
+/// The text of an atom, a string, a number, or a list of codes or characters.
+pub fn text_of(m: &Machine, text: Cell) -> Result<String> {
+    Ok(m.heap.any_text(text, "text")?.to_string())
+}

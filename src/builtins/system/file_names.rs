@@ -1,0 +1,225 @@
+//! Taking file names apart, putting them together, and matching them with patterns.
+
+use std::path::PathBuf;
+use std::{env, fs, process};
+
+use glob::{MatchOptions, Pattern};
+
+use super::files::file_name;
+use super::shell::environment_variable;
+use crate::builtins::io::stream::text_of;
+use crate::engine::{Builtin, Extension, Machine};
+use crate::error::{Error, Result};
+use crate::stream::cause;
+
+pub(super) const BUILTINS: &[Builtin] = &[
+    Builtin::new("file_base_name(+Path, -Name)", "Name is the last part of Path.", |m| {
+        let [path, name] = m.args();
+        let path = file_name(m, path)?;
+        let base = path.trim_end_matches('/').rsplit('/').next().filter(|base| !base.is_empty());
+        m.unify(name, base.unwrap_or(if path.is_empty() { "" } else { "/" }))
+    }),
+    Builtin::new("file_directory_name(+Path, -Directory)", "Directory is Path without its last part.", |m| {
+        let [path, directory] = m.args();
+        let path = file_name(m, path)?;
+        m.unify(directory, directory_of(&path))
+    }),
+    Builtin::new("file_name_extension(?Base, ?Extension, ?Name)", "Name is Base, a dot and Extension.", |m| {
+        let [base, extension, name] = m.args();
+        if name.is_var() {
+            let (base, extension) = (text_of(m, base)?, text_of(m, extension)?);
+            let extension = extension.strip_prefix('.').unwrap_or(&extension);
+            let is_whole = extension.is_empty() || split_extension(&base).1 == extension;
+            return m.unify(name, &*if is_whole { base } else { format!("{base}.{extension}") });
+        }
+        let name = text_of(m, name)?;
+        let (stem, found) = split_extension(&name);
+        let fits = if extension.is_var() {
+            m.unify(extension, found)?
+        } else {
+            text_of(m, extension)?.trim_start_matches('.') == found
+        };
+        Ok(fits && if base.is_var() { m.unify(base, stem)? } else { text_of(m, base)? == stem })
+    }),
+    Builtin::new("is_absolute_file_name(@Path)", "Path does not depend on the working directory.", |m| {
+        let [path] = m.args();
+        Ok(!path.is_compound() && text_of(m, path).is_ok_and(|path| path.starts_with('/') || path.contains("://")))
+    }),
+    Builtin::new("prolog_to_os_filename(?Path, ?Native)", "Native is Path as the operating system writes it.", |m| {
+        let [path, native] = m.args();
+        let (known, other) = if path.is_var() { (native, path) } else { (path, native) };
+        let name = file_name(m, known)?;
+        m.unify(other, &*name)
+    }),
+    Builtin::new("$absolute_path(+Path, +Directory, -Absolute)", "Absolute is Path, seen from Directory.", |m| {
+        let [path, directory, absolute] = m.args();
+        let mut path = file_name(m, path)?;
+        for parent in [file_name(m, directory)?, working_directory()?] {
+            if !path.starts_with('/') {
+                path = if path.is_empty() { parent } else { format!("{parent}/{path}") };
+            }
+        }
+        m.unify(absolute, &*normalize(&path))
+    }),
+    Builtin::new(
+        "expand_file_name(+Pattern, -Files)",
+        "Files match Pattern, which may use `*`, `?`, `[]`, `{,}`, `~` and `$VAR`.",
+        |m| {
+            let [pattern, files] = m.args();
+            let pattern = file_name(m, pattern)?;
+            let pattern = expand_variables(m, &pattern)?;
+            let mut names = Vec::new();
+            if pattern.contains(['*', '?', '[', '{']) {
+                let options = MatchOptions { require_literal_leading_dot: true, ..MatchOptions::new() };
+                for choice in alternatives(&pattern)? {
+                    let prefix = if choice.starts_with("./") { "./" } else { "" };
+                    let paths =
+                        glob::glob_with(&choice, options).map_err(|_| Error::domain("pattern", pattern.clone()))?;
+                    names.extend(
+                        paths
+                            .flatten()
+                            .map(|path| format!("{prefix}{}", path.to_string_lossy().trim_start_matches("./"))),
+                    );
+                }
+                names.sort();
+                names.dedup();
+            } else {
+                names.push(pattern);
+            }
+            let list = m.heap.map_to_list(&names, |heap, name| heap.make(name.as_str()));
+            m.unify(files, list)
+        },
+    ),
+    Builtin::new(
+        "wildcard_match(+Pattern, +Text)",
+        "Text matches Pattern, which may use `*`, `?`, `[]` and `{,}`.",
+        |m| {
+            let [pattern, text] = m.args();
+            let text = text_of(m, text)?;
+            for choice in alternatives(&text_of(m, pattern)?)? {
+                if Pattern::new(&choice).map_err(|_| Error::domain("pattern", pattern))?.matches(&text) {
+                    return Ok(true);
+                }
+            }
+            Ok(false)
+        },
+    ),
+    Builtin::new("tmp_file(+Base, -File)", "File is a new name for a temporary file, which is deleted at exit.", |m| {
+        let [base, file] = m.args();
+        let base = text_of(m, base)?;
+        let path = m.state::<Temporary>().name(&base, "");
+        m.unify(file, &*path)
+    }),
+    Builtin::new("$tmp_file(+Extension, -File)", "Like tmp_file/2, for a name with an extension.", |m| {
+        let [extension, file] = m.args();
+        let extension = text_of(m, extension)?;
+        let path = m.state::<Temporary>().name("tmp", &extension);
+        m.unify(file, &*path)
+    }),
+];
+
+/// The temporary files that have been named.
+#[derive(Default)]
+struct Temporary(Vec<PathBuf>);
+
+impl Extension for Temporary {}
+
+impl Temporary {
+    fn name(&mut self, base: &str, extension: &str) -> String {
+        let dot = if extension.is_empty() { "" } else { "." };
+        let name = format!("hopple_{base}_{}_{:08x}{dot}{extension}", process::id(), fastrand::u32(..));
+        let path = env::temp_dir().join(name.replace('/', "_"));
+        self.0.push(path.clone());
+        path.to_string_lossy().into_owned()
+    }
+}
+
+impl Drop for Temporary {
+    fn drop(&mut self) {
+        // Most names were never used, or their files are gone already.
+        self.0.iter().for_each(|path| drop(fs::remove_file(path)));
+    }
+}
+
+pub fn remove_temporary_files(m: &mut Machine) {
+    *m.state() = Temporary::default();
+}
+
+/// The working directory, with a `/` at its end.
+pub fn working_directory() -> Result<String> {
+    let directory =
+        env::current_dir().map_err(|error| Error::existence("directory", ".").with_message(cause(&error)))?;
+    Ok(format!("{}/", directory.to_string_lossy().trim_end_matches('/')))
+}
+
+pub fn directory_of(path: &str) -> &str {
+    match path.trim_end_matches('/').rsplit_once('/').map(|(directory, _)| directory.trim_end_matches('/')) {
+        Some(directory) if !directory.is_empty() => directory,
+        _ if path.starts_with('/') => "/",
+        _ => ".",
+    }
+}
+
+fn split_extension(name: &str) -> (&str, &str) {
+    name.rsplit_once('.').filter(|(_, extension)| !extension.contains('/')).unwrap_or((name, ""))
+}
+
+/// An absolute path without `.`, `..` and doubled slashes.
+fn normalize(path: &str) -> String {
+    let mut parts = Vec::new();
+    for part in path.split('/') {
+        match part {
+            "" | "." => {}
+            ".." => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    let end = if path.ends_with('/') && !parts.is_empty() { "/" } else { "" };
+    format!("/{}{end}", parts.join("/"))
+}
+
+/// Replaces a leading `~` and each `$NAME`.
+fn expand_variables(m: &mut Machine, pattern: &str) -> Result<String> {
+    let pattern = match pattern.strip_prefix('~') {
+        Some(rest) if rest.is_empty() || rest.starts_with('/') => format!("$HOME{rest}"),
+        _ => pattern.to_owned(),
+    };
+    let mut pieces = pattern.split('$');
+    let mut expanded = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let (name, rest) =
+            piece.split_at(piece.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(piece.len()));
+        expanded += &match name {
+            "" => "$".to_owned(),
+            _ => environment_variable(m, name)
+                .ok_or_else(|| Error::existence("environment_variable", name.to_owned()))?,
+        };
+        expanded += rest;
+    }
+    Ok(expanded)
+}
+
+/// The patterns without braces that a pattern stands for.
+fn alternatives(pattern: &str) -> Result<Vec<String>> {
+    const MAX_BYTES: usize = 1 << 20;
+    let (mut pending, mut done, mut bytes) = (vec![pattern.to_owned()], Vec::new(), 0);
+    while let Some(mut pattern) = pending.pop() {
+        let innermost = pattern.split_once('}').and_then(|(start, after)| Some((start.rsplit_once('{')?, after)));
+        if let Some(((before, choices), after)) = innermost {
+            for choice in choices.split(',') {
+                bytes += pattern.len();
+                if bytes > MAX_BYTES {
+                    return Err(Error::representation("max_path_length"));
+                }
+                pending.push(format!("{before}{choice}{after}"));
+            }
+        } else {
+            // To the matcher, two stars would mean any depth of directories.
+            while pattern.contains("**") {
+                pattern = pattern.replace("**", "*");
+            }
+            done.push(pattern);
+        }
+    }
+    Ok(done)
+}

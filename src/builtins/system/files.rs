@@ -1,0 +1,206 @@
+//! Asking about files and directories, and changing them.
+
+use std::fs::{self, File, FileTimes};
+use std::io;
+use std::path::Path;
+use std::time::{Duration, SystemTime};
+
+use super::time::{seconds_of, stamp_of};
+use crate::atom::known;
+use crate::builtins::io::stream::text_of;
+use crate::engine::{Builtin, Machine};
+use crate::error::{Error, Result};
+use crate::os::{self, Access};
+use crate::stream::{Fault, cause};
+use crate::term::{Cell, View};
+
+pub(super) const BUILTINS: &[Builtin] = &[
+    Builtin::new("exists_file(+File)", "File exists and is a regular file.", |m| {
+        let [file] = m.args();
+        Ok(Path::new(&file_name(m, file)?).is_file())
+    }),
+    Builtin::new("exists_directory(+Directory)", "Directory exists and is a directory.", |m| {
+        let [directory] = m.args();
+        Ok(Path::new(&file_name(m, directory)?).is_dir())
+    }),
+    Builtin::new(
+        "access_file(+File, +Mode)",
+        "File can be used to `read`, `write`, `append` or `execute`, or does `exist`.",
+        |m| {
+            let [file, mode] = m.args();
+            let name = file_name(m, file)?;
+            let path = Path::new(&name);
+            Ok(match m.heap.atoms.name(m.heap.atom(mode)?) {
+                "none" => true,
+                "exist" => path.exists(),
+                "read" => os::may_access(path, Access::Read),
+                "execute" => os::may_access(path, Access::Execute),
+                "search" => path.is_dir() && os::may_access(path, Access::Execute),
+                "write" | "append" | "update" if path.exists() => os::may_access(path, Access::Write),
+                "write" | "append" | "update" => {
+                    os::may_access(Path::new(super::file_names::directory_of(&name)), Access::Write)
+                }
+                _ => return Err(Error::domain("io_mode", mode).at(mode)),
+            })
+        },
+    ),
+    Builtin::new("size_file(+File, -Bytes)", "Bytes is the size of File.", |m| {
+        let [file, bytes] = m.args();
+        let size = inspect(m, file, "file", |path| fs::metadata(path))?.len();
+        m.unify(bytes, size)
+    }),
+    Builtin::new("time_file(+File, -Stamp)", "Stamp is when File was last changed.", |m| {
+        let [file, stamp] = m.args();
+        let time = inspect(m, file, "file", |path| fs::metadata(path)?.modified())?;
+        m.unify(stamp, stamp_of(time))
+    }),
+    Builtin::new("same_file(+File1, +File2)", "The two names lead to one file.", |m| {
+        let [first, second] = m.args();
+        let (first, second) = (file_name(m, first)?, file_name(m, second)?);
+        Ok(first == second
+            || fs::canonicalize(first).is_ok_and(|path| fs::canonicalize(second).is_ok_and(|other| path == other)))
+    }),
+    Builtin::new(
+        "read_link(+File, -Link, -Target)",
+        "File is a symbolic link that says Link and ends at Target.",
+        |m| {
+            let [file, link, target] = m.args();
+            let name = file_name(m, file)?;
+            let Ok(text) = fs::read_link(&name) else { return Ok(false) };
+            let end = fs::canonicalize(&name).unwrap_or_else(|_| text.clone());
+            Ok(m.unify(link, &*text.to_string_lossy())? && m.unify(target, &*end.to_string_lossy())?)
+        },
+    ),
+    Builtin::new(
+        "directory_files(+Directory, -Names)",
+        "Names are the entries of Directory, with `.` and `..`.",
+        |m| {
+            let [directory, names] = m.args();
+            let mut entries = inspect(m, directory, "file", |path| {
+                fs::read_dir(path)?
+                    .map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()))
+                    .collect::<io::Result<Vec<_>>>()
+            })?;
+            entries.sort();
+            let all = [".", ".."].into_iter().chain(entries.iter().map(String::as_str));
+            let list = m.heap.map_to_list(all, |heap, name| heap.make(name));
+            m.unify(names, list)
+        },
+    ),
+    Builtin::new("working_directory(-Old, +New)", "Old is the working directory, which becomes New.", |m| {
+        let [old, new] = m.args();
+        let current = super::file_names::working_directory()?;
+        if !m.unify(old, &*current)? {
+            return Ok(false);
+        }
+        let target = file_name(m, new)?;
+        if target.is_empty() || target == current {
+            return Ok(true);
+        }
+        change(m, new, "chdir", "directory", |path| std::env::set_current_dir(path))
+    }),
+    Builtin::new("delete_file(+File)", "Deletes File.", |m| {
+        let [file] = m.args();
+        change(m, file, "delete", "file", |path| fs::remove_file(path))
+    }),
+    Builtin::new("rename_file(+Old, +New)", "Renames a file or a directory.", |m| {
+        let [old, new] = m.args();
+        let new = file_name(m, new)?;
+        change(m, old, "rename", "file", |path| fs::rename(path, new))
+    }),
+    Builtin::new("make_directory(+Directory)", "Creates Directory.", |m| {
+        let [directory] = m.args();
+        change(m, directory, "create", "directory", |path| fs::create_dir(path))
+    }),
+    Builtin::new("delete_directory(+Directory)", "Deletes Directory, which must be empty.", |m| {
+        let [directory] = m.args();
+        change(m, directory, "delete", "directory", |path| fs::remove_dir(path))
+    }),
+    Builtin::new("link_file(+Target, +Link, +Type)", "Makes Link a `hard` or `symbolic` link to Target.", |m| {
+        let [target, link, kind] = m.args();
+        let target = file_name(m, target)?;
+        match m.heap.atoms.name(m.heap.atom(kind)?) {
+            "hard" => change(m, link, "create", "file", |path| fs::hard_link(target, path)),
+            "symbolic" => change(m, link, "create", "file", |path| os::symbolic_link(Path::new(&target), path)),
+            _ => Err(Error::domain("link_type", kind).at(kind)),
+        }
+    })
+    .in_library("filesex"),
+    Builtin::new(
+        "$change_mode(+File, +Keep, +Add)",
+        "Masks the permission bits with Keep, then sets those in Add.",
+        |m| {
+            let [file, keep, add] = m.args();
+            let (keep, add) = (m.heap.int(keep)? as u32, m.heap.int(add)? as u32);
+            change(m, file, "chmod", "file", |path| os::change_mode(path, |mode| (mode & keep | add) & 0o7777))
+        },
+    ),
+    Builtin::new("$file_times(+File, -Accessed, -Modified)", "When File was last read and changed.", |m| {
+        let [file, accessed, modified] = m.args();
+        let times = inspect(m, file, "file", |path| {
+            fs::metadata(path).and_then(|data| Ok([data.accessed()?, data.modified()?]))
+        })?;
+        Ok(m.unify(accessed, stamp_of(times[0]))? && m.unify(modified, stamp_of(times[1]))?)
+    }),
+    Builtin::new("$set_file_times(+File, +Accessed, +Modified)", "Sets when File was last read and changed.", |m| {
+        let [file, accessed, modified] = m.args();
+        let time = |stamp| {
+            let since = Duration::try_from_secs_f64(seconds_of(m, stamp)?).ok();
+            since
+                .and_then(|since| SystemTime::UNIX_EPOCH.checked_add(since))
+                .ok_or_else(|| Error::domain("time", stamp))
+        };
+        let times = FileTimes::new().set_accessed(time(accessed)?).set_modified(time(modified)?);
+        change(m, file, "set_time", "file", |path| File::open(path)?.set_times(times))
+    }),
+];
+
+/// A file name: text, or segments joined by `/`, as in `data/'day1.txt'`.
+pub fn file_name(m: &Machine, file: Cell) -> Result<String> {
+    const MAX_SEGMENTS: usize = 4096;
+    let (mut segments, mut rest) = (Vec::new(), file);
+    while let Some([parent, last]) = m.heap.args_of(rest, known::SLASH).filter(|_| segments.len() < MAX_SEGMENTS) {
+        segments.push(last);
+        rest = parent;
+    }
+    segments.push(rest);
+    let segment = |cell| match m.heap.view(cell) {
+        View::Compound(_) if !m.heap.is_list(cell) => Err(Error::wrong_type("text", file).at(file)),
+        _ => text_of(m, cell),
+    };
+    Ok(segments.into_iter().rev().map(segment).collect::<Result<Vec<_>>>()?.join("/"))
+}
+
+/// The error for what the system said when asked to do `action` to `file`, which is a `kind` of thing.
+pub fn file_error(error: &io::Error, action: &'static str, kind: &'static str, file: Cell) -> Error {
+    use io::ErrorKind::*;
+    match error.kind() {
+        NotFound | NotADirectory | IsADirectory | AlreadyExists => Error::existence(kind, file),
+        InvalidFilename => Error::representation("max_path_length"),
+        InvalidInput => Error::domain("file_name", file),
+        _ => Error::permission(action, kind, file),
+    }
+    .with_message(cause(error))
+    .at(file)
+}
+
+pub fn refuse_in_sandbox(m: &Machine, culprit: Cell) -> Result<()> {
+    if m.streams.is_sandboxed() { Err(Fault::Sandboxed.on(culprit)) } else { Ok(()) }
+}
+
+fn inspect<T>(m: &Machine, file: Cell, kind: &'static str, look: impl FnOnce(&Path) -> io::Result<T>) -> Result<T> {
+    look(Path::new(&file_name(m, file)?)).map_err(|error| file_error(&error, "access", kind, file))
+}
+
+fn change(
+    m: &Machine,
+    file: Cell,
+    action: &'static str,
+    kind: &'static str,
+    act: impl FnOnce(&Path) -> io::Result<()>,
+) -> Result<bool> {
+    let name = file_name(m, file)?;
+    refuse_in_sandbox(m, file)?;
+    act(Path::new(&name)).map_err(|error| file_error(&error, action, kind, file))?;
+    Ok(true)
+}
