@@ -8,15 +8,23 @@
 % and each clause is clause(Head, Entries) or cut_off(Head). The branches of a `;` are given as clauses too, with the
 % CallText `branches`.
 
-:- module('$why_conflict', ['$conflict'/6]).
+:- module('$conflict', [conflict/6]).
+
+:- use_module(library(explain/goals)).
+:- use_module(library(explain/kinds)).
+:- use_module(library(explain/retry)).
+:- use_module(library(explain/sandbox)).
+:- use_module(library(explain/values)).
 
 % How many calls deep the search goes, and how many clauses of one predicate it reports.
 deepest(40).
 most_clauses(4).
 
-%!  '$conflict'(+Goal, +Place, +Names, +Budget, +Deadline, -Entries) is det.
-%   Entries are a conflict among the goals of a query that is known to fail.
-'$conflict'(Qualified, Place, Names, Budget, Deadline, Entries) :-
+% Entries are a conflict among the goals of a query that is known to fail. Each retry has the Budget, and all
+% together have Whole.
+conflict(Qualified, Place, Names, Budget, Whole, Entries) :-
+    statistics(inferences, Now),
+    Deadline is Now + Whole,
     strip_module(Qualified, Module, Goal),
     phrase(nodes(Goal, Module, Place, Names, Choice), Nodes),
     Root = node(Qualified, Place, Names, none, clue, [], open(true, Choice, Nodes), sure),
@@ -34,12 +42,12 @@ nodes(Goal, Module, Place, Names, Choice) -->
         nodes(Body, Module, BodyPlace, Names, Choice)
     ;   { Goal == true }
     ->  []
-    ;   { '$goal_role'(Goal, Module, Found),
+    ;   { goal_role(Goal, Module, Found),
           ( Found == naming, fixes_a_shape(Goal, Names) -> Role = domain ; Role = Found )
         },
         (   { Role == silent }
         ->  []
-        ;   { '$goal_traits'(Goal, Module, Traits) },
+        ;   { goal_traits(Goal, Module, Traits) },
             [node(Module:Goal, Place, Names, Choice, Role, Traits, on, sure)]
         )
     ).
@@ -111,12 +119,12 @@ set_state(State, Node) :- setarg(7, Node, State).
 verdict(Job, Verdict) :-
     arg(1, Job, Nodes),
     phrase(items(Nodes, none, _), Items),
-    within_job(Job, [], '$retry'(Items, true), Outcome),
+    within_job(Job, [], retry(Items, true), Outcome),
     ( Outcome == failed -> Verdict = failed ; Outcome = succeeded(_) -> Verdict = held ; Verdict = unknown ).
 
 within_job(job(_, Budget, Deadline), Template, Goal, Outcome) :-
-    get_time(Now),
-    ( Now > Deadline -> Outcome = spent ; '$try'(Template, Goal, Budget, Outcome) ).
+    statistics(inferences, Now),
+    ( Now > Deadline -> Outcome = spent ; try(Template, Goal, Budget, Outcome) ).
 
 % The items of a retry, up to the node Last if there is one.
 items([], _, _) --> [].
@@ -153,7 +161,7 @@ entry(Job, Only, Depth, Node, entry(Citation, Role, Doubt, Inside)) :-
 
 % The rules that a call may use, as callee(Home, Goal, References).
 callee(node(Module:Wrapped, _, _, _, _, _, _, _), Callee) :-
-    '$plain_goal'(Wrapped, Module, none, Goal, GoalModule, _),
+    plain_goal(Wrapped, Module, none, Goal, GoalModule, _),
     (   '$definition'(GoalModule, Goal, Definition),
         ( Definition = program(Home, _, _) ; Definition = tabled ),
         predicate_property(GoalModule:Goal, implementation_module(Home)),
@@ -176,7 +184,7 @@ has_cut(Clauses) :- member(_-Body, Clauses), Body \== true, sub_term(Cut, Body),
 with_callee_comment(cite(File, Line, Text, Folded, Own), Callee, cite(File, Line, Text, Folded, Comment)) :-
     (   Own \= own(_),
         Callee = callee(_, _, [Reference]),
-        '$head_citation'(Reference, cite(_, _, _, _, own(Words)))
+        head_citation(Reference, cite(_, _, _, _, own(Words)))
     ->  Comment = own(Words)
     ;   Comment = Own
     ).
@@ -205,7 +213,7 @@ inside(callee(Home, Goal, References), Node, Only, Job, Depth, inside(Text, Clau
     call_text(Job, Node, Home:Goal, References, Text).
 
 calls_itself(Reference) :-
-    '$clause_parts'(Reference, Head, Body, _, _, _),
+    clause_parts(Reference, Head, Body, _, _, _),
     functor(Head, Name, Arity),
     functor(Call, Name, Arity),
     comma_list(Body, Goals),
@@ -260,15 +268,15 @@ branch_conflict(Node, Job, Depth, Branch-Place, Found) :-
 has_inside(Entries) :- memberchk(entry(_, _, _, inside(_, _, _)), Entries).
 
 may_match(Goal, Node, Job, Reference) :-
-    '$clause_parts'(Reference, Head, _, _, _, _),
+    clause_parts(Reference, Head, _, _, _, _),
     arg(1, Job, Nodes),
     phrase(items(Nodes, Node, _), Items),
-    within_job(Job, [], '$retry'(Items, Goal = Head), Outcome),
+    within_job(Job, [], retry(Items, Goal = Head), Outcome),
     Outcome \== failed.
 
 clause_conflict(Home:Goal, Node, Job, Count, Depth, Reference, Clause) :-
-    '$clause_parts'(Reference, Head, Body, _, BodyPlace, Names),
-    '$head_citation'(Reference, Citation),
+    clause_parts(Reference, Head, Body, _, BodyPlace, Names),
+    head_citation(Reference, Citation),
     phrase(nodes(Body, Home, BodyPlace, Names, Choice), Nodes),
     set_state(open(Goal = Head, Choice, Nodes), Node),
     verdict(Job, Verdict),
@@ -291,7 +299,7 @@ is_after_cut(Home:Goal, Reference) :-
 call_text(Job, Node, Home:Goal, References, Text) :-
     arg(3, Node, Outer),
     (   References = [Reference],
-        '$clause_parts'(Reference, Head, _, _, _, Own),
+        clause_parts(Reference, Head, _, _, _, Own),
         subsumes_term(Head, Goal)
     ->  Head = Goal,
         append(Outer, Own, Names)
@@ -299,8 +307,8 @@ call_text(Job, Node, Home:Goal, References, Text) :-
     ),
     arg(1, Job, Nodes),
     phrase(items(Nodes, Node, _), Items),
-    Seen = '$retry'(Items, '$goal_text'(Goal, Home, Names, 80, Instance)),
+    Seen = retry(Items, goal_text(Goal, Home, Names, 80, Instance)),
     (   within_job(Job, Instances, findall(Instance, limit(2, Seen), Instances), succeeded([Text]))
     ->  true
-    ;   '$goal_text'(Goal, Home, Names, 80, Text)
+    ;   goal_text(Goal, Home, Names, 80, Text)
     ).

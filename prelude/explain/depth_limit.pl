@@ -1,8 +1,12 @@
-% call_with_depth_limit/3, as an interpreter, so that the engine need not count depth.
+% call_with_depth_limit/3, as an observer, so that the engine need not count depth.
 %
 % Gauge is gauge(Limit, Deepest), where Deepest survives backtracking. A goal at level Limit + 1 fails.
 
 :- module('$depth_limit', [call_with_depth_limit/3]).
+
+:- use_module(library(explain/interpreter)).
+:- use_module(library(explain/step)).
+:- autoload(library(system/control/control), ['$construct'/2]).
 
 :- meta_predicate call_with_depth_limit(0, +, -).
 
@@ -11,159 +15,54 @@
 call_with_depth_limit(Goal, Limit, Result) :-
     must_be(integer, Limit),
     Gauge = gauge(Limit, 0),
-    (   call_cleanup(within(Gauge, 1, Goal), Finished = true),
+    (   call_cleanup(run_observed(Goal, none, none, observe(Gauge, 1), _), Finished = true),
         arg(2, Gauge, Deepest),
         nb_setarg(2, Gauge, 0),
-        (   Finished == true
-        ->  !
-        ;   true
-        ),
+        ( Finished == true -> ! ; true ),
         Result is max(1, Deepest)
     ;   arg(2, Gauge, Deepest),
         Deepest > Limit,
         Result = depth_limit_exceeded
     ).
 
-% Like call/1, a goal made of control constructs takes a level of its own.
-within(Gauge, Level, Qualified) :-
-    strip_module(Qualified, Module, Goal),
-    must_be(callable, Goal),
-    (   control(Goal)
-    ->  reach(Gauge, Level),
-        Below is Level + 1,
-        opaque(Goal, Module, Below, Gauge)
-    ;   predicate(Goal, Module, Level, Gauge)
+observe(Gauge, Level, Step) :-
+    step_kind(Step, Kind),
+    step_goal(Step, Goal),
+    observe(Kind, Goal, Gauge, Level, Step).
+
+% call/N takes a level, and so does a control construct that is made at run time.
+observe(closure(part(Called, _)), Goal, Gauge, Level, Step) :- !,
+    ( Goal \== Called, functor(Goal, call, _, _) -> descend(Gauge, Level, Inside) ; Inside = Level ),
+    strip_module(Called, _, Plain),
+    ( '$construct'(Plain, call), \+ is_in_line(Plain) -> Below = Inside ; descend(Gauge, Inside, Below) ),
+    at_level(Gauge, Below, Step, Inner),
+    step_into(Inner).
+observe(Kind, Goal, _, _, Step) :- ( Kind == negation ; \+ is_call(Step) ; is_in_line(Goal) ), !, step_into(Step).
+observe(Kind, Goal, Gauge, Level, Step) :-
+    descend(Gauge, Level, Below),
+    at_level(Gauge, Below, Step, Inner),
+    step_module(Step, Module),
+    (   Kind \= program(_, _, _),
+        '$library_clauses'(Module, Goal, Definition)
+    ->  try_clauses(Definition, Inner, no_interest)
+    ;   step_into(Inner)
     ).
 
-within(Gauge, Level, Goal, A) :- extended(Gauge, Level, Goal, [A]).
-within(Gauge, Level, Goal, A, B) :- extended(Gauge, Level, Goal, [A, B]).
-within(Gauge, Level, Goal, A, B, C) :- extended(Gauge, Level, Goal, [A, B, C]).
-within(Gauge, Level, Goal, A, B, C, D) :- extended(Gauge, Level, Goal, [A, B, C, D]).
-within(Gauge, Level, Goal, A, B, C, D, E) :- extended(Gauge, Level, Goal, [A, B, C, D, E]).
-within(Gauge, Level, Goal, A, B, C, D, E, F) :- extended(Gauge, Level, Goal, [A, B, C, D, E, F]).
-within(Gauge, Level, Goal, A, B, C, D, E, F, G) :- extended(Gauge, Level, Goal, [A, B, C, D, E, F, G]).
+no_interest(_).
 
-extended(Gauge, Level, Qualified, Extra) :-
-    strip_module(Qualified, Module, Closure),
-    must_be(callable, Closure),
-    Closure =.. Parts,
-    append(Parts, Extra, All),
-    Goal =.. All,
-    within(Gauge, Level, Module:Goal).
+at_level(Gauge, Level, Step, Inner) :- observed_by('$depth_limit':observe(Gauge, Level), Step, Inner).
 
-control((_, _)).
-control((_ ; _)).
-control((_ -> _)).
-control((_ *-> _)).
-control(\+ _).
-control(!).
-
-reach(Gauge, Level) :-
+descend(Gauge, Level, Below) :-
     Gauge = gauge(Limit, Deepest),
-    (   Level > Deepest
-    ->  nb_setarg(2, Gauge, Level)
-    ;   true
-    ),
-    Level =< Limit.
+    ( Level > Deepest -> nb_setarg(2, Gauge, Level) ; true ),
+    Level =< Limit,
+    Below is Level + 1.
 
-opaque(Body, Module, Level, Gauge) :-
-    prolog_current_choice(Cut),
-    body(Body, Module, Cut, Level, Gauge).
-
-body(Goal, Module, _, Level, Gauge) :- var(Goal), !, within(Gauge, Level, Module:Goal).
-body(!, _, Cut, _, _) :- !, prolog_cut_to(Cut).
-body(Module:Goal, _, Cut, Level, Gauge) :- atom(Module), !, body(Goal, Module, Cut, Level, Gauge).
-body((First, Second), Module, Cut, Level, Gauge) :-
-    !,
-    body(First, Module, Cut, Level, Gauge),
-    body(Second, Module, Cut, Level, Gauge).
-body((Either ; Or), Module, Cut, Level, Gauge) :-
-    !,
-    (   nonvar(Either), Either = (If -> Then)
-    ->  ( opaque(If, Module, Level, Gauge) -> Next = Then ; Next = Or )
-    ;   nonvar(Either), Either = (If *-> Then)
-    ->  ( opaque(If, Module, Level, Gauge) *-> Next = Then ; Next = Or )
-    ;   ( Next = Either ; Next = Or )
-    ),
-    body(Next, Module, Cut, Level, Gauge).
-body((If -> Then), Module, Cut, Level, Gauge) :- !, body((If -> Then ; fail), Module, Cut, Level, Gauge).
-body((If *-> Then), Module, Cut, Level, Gauge) :- !, body((If *-> Then ; fail), Module, Cut, Level, Gauge).
-body(\+ Goal, Module, _, Level, Gauge) :- !, \+ opaque(Goal, Module, Level, Gauge).
-body(Goal, _, _, _, _) :- takes_no_level(Goal), !, call(Goal).
-body(Goal, Module, _, Level, Gauge) :- predicate(Goal, Module, Level, Gauge).
-
-% SWI-Prolog compiles these into the clause that calls them.
-takes_no_level(true).
-takes_no_level(fail).
-takes_no_level(_ = _).
-takes_no_level(_ == _).
-takes_no_level(_ \== _).
-takes_no_level(var(_)).
-takes_no_level(nonvar(_)).
-
-predicate(Goal, Module, Level, Gauge) :-
-    reach(Gauge, Level),
-    Below is Level + 1,
-    Names = [number_of_clauses, tabled, implementation_module, ssu, meta_predicate],
-    ( '$predicate_properties'(Module:Goal, Names, Properties) -> true ; Properties = [] ),
-    (   memberchk(number_of_clauses(_), Properties),
-        \+ memberchk(tabled, Properties)
-    ->  memberchk(implementation_module(Home), Properties),
-        map_meta_arguments(Goal, Properties, qualify(Module), Head),
-        prolog_current_choice(Cut),
-        clause_body(Home:Head, Properties, Body),
-        body(Body, Home, Cut, Below, Gauge)
-    ;   map_meta_arguments(Goal, Properties, limit(Module, Gauge, Below), Limited),
-        call(Module:Limited)
-    ).
-
-clause_body(Module:Goal, Properties, Body) :-
-    (   memberchk(ssu, Properties)
-    ->  (   functor(Goal, Name, Arity),
-            functor(Head, Name, Arity),
-            rule(Module:Head, (Left => Body)),
-            (   Left = (Pattern, Guard)
-            ->  true
-            ;   Pattern = Left,
-                Guard = true
-            ),
-            subsumes_term(Pattern, Goal),
-            Pattern = Goal,
-            call(Module:Guard)
-        ->  true
-        ;   existence_error(matching_rule, Module:Goal)
-        )
-    ;   '$clause'(Module:Goal, Body)
-    ).
-
-map_meta_arguments(Goal, Properties, Change, Changed) :-
-    (   memberchk(meta_predicate(Declared), Properties)
-    ->  Goal =.. [Name|Arguments],
-        Declared =.. [_|Modes],
-        maplist(Change, Modes, Arguments, New),
-        Changed =.. [Name|New]
-    ;   Changed = Goal
-    ).
-
-qualify(Module, Mode, Argument, Qualified) :-
-    (   ( integer(Mode) ; memberchk(Mode, [:, ^, //]) )
-    ->  strip_module(Module:Argument, Inner, Plain),
-        Qualified = Inner:Plain
-    ;   Qualified = Argument
-    ).
-
-limit(Module, Gauge, Level, Mode, Argument, Limited) :-
-    (   Mode == (^), nonvar(Argument), Argument = Var^Goal
-    ->  Limited = Var^Inner,
-        limit(Module, Gauge, Level, Mode, Goal, Inner)
-    ;   ( integer(Mode) ; Mode == (^) )
-    ->  Limited = '$depth_limit':within(Gauge, Level, Module:Argument)
-    ;   Mode == (//)
-    ->  Limited = '$depth_limit':grammar_body(Gauge, Level, Module:Argument)
-    ;   Limited = Argument
-    ).
-
-grammar_body(Gauge, Level, Module:Body, List, Rest) :-
-    must_be(nonvar, Body),
-    dcg_translate_rule((start --> Body), (start(List, Rest) :- Goal)),
-    opaque(Goal, Module, Level, Gauge).
+% SWI-Prolog compiles these into the clause that calls them, where they take no level.
+is_in_line(true).
+is_in_line(fail).
+is_in_line(_ = _).
+is_in_line(_ == _).
+is_in_line(_ \== _).
+is_in_line(var(_)).
+is_in_line(nonvar(_)).

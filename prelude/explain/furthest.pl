@@ -5,41 +5,47 @@
 % Between equals the deeper one wins, and then the nearer miss. Best is best(Key, Cost, Ties, Finding, Verdicts), and
 % outlasts backtracking. A Finding is finding(Citation, Values, Reason, Calls, Omitted).
 
-:- module('$why_furthest', ['$furthest_observer'/2]).
+:- module('$furthest', [furthest/6]).
+
+:- use_module(library(explain/goals)).
+:- use_module(library(explain/interpreter)).
+:- use_module(library(explain/kinds)).
+:- use_module(library(explain/nearest)).
+:- use_module(library(explain/sandbox)).
+:- use_module(library(explain/step)).
+:- use_module(library(explain/values)).
 
 most_ties(200).
 most_calls(4).
 
-%!  '$furthest_observer'(-Observer, -Best) is det.
-%   After a run with Observer, the fourth argument of Best is the furthest failure, or `none`.
-'$furthest_observer'('$why_furthest':observe(Best), Best) :-
-    duplicate_term(best(0.0-0, 0, 0, none, []), Best).
+% Finding is the furthest failure of a Goal that fails, or `none`. Completeness is `partial` if the Budget ran out.
+furthest(Goal, Place, Names, Budget, Finding, Completeness) :-
+    duplicate_term(best(0.0-0, 0, 0, none, []), Best),
+    try([], run_observed(Goal, Place, Names, observe(Best), _), Budget, Outcome, Best, best(_, _, _, Finding, _)),
+    ( Outcome == failed -> Completeness = complete ; Completeness = partial ).
 
 observe(Best, Step) :-
-    Step = step(Kind, Goal, _, scope(Module, _, _, _, _, _), _, _, _),
+    step_kind(Step, Kind),
+    step_goal(Step, Goal),
+    step_module(Step, Module),
     observe(Kind, Goal, Module, Best, Step).
 
 % A condition that fails is a choice, not a fault, unless there is no other branch.
 observe(if(part(If, _), Then, Else), _, Module, _, Step) :- Else \== none, !,
-    ( call(Module:If) -> '$step_part'(Step, Then) ; '$step_part'(Step, Else) ).
+    ( call(Module:If) -> run_branch(Step, Then) ; run_branch(Step, Else) ).
 observe(soft(part(If, _), Then, Else), _, Module, _, Step) :- Else \== none, !,
-    ( call(Module:If) *-> '$step_part'(Step, Then) ; '$step_part'(Step, Else) ).
-observe(Kind, _, _, _, Step) :- is_control(Kind), !, '$step_into'(Step).
+    ( call(Module:If) *-> run_branch(Step, Then) ; run_branch(Step, Else) ).
+observe(_, _, _, _, Step) :- \+ is_call(Step), !, step_into(Step).
 observe(Kind, Goal, Module, Best, Step) :-
     place_step(Step, Key),
     (   Kind \= program(_, _, _),
         refutation(Goal, Search, Reason)
     ->  \+ ( call(Module:Search), note(Best, Key, Step, Reason) )
-    ;   ( passes_failure_on(Kind, Goal, Best) -> '$step_into'(Step) ; '$step_over'(Step) )
+    ;   ( passes_failure_on(Kind, Goal, Best) -> step_into(Step) ; step_over(Step) )
     *-> true
     ;   note(Best, Key, Step, failed),
         fail
     ).
-
-is_control(cut).
-is_control(or(_, _)).
-is_control(if(_, _, _)).
-is_control(soft(_, _, _)).
 
 refutation(\+ Goal, Goal, holds(Goal)).
 refutation(not(Goal), Goal, holds(Goal)).
@@ -55,7 +61,7 @@ passes_failure_on(program(Home, _, _), Goal, Best) :-
     ),
     Verdict == other.
 passes_failure_on(meta(_), Goal, _) :-
-    ( '$is_transparent'(Goal) ; functor(Goal, Name, _), memberchk(Name, [bagof, setof, ^]) ),
+    ( is_transparent(Goal) ; functor(Goal, Name, _), memberchk(Name, [bagof, setof, ^]) ),
     !.
 
 % A predicate like member/2 always fails by running off its list, so it counts as one step.
@@ -69,8 +75,11 @@ is_list_search(Home, Name, Arity) :-
     arg(Position, Base, Start),
     subsumes_term([_|_], Start).
 
-place_step(step(_, _, _, scope(_, _, _, Parent, Depth, _), _, reach(Start, Width, 0), _), Start-Depth) :-
-    arg(6, Parent, Reach),
+place_step(Step, Start-Depth) :-
+    step_note(Step, reach(Start, Width, 0)),
+    step_depth(Step, Depth),
+    step_parent(Step, Parent),
+    step_note(Parent, Reach),
     ( var(Reach) -> Reach = reach(0.0, 1.0, 0) ; true ),
     Reach = reach(From, Whole, Count),
     Next is Count + 1,
@@ -97,9 +106,11 @@ note(Best, Key, Step, Event) :-
     ).
 
 keep(Best, Key, Cost, Step, Reason) :-
-    Step = step(_, Goal, _, scope(_, _, _, Parent, Depth, _), _, _, _),
-    '$step_citation'(Step, Citation),
-    '$step_text'(Step, Goal, 120, Values),
+    step_goal(Step, Goal),
+    step_parent(Step, Parent),
+    step_depth(Step, Depth),
+    step_citation(Step, Citation),
+    step_text(Step, Goal, 120, Values),
     most_calls(Most),
     calls(Parent, Most, Calls),
     Omitted is max(0, Depth - 1 - Most),
@@ -109,10 +120,11 @@ keep(Best, Key, Cost, Step, Reason) :-
 
 calls(Step, Most, Calls) :-
     (   Most > 0,
-        Step = step(Kind, Goal, _, scope(_, _, _, Parent, _, _), _, _, _),
-        Kind \== query
-    ->  '$step_citation'(Step, Citation),
-        '$step_text'(Step, Goal, 80, Values),
+        \+ step_kind(Step, query)
+    ->  step_goal(Step, Goal),
+        step_parent(Step, Parent),
+        step_citation(Step, Citation),
+        step_text(Step, Goal, 80, Values),
         Calls = [call(Citation, Values)|Outer],
         Fewer is Most - 1,
         calls(Parent, Fewer, Outer)
@@ -124,28 +136,29 @@ reason_for(Event, Step, Reason, Cost) :-
     findall(Found-Price, once(reason(Event, Step, Found, Price)), [Reason-Cost]).
 
 reason(holds(Goal), Step, holds(Text, Clause, Hint), 10) :-
-    '$step_text'(Step, Goal, 80, Text),
-    arg(4, Step, scope(Module, _, _, _, _, _)),
+    step_text(Step, Goal, 80, Text),
+    step_module(Step, Module),
     (   '$definition'(Module, Goal, program(Home, _, _)),
         clause(Home:Goal, Body, Reference),
         ( Body == true ; predicate_property(Home:Goal, number_of_clauses(1)) ),
-        '$head_citation'(Reference, Citation)
+        head_citation(Reference, Citation)
     ->  Clause = Citation
     ;   Clause = none
     ),
-    ( '$is_constraint'(Goal) -> Hint = constraint ; Hint = none ).
+    ( is_constraint(Goal) -> Hint = constraint ; Hint = none ).
 reason(exception_to(Condition, Action), Step, exception_to(ConditionText, ActionText), 10) :-
-    '$step_text'(Step, Condition, 60, ConditionText),
-    '$step_text'(Step, Action, 60, ActionText).
+    step_text(Step, Condition, 60, ConditionText),
+    step_text(Step, Action, 60, ActionText).
 reason(failed, Step, Reason, Cost) :-
-    Step = step(Kind, Goal, _, _, _, _, _),
+    step_kind(Step, Kind),
+    step_goal(Step, Goal),
     ( failure(Kind, Goal, Step, Reason, Cost) -> true ; Reason-Cost = fails-10 ).
 
 failure(program(Home, _, _), Goal, Step, Reason, Cost) :-
     \+ clause(Home:Goal, _),
-    (   '$nearest_head'(Home:Goal, Reference, Position, Difference, Cost)
-    ->  '$head_citation'(Reference, Citation),
-        (   '$is_grammar_call'(Goal, Home),
+    (   nearest_head(Home:Goal, Reference, Position, Difference, Cost)
+    ->  head_citation(Reference, Citation),
+        (   is_grammar_call(Goal, Home),
             functor(Goal, _, Arity),
             Position =:= Arity - 1,
             Cost >= 10
@@ -158,31 +171,31 @@ failure(program(Home, _, _), Goal, Step, Reason, Cost) :-
     ;   Reason-Cost = no_clauses-10
     ).
 failure(library, Input = Terminals, Step, input(Text), Cost) :-
-    '$step_citation'(Step, cite(_, _, Written, _, _)),
+    step_citation(Step, cite(_, _, Written, _, _)),
     string_code(1, Written, First),
     memberchk(First, `["\``),
     \+ sub_string(Written, _, _, _, "="),
-    ( '$near_miss'(Input = Terminals, _) -> Cost = 1 ; Cost = 10 ),
+    ( near_miss(Input = Terminals, _) -> Cost = 1 ; Cost = 10 ),
     input_text(Input, Step, Text).
-failure(library, Goal, _, no_values, 10) :- '$library_class'(Goal, search).
+failure(library, Goal, _, no_values, 10) :- library_class(Goal, search).
 failure(_, Goal, Step, differs(Text), 1) :-
-    '$near_miss'(Goal, Difference),
+    near_miss(Goal, Difference),
     difference_text(Difference, Step, Text).
 failure(library, Goal, Step, unbound(Text), 5) :-
     memberchk(Goal, [Left \= Right, Left == Right]),
     Left \== Right,
     unifiable(Left, Right, [Variable = _|_]),
-    '$step_text'(Step, Variable, 40, Text).
+    step_text(Step, Variable, 40, Text).
 failure(library, Goal, Step, domains(Texts), 10) :-
     term_variables(Goal, Variables),
     findall(Text, limit(6, ( member(Variable, Variables), domain_text(Step, Variable, Text) )), Texts),
     Texts \== [].
 
-input_text(Input, Step, Text) :- '$as_text'(Input, Shown), '$step_text'(Step, Shown, 60, Text).
+input_text(Input, Step, Text) :- as_text(Input, Shown), step_text(Step, Shown, 60, Text).
 
 domain_text(Step, Variable, Text) :-
     attvar(Variable),
-    '$step_text'(Step, Variable, 40, Name),
+    step_text(Step, Variable, 40, Name),
     Name \== "_",
     clpfd:fd_var(Variable),
     clpfd:fd_dom(Variable, Domain),
@@ -193,9 +206,9 @@ difference_text(difference(Kind, Given, Found), Step, difference(Kind, GivenText
     maplist(value_text(Kind, Step), [Given, Found], [GivenText, FoundText]).
 
 value_text(Kind, Step, Value, Text) :-
-    '$step_text'(Step, Value, 40, Plain),
+    step_text(Step, Value, 40, Plain),
     (   Kind == type
-    ->  '$type_name'(Value, Type),
+    ->  type_name(Value, Type),
         format(string(Text), "the ~w ~s", [Type, Plain])
     ;   Text = Plain
     ).

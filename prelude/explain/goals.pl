@@ -1,15 +1,16 @@
 % What the search for a conflict has to know about goals: the part that each plays in a model, and whether it may be
 % trusted when another goal has been left out.
 
-:- module('$why_goals', ['$goal_role'/3, '$goal_traits'/3, '$library_class'/2, '$plain_goal'/6, '$is_constraint'/1]).
+:- module('$goals', [goal_role/3, goal_traits/3, library_class/2, plain_goal/6, is_constraint/1]).
 
-%!  '$plain_goal'(+Goal, +Module, +Place, -Plain, -PlainModule, -PlainPlace) is det.
-%   Plain is Goal without the wrappers that do not change whether it holds, such as `Module:`, time/1 and phrase/2.
-'$plain_goal'(Goal, Module, Place, Plain, PlainModule, PlainPlace) :-
+:- use_module(library(explain/kinds)).
+
+% Plain is Goal without the wrappers that do not change whether it holds, such as `Module:`, time/1 and phrase/2.
+plain_goal(Goal, Module, Place, Plain, PlainModule, PlainPlace) :-
     (   callable(Goal),
         unwrapped(Goal, Module, Inner, InnerModule, Position)
     ->  '$part_place'(Place, Position, InnerPlace),
-        '$plain_goal'(Inner, InnerModule, InnerPlace, Plain, PlainModule, PlainPlace)
+        plain_goal(Inner, InnerModule, InnerPlace, Plain, PlainModule, PlainPlace)
     ;   Plain-PlainModule-PlainPlace = Goal-Module-Place
     ).
 
@@ -22,19 +23,18 @@ unwrapped(Goal, Module, Inner, Module, 1) :-
 wrapper(time(Goal), Goal) :- callable(Goal).
 wrapper(once(Goal), Goal) :- callable(Goal).
 wrapper(phrase(Body, List), Goal) :- wrapper(phrase(Body, List, []), Goal).
-wrapper(phrase(Body, List, Rest), Goal) :- callable(Body), catch('$grammar_goal'(Body, List, Rest, Goal), _, fail).
+wrapper(phrase(Body, List, Rest), Goal) :- callable(Body), catch(grammar_goal(Body, List, Rest, Goal), _, fail).
 wrapper(Call, Goal) :-
     compound(Call),
     compound_name_arguments(Call, call, [Closure|Extra]),
     callable(Closure),
-    catch('$extended_goal'(Closure, Extra, Goal), _, fail).
+    catch(extended_goal(Closure, Extra, Goal), _, fail).
 
-%!  '$goal_role'(+Goal, +Module, -Role) is det.
-%   Role is search (labeling), silent (output), naming (it gathers variables), domain, setup, cut or clue.
-'$goal_role'(Goal, Module, Role) :- role(Goal, Module, 3, Role).
+% Role is search (labeling), silent (output), naming (it gathers variables), domain, setup, cut or clue.
+goal_role(Goal, Module, Role) :- role(Goal, Module, 3, Role).
 
 role(Wrapped, Outer, Depth, Role) :-
-    '$plain_goal'(Wrapped, Outer, none, Goal, Module, _),
+    plain_goal(Wrapped, Outer, none, Goal, Module, _),
     '$definition'(Module, Goal, Definition),
     (   Definition = library(_),
         library_role(Goal, Module, Depth, Found)
@@ -64,10 +64,10 @@ library_role((First, Second), Module, Depth, Role) :-
     ( Others == [] -> Role = naming ; Others = [search], Role = search ).
 library_role(maplist(Closure, _), Module, Depth, Role) :-
     callable(Closure),
-    catch('$extended_goal'(Closure, [_], Goal), _, fail),
+    catch(extended_goal(Closure, [_], Goal), _, fail),
     role(Goal, Module, Depth, Role),
     memberchk(Role, [search, silent, setup, domain]).
-library_role(Goal, _, _, Role) :- '$library_class'(Goal, Role), memberchk(Role, [search, silent]).
+library_role(Goal, _, _, Role) :- library_class(Goal, Role), memberchk(Role, [search, silent]).
 library_role(Left = Right, _, _, Role) :-
     var(Left),
     compound(Right),
@@ -86,11 +86,10 @@ is_frame(Term) :-
 
 named(Goal, Indicators) :- functor(Goal, Name, Arity), memberchk(Name/Arity, Indicators).
 
-%!  '$library_class'(+Goal, -Class) is det.
-%   How a library goal behaves when one of its variables is unbound only because another goal was left out.
-'$library_class'(Goal, Class) :-
+% How a library goal behaves when one of its variables is unbound only because another goal was left out.
+library_class(Goal, Class) :-
     functor(Goal, Name, _, _),
-    (   '$is_constraint'(Goal)
+    (   is_constraint(Goal)
     ->  Class = logical
     ;   is_printing(Goal)
     ->  Class = silent
@@ -150,26 +149,24 @@ walks(pairs_keys_values(Pairs, Keys, Values), [Pairs, Keys, Values]).
 walks(pairs_keys(Pairs, Keys), [Pairs, Keys]).
 walks(pairs_values(Pairs, Values), [Pairs, Values]).
 
-%!  '$is_constraint'(+Goal) is semidet.
-%   Goal only constrains integers.
-'$is_constraint'(Goal) :-
+% Goal only constrains integers.
+is_constraint(Goal) :-
     callable(Goal),
     functor(Goal, Name, _, _),
     (   ( Goal = (Left, Right) ; Goal = (Left ; Right) )
-    ->  '$is_constraint'(Left),
-        '$is_constraint'(Right)
+    ->  is_constraint(Left),
+        is_constraint(Right)
     ;   memberchk(Name, [ #=, #\=, #<, #>, #=<, #>=, #<==>, #==>, #<==, #\/, #/\, #\, in, ins, sum, scalar_product,
                           all_different, all_distinct, element, tuples_in, global_cardinality, circuit, cumulative,
                           serialized, disjoint2, chain, lex_chain, automaton, zcompare
                         ])
     ).
 
-%!  '$goal_traits'(+Goal, +Module, -Traits) is det.
-%   Traits has `impure` unless all that Goal may call is logical, and reads(Key) or writes(Key) for each dynamic
+% Traits has `impure` unless all that Goal may call is logical, and reads(Key) or writes(Key) for each dynamic
 %   predicate or other store that it may use. A Key that is not known is `any`.
-'$goal_traits'(Goal, Module, Traits) :-
+goal_traits(Goal, Module, Traits) :-
     (   '$definition'(Module, Goal, library(_)),
-        '$library_class'(Goal, walks(_))
+        library_class(Goal, walks(_))
     ->  Traits = [impure]
     ;   empty_assoc(Seen),
         phrase(traits([Module:Goal], Seen), Found),
@@ -179,7 +176,7 @@ walks(pairs_values(Pairs, Values), [Pairs, Values]).
 traits([], _) --> [].
 traits([Qualified|Rest], Seen) -->
     ( { strip_module(Qualified, _, Written), subsumes_term(once(_), Written) } -> [impure] ; [] ),
-    { '$plain_goal'(Qualified, user, none, Goal, Module, _), '$definition'(Module, Goal, Definition) },
+    { plain_goal(Qualified, user, none, Goal, Module, _), '$definition'(Module, Goal, Definition) },
     (   { Definition = library(Modes) }
     ->  library_traits(Goal, Module, Modes, Called),
         { Now = Seen }
@@ -210,7 +207,7 @@ library_traits((If -> Then), Module, _, [Module:If, Module:Then]) --> !, [impure
 library_traits((If *-> Then), Module, _, [Module:If, Module:Then]) --> !, [impure].
 library_traits(\+ Goal, Module, _, [Module:Goal]) --> !, [impure].
 library_traits(Goal, Module, Modes, Called) -->
-    { Goal =.. [Name|Arguments], '$library_class'(Goal, Class) },
+    { Goal =.. [Name|Arguments], library_class(Goal, Class) },
     (   { Name == (>>), Arguments = [_, Body|_] }
     ->  { Called = [Module:Body] }
     ;   { Modes == [] }
@@ -223,7 +220,7 @@ called(Module, Mode, Argument) -->
     (   { Mode == (^), nonvar(Argument), Argument = _^Goal }
     ->  called(Module, Mode, Goal)
     ;   { ( Mode == (^) -> Count = 0 ; integer(Mode), Count = Mode ), length(Extra, Count) }
-    ->  { catch('$extended_goal'(Argument, Extra, Goal), _, true) },
+    ->  { catch(extended_goal(Argument, Extra, Goal), _, true) },
         [Module:Goal]
     ;   []
     ).

@@ -2,16 +2,19 @@
 %
 % A value is object(Pairs), a list, a string, an integer, true, false or `none`.
 
-:- module('$why_json', ['$write_explanation_json'/1]).
+:- module('$json', [explanation_json/2, write_json/1]).
 
-%!  '$write_explanation_json'(+Explanation) is det.
-%   Prints what why/1 found.
-'$write_explanation_json'(explanation(Query, Result)) :-
-    once(phrase(result(Result), Members)),
+:- use_module(library(explain/explanation)).
+:- use_module(library(explain/text)).
+
+explanation_json(explanation(Query, Result), object([query-Query|Members])) :- once(phrase(result(Result), Members)).
+
+write_json(Value) :-
     format("~N"),
-    write_value(object([query-Query|Members])),
+    write_value(Value),
     nl.
 
+result(declined(Effect)) --> { format(string(Text), "~q", [Effect]) }, [result-"declined", effect-Text].
 result(halted(Status)) --> [result-"halt", status-Status].
 result(success(Bindings, Proof, Omitted)) -->
     { findall(Name-Value, member(Name = Value, Bindings), Pairs) },
@@ -24,7 +27,7 @@ result(failure(Conflict, Furthest, Completeness)) -->
       ->  inside_goals(Inside, Goals)
       ;   maplist(goal([]), Conflict, Goals)
       ),
-      ( '$is_minimal'(Conflict) -> Minimal = true ; Minimal = false ),
+      ( is_minimal(Conflict) -> Minimal = true ; Minimal = false ),
       ( Furthest == none -> Found = none ; phrase(furthest(Furthest, Completeness), Members), Found = object(Members) )
     },
     [result-"failure", conflict-Goals, minimal-Minimal, furthest-Found].
@@ -60,7 +63,7 @@ inside_goals(inside(_, Clauses, _), Goals) :-
 
 furthest(finding(Citation, Values, Reason, Calls, _), Completeness) -->
     place(Citation),
-    { '$reason_text'(Values-Reason, Sentences),
+    { reason_text(Values-Reason, Sentences),
       maplist(sentence, Sentences, Texts),
       atomic_list_concat(Texts, ' ', Joined),
       atom_string(Joined, Words),

@@ -1,11 +1,12 @@
 % Finds what a call nearly matched. A difference is difference(Kind, Given, Found), where Kind is `type` for the same
 % text in another type, `spelling`, `unevaluated` for an expression against its value, or `value`.
 
-:- module('$why_nearest', ['$nearest_head'/5, '$near_miss'/2, '$type_name'/2]).
+:- module('$nearest', [nearest_head/5, near_miss/2, type_name/2]).
 
-%!  '$nearest_head'(+Goal, -Reference, -Position, -Difference, -Cost) is semidet.
-%   Reference is the clause whose head differs least from Goal, first in the argument at Position.
-'$nearest_head'(Home:Goal, Reference, Position, Difference, Cost) :-
+:- use_module(library(explain/kinds)).
+
+% Reference is the clause whose head differs least from Goal, first in the argument at Position.
+nearest_head(Home:Goal, Reference, Position, Difference, Cost) :-
     findall(Total-Candidate,
             ( candidate(Home:Goal, Candidate), head_differences(Goal, Candidate, Found), total_cost(Found, Total) ),
             Costs),
@@ -26,7 +27,7 @@ candidate(Home:Goal, Reference) :-
 
 % Arguments are matched in turn, so that a variable which the head repeats is compared too.
 head_differences(Goal, Reference, Differences) :-
-    '$clause_parts'(Reference, Head, _, _, _, _),
+    clause_parts(Reference, Head, _, _, _, _),
     Goal =.. [_|Given],
     Head =.. [_|Found],
     phrase(arguments(Given, Found, 1), Differences).
@@ -92,9 +93,8 @@ text_of(Term, Text) :-
         catch(text_to_string(Term, Text), _, fail)
     ).
 
-%!  '$near_miss'(+Goal, -Difference) is semidet.
-%   The library Goal fails over what looks like a slip.
-'$near_miss'(Goal, Difference) :-
+% The library Goal fails over what looks like a slip.
+near_miss(Goal, Difference) :-
     compared(Goal, Given, Found),
     Given \= Found,
     difference(Given, Found, 100, Difference),
@@ -115,9 +115,8 @@ agree_but_for(Given, Found, GivenPart, FoundPart) :-
 
 replaced(Old, New, Term, New) :- Term == Old.
 
-%!  '$type_name'(+Value, -Name) is det.
-%   Name is the everyday name of the type of a text or a number.
-'$type_name'(Value, Name) :-
+% Name is the everyday name of the type of a text or a number.
+type_name(Value, Name) :-
     (   member(Name, [string, atom, integer, float]),
         call(Name, Value)
     ->  true

@@ -4,41 +4,32 @@
 % depth that can be shown run at full speed. A proof is a list of proved(Citation, Values, Proof, Omitted), where
 % Omitted counts the steps left out at the end of Proof, or is `all`.
 
-:- module('$proof', ['$proof_observer'/2, '$record_step'/1, '$proof_of'/4]).
+:- module('$proof', [record_to_depth/2, proof_of/4]).
 
-%!  '$proof_observer'(+Depth, -Observer) is det.
-%   Observer records the steps down to Depth.
-'$proof_observer'(Depth, '$proof':observe(Depth)).
+:- use_module(library(explain/interpreter)).
+:- use_module(library(explain/kinds)).
+:- use_module(library(explain/step)).
+:- use_module(library(explain/values)).
 
-observe(Deepest, Step) :-
-    Step = step(Kind, Goal, _, scope(_, _, _, Parent, Depth, _), _, _, _),
-    (   \+ is_call(Kind)
-    ->  '$step_into'(Step)
+% The observer that records the steps down to the depth Deepest.
+record_to_depth(Deepest, Step) :-
+    step_depth(Step, Depth),
+    step_parent(Step, Parent),
+    (   \+ is_call(Step)
+    ->  step_into(Step)
     ;   Depth > Deepest
-    ->  setarg(7, Parent, hidden),
-        '$step_over'(Step)
-    ;   '$record_step'(Step),
-        ( keeps_its_steps(Kind, Goal) -> '$step_into'(Step) ; '$step_over'(Step) )
+    ->  set_children(Parent, hidden),
+        step_over(Step)
+    ;   step_children(Parent, Earlier),
+        set_children(Parent, [Step|Earlier]),
+        ( keeps_its_steps(Step) -> step_into(Step) ; step_over(Step) )
     ).
 
-is_call(Kind) :- functor(Kind, Name, _), memberchk(Name, [program, library, tabled, meta, negation]).
+keeps_its_steps(Step) :- step_kind(Step, program(_, _, _)).
+keeps_its_steps(Step) :- step_kind(Step, meta(_)), step_goal(Step, Goal), is_transparent(Goal).
 
-keeps_its_steps(program(_, _, _), _).
-keeps_its_steps(meta(_), Goal) :- '$is_transparent'(Goal).
-
-%!  '$record_step'(+Step) is det.
-%   Adds a call to the children of its parent.
-'$record_step'(Step) :-
-    Step = step(Kind, _, _, scope(_, _, _, Parent, _, _), _, _, _),
-    (   is_call(Kind)
-    ->  arg(7, Parent, Earlier),
-        setarg(7, Parent, [Step|Earlier])
-    ;   true
-    ).
-
-%!  '$proof_of'(+Root, +Lines, -Proof, -Omitted) is det.
-%   Proof has as many whole levels of the steps below Root as fit in Lines.
-'$proof_of'(Root, Lines, Proof, Omitted) :-
+% Proof has as many whole levels of the steps below Root as fit in Lines.
+proof_of(Root, Lines, Proof, Omitted) :-
     children(Root, Lines, Top, _),
     length(Top, Count),
     levels_that_fit(Top, Lines, Count, 1, Levels),
@@ -61,7 +52,9 @@ add_children(Lines, Step, Steps, Rest) :-
     append(Children, Rest, Steps).
 
 % A library call is one line, but for the first few of the program's own predicates that it calls.
-children(step(Kind, _, _, _, _, _, Backwards), Lines, Shown, Omitted) :-
+children(Step, Lines, Shown, Omitted) :-
+    step_kind(Step, Kind),
+    step_children(Step, Backwards),
     (   Backwards == hidden
     ->  Shown = [],
         ( Kind = meta(_) -> Omitted = 0 ; Omitted = all )
@@ -80,9 +73,9 @@ children(step(Kind, _, _, _, _, _, Backwards), Lines, Shown, Omitted) :-
 
 program_steps([]) --> [].
 program_steps([Step|Steps]) -->
-    (   { Step = step(program(_, _, _), _, _, _, _, _, _) }
+    (   { step_kind(Step, program(_, _, _)) }
     ->  [Step]
-    ;   { arg(7, Step, Backwards), is_list(Backwards) }
+    ;   { step_children(Step, Backwards), is_list(Backwards) }
     ->  { reverse(Backwards, Inner) },
         program_steps(Inner)
     ;   []
@@ -100,13 +93,14 @@ proofs(Step, Lines, Levels, Proof, Omitted) :-
     ).
 
 proof(Lines, Levels, Step, proved(Citation, Values, Proof, Omitted)) :-
-    Step = step(Kind, Goal, _, _, Clause, _, _),
-    (   Kind \= program(_, _, _)
-    ->  '$step_citation'(Step, Citation)
+    step_goal(Step, Goal),
+    step_clause(Step, Clause),
+    (   \+ step_kind(Step, program(_, _, _))
+    ->  step_citation(Step, Citation)
     ;   '$citation'(Clause, head, Citation)
     ->  true
-    ;   '$step_text'(Step, Goal, 72, Text),
+    ;   step_text(Step, Goal, 72, Text),
         Citation = cite(none, none, Text, Text, none)
     ),
-    '$step_text'(Step, Goal, 72, Values),
+    step_text(Step, Goal, 72, Values),
     proofs(Step, Lines, Levels, Proof, Omitted).

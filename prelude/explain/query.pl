@@ -1,10 +1,9 @@
 % Finds a running goal in the text that it came from, for its place and the names of its variables.
 
-:- module('$why_query', ['$query_goal'/4, '$as_typed'/4, '$written_goal'/5]).
+:- module('$query', [query_goal/4, as_typed/4, written_goal/5]).
 
-%!  '$query_goal'(+Which, -Goal, -Place, -Names) is semidet.
-%   Goal is the `current` or the `last` query of the top level.
-'$query_goal'(Which, Module:Goal, GoalPlace, Names) :-
+% Goal is the `current` or the `last` query of the top level.
+query_goal(Which, Module:Goal, GoalPlace, Names) :-
     '$placed_query'(Which, Module:Query, Place, Names),
     (   nonvar(Query),
         ( Query = (?- Goal) ; Query = (:- Goal) )
@@ -12,18 +11,16 @@
     ;   Goal-GoalPlace = Query-Place
     ).
 
-%!  '$as_typed'(+Goal, +Position, -Place, -Names) is det.
-%   Finds Goal in the current query, as '$written_goal'/5 does.
-'$as_typed'(Goal, Position, Place, Names) :-
+% Finds Goal in the current query, as written_goal/5 does.
+as_typed(Goal, Position, Place, Names) :-
     (   '$placed_query'(current, _:Query, QueryPlace, Names),
-        '$written_goal'(Query, QueryPlace, Goal, Position, Place)
+        written_goal(Query, QueryPlace, Goal, Position, Place)
     ->  true
     ;   Place-Names = none-[]
     ).
 
-%!  '$written_goal'(+Body, +BodyPlace, +Goal, +Position, -Place) is nondet.
-%   Goal is an instance of a goal of Body if Position is 0, or else of that argument of one. The two are unified.
-'$written_goal'(Body, BodyPlace, Qualified, Position, Place) :-
+% Goal is an instance of a goal of Body if Position is 0, or else of that argument of one. The two are unified.
+written_goal(Body, BodyPlace, Qualified, Position, Place) :-
     strip_module(Qualified, _, Goal),
     conjunct(Body, BodyPlace, Call, CallPlace),
     (   Position =:= 0

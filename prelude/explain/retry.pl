@@ -8,13 +8,17 @@
 % Doubt is doubt(Goals, Keys): the goals left out or undecided so far, and the stores that they would have changed.
 % Both are set with setarg/3.
 
-:- module('$why_retry', ['$retry'/2]).
+:- module('$retry', [retry/2]).
 
+:- use_module(library(explain/goals)).
+:- use_module(library(explain/kinds)).
+:- autoload(library(system/control/control), ['$construct'/2]).
+
+:- meta_predicate retry(+, 0).
 :- dynamic compiled/2.
 
-%!  '$retry'(+Items, +Finally) is nondet.
-%   In the sandbox, runs each run(Goal, Choice, Traits), omit(Goal, Traits) and enter(Head, Choice), then Finally.
-'$retry'(Items, Finally) :-
+% In the sandbox, runs each run(Goal, Choice, Traits), omit(Goal, Traits) and enter(Head, Choice), then Finally.
+retry(Items, Finally) :-
     term_variables(Items-Finally, Variables),
     Shared =.. [variables|Variables],
     phrase(items(Items, Doubt, past(exact, [], [])), Goals, [Finally]),
@@ -44,7 +48,7 @@ item(omit(Module:Goal, Traits), Doubt, past(Exactness, Kept, Omitted), Now) -->
         { Now = past(loose, Kept, [Goal|Omitted]) }
     ).
 item(run(Module:Written, Choice, Traits), Doubt, past(Exactness, Kept, Omitted), Now) -->
-    { ( share_variables(Kept, Omitted) -> Cut = true ; Cut = '$why_retry':prolog_cut_to(Choice) ),
+    { ( share_variables(Kept, Omitted) -> Cut = true ; Cut = '$retry':prolog_cut_to(Choice) ),
       with_cuts_as(Cut, Written, Goal),
       Now = past(Exactness, [Written|Kept], Omitted),
       term_variables(Written, Variables)
@@ -61,7 +65,7 @@ item(run(Module:Written, Choice, Traits), Doubt, past(Exactness, Kept, Omitted),
 is_test(Goal, Module) :-
     '$definition'(Module, Goal, library(_)),
     functor(Goal, Name, _, _),
-    ( memberchk(Name, [!, <, >, =<, >=, =:=, =\=]) -> true ; '$library_class'(Goal, test) ).
+    ( memberchk(Name, [!, <, >, =<, >=, =:=, =\=]) -> true ; library_class(Goal, test) ).
 
 share_variables(Left, Right) :-
     term_variables(Left, LeftVariables),
@@ -120,14 +124,25 @@ unless_unbound(Goal, Module, Doubt) :-
     catch(Module:Goal, error(instantiation_error, _), undecided(Goal, Doubt)).
 
 relaxed(Goal, _, Doubt) :- var(Goal), !, undecided(Goal, Doubt).
-relaxed(Module:Goal, _, Doubt) :- atom(Module), !, relaxed(Goal, Module, Doubt).
-relaxed(!, _, _) :- !.
-relaxed((First, Second), Module, Doubt) :- !, relaxed(First, Module, Doubt), relaxed(Second, Module, Doubt).
-relaxed((Either ; Or), Module, Doubt) :- !, branches(Either, Or, Module, Doubt).
-relaxed((If -> Then), Module, Doubt) :- !, branches((If -> Then), fail, Module, Doubt).
-relaxed((If *-> Then), Module, Doubt) :- !, branches((If *-> Then), fail, Module, Doubt).
-relaxed(Goal, Module, Doubt) :- is_settled(Goal, Doubt), !, call(Module:Goal).
 relaxed(Goal, Module, Doubt) :-
+    '$construct'(Goal, Construct),
+    relaxed(Construct, Goal, Module, Doubt).
+
+relaxed(in(Module, Goal), _, _, Doubt) :- !, relaxed(Goal, Module, Doubt).
+relaxed(cut, _, _, _) :- !.
+relaxed(checked(Rest), _, Module, Doubt) :- !, relaxed(Rest, Module, Doubt).
+relaxed(and(First, Second), _, Module, Doubt) :- !, relaxed(First, Module, Doubt), relaxed(Second, Module, Doubt).
+relaxed(or(Either, Or), _, Module, Doubt) :- !, ( relaxed(Either, Module, Doubt) ; relaxed(Or, Module, Doubt) ).
+relaxed(if(Kind, If, Then), Goal, Module, Doubt) :- !, relaxed(if(Kind, If, Then, fail), Goal, Module, Doubt).
+relaxed(if(Kind, If, Then, Else), _, Module, Doubt) :- !,
+    (   \+ is_settled(If, Doubt)
+    ->  ( relaxed((If, Then), Module, Doubt) ; relaxed(Else, Module, Doubt) )
+    ;   Kind == if
+    ->  ( call(Module:If) -> relaxed(Then, Module, Doubt) ; relaxed(Else, Module, Doubt) )
+    ;   ( call(Module:If) *-> relaxed(Then, Module, Doubt) ; relaxed(Else, Module, Doubt) )
+    ).
+relaxed(_, Goal, Module, Doubt) :- is_settled(Goal, Doubt), !, call(Module:Goal).
+relaxed(_, Goal, Module, Doubt) :-
     '$definition'(Module, Goal, Definition),
     (   Definition = program(Home, :-, [])
     ->  clause(Home:Goal, Body),
@@ -137,22 +152,12 @@ relaxed(Goal, Module, Doubt) :-
     ;   undecided(Goal, Doubt)
     ).
 
-branches(Either, Or, Module, Doubt) :-
-    (   nonvar(Either), Either = (If -> Then), is_settled(If, Doubt)
-    ->  ( call(Module:If) -> relaxed(Then, Module, Doubt) ; relaxed(Or, Module, Doubt) )
-    ;   nonvar(Either), Either = (If *-> Then), is_settled(If, Doubt)
-    ->  ( call(Module:If) *-> relaxed(Then, Module, Doubt) ; relaxed(Or, Module, Doubt) )
-    ;   nonvar(Either), ( Either = (If -> Then) ; Either = (If *-> Then) )
-    ->  ( relaxed((If, Then), Module, Doubt) ; relaxed(Or, Module, Doubt) )
-    ;   ( relaxed(Either, Module, Doubt) ; relaxed(Or, Module, Doubt) )
-    ).
-
 relaxed_library(memberchk(Element, List), _, Doubt) :- !, relaxed(member(Element, List), lists, Doubt).
 relaxed_library(Left \= Right, _, _) :- !, Left \== Right.
 relaxed_library(Left \== Right, _, _) :- !, Left \== Right.
 relaxed_library(Left == Right, _, _) :- !, \+ Left \= Right.
 relaxed_library(Goal, Module, Doubt) :-
-    '$plain_goal'(Goal, Module, none, Plain, Inner, _),
+    plain_goal(Goal, Module, none, Plain, Inner, _),
     Plain \== Goal,
     !,
     relaxed(Plain, Inner, Doubt).
@@ -175,7 +180,7 @@ relaxed_library(Goal, Module, Doubt) :-
     copy_term_nat(Free-Parameters-Body, Free-Arguments-Copy),
     relaxed(Copy, Module, Doubt).
 relaxed_library(Goal, Module, Doubt) :-
-    '$library_class'(Goal, Class),
+    library_class(Goal, Class),
     (   decidable(Class, Goal, Doubt, Call)
     ->  catch(Module:Call, error(instantiation_error, _), undecided(Goal, Doubt))
     ;   memberchk(Class, [test, silent])
@@ -186,7 +191,7 @@ relaxed_library(Goal, Module, Doubt) :-
 relaxed_map(Lists, Closure, Module, Doubt) :-
     (   maplist(=([]), Lists)
     ;   maplist(first_and_rest, Lists, Firsts, Rests),
-        ( callable(Closure) -> '$extended_goal'(Closure, Firsts, Goal) ; Goal = call(Closure, Firsts) ),
+        ( callable(Closure) -> extended_goal(Closure, Firsts, Goal) ; Goal = call(Closure, Firsts) ),
         relaxed(Goal, Module, Doubt),
         relaxed_map(Rests, Closure, Module, Doubt)
     ).
@@ -203,14 +208,14 @@ decidable(function, Goal, Doubt, (Call, Fresh = Result)) :-
     append(Inputs, [Fresh], CallParts),
     Call =.. CallParts.
 decidable(gathers, Goal, doubt(Goals, _), Goal) :-
-    exclude('$is_constraint', Goals, Shaping),
+    exclude(is_constraint, Goals, Shaping),
     arg(1, Goal, Term),
     term_variables(Term, Variables),
     exclude(attvar, Variables, Plain),
     \+ share_variables(Plain, Shaping).
 decidable(search, indomain(Variable), Doubt, Call) :- decidable(search, label([Variable]), Doubt, Call).
 decidable(search, label(Variables), Doubt, Call) :- decidable(search, labeling([], Variables), Doubt, Call).
-decidable(search, labeling(Options, Variables), Doubt, '$why_retry':label_finite(Strategy, Variables, Doubt)) :-
+decidable(search, labeling(Options, Variables), Doubt, '$retry':label_finite(Strategy, Variables, Doubt)) :-
     is_list(Variables),
     ( is_list(Options) -> include(atom, Options, Strategy) ; Strategy = [] ).
 

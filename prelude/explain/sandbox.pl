@@ -1,46 +1,36 @@
-% Tries a goal so that it leaves no trace: it writes nothing, reads no input, and its changes are undone.
+% Tries a goal so that it leaves no trace: it cannot reach the real world, and all its changes are undone.
 
-:- module('$why_sandbox', ['$try'/4]).
+:- module('$sandbox', [try/4, try/6]).
 
-:- meta_predicate '$try'(?, 0, +, -).
+:- meta_predicate try(?, 0, +, -), try(?, 0, +, -, ?, -).
 
-%!  '$try'(?Template, :Goal, +Budget, -Outcome) is det.
-%   Outcome is succeeded(Template), failed, raised(Ball), halted(Status), spent, or refused if Goal needs the world.
-%   If Budget is `unlimited`, an exception is passed on, with the place where it arose.
-'$try'(Template, Goal, Budget, Outcome) :-
-    global_names(Names),
-    findall(Found, ( maplist(shield_global, Names), attempt(Template, Goal, Budget, Found) ), [Outcome]),
-    global_names(Now),
-    ord_subtract(Now, Names, New),
-    maplist(nb_delete, New).
+% Outcome is succeeded(Template), failed, raised(Ball), halted(Status), spent, or refused(Name/Arity) if Goal needs
+% the world. Budget is a number of inferences. If it is `unlimited`, an exception is passed on, with its place.
+try(Template, Goal, Budget, Outcome) :- try(Template, Goal, Budget, Outcome, [], _).
 
-global_names(Names) :- findall(Name, nb_current(Name, _), Found), sort(Found, Names).
+% Kept is a copy of Notes as Goal left them with nb_setarg/3, however it ended.
+try(Template, Goal, Budget, Outcome, Notes, Kept) :-
+    '$sandbox_depth'(Depth),
+    call_cleanup(findall(Found-Notes, attempt(Template, Goal, Budget, Found), [Ended-Copy]), '$leave_sandboxes'(Depth)),
+    ( Ended == interrupted -> throw('$aborted') ; Outcome-Kept = Ended-Copy ).
 
-% Backtracking over b_setval/2 brings the old value back, whatever has been stored since.
-shield_global(Name) :-
-    nb_getval(Name, Value),
-    ( Name == '$meta_scope' -> Copy = Value ; duplicate_term(Value, Copy) ),
-    b_setval(Name, Copy).
-
+% The budget may run out just as the inner handler starts.
 attempt(Template, Goal, Budget, Outcome) :-
-    '$enter_sandbox'(Budget),
-    '$catch'(first_answer(Template, Goal, Outcome), stopped(Budget, Outcome)),
+    '$catch'('$catch'(first_answer(Template, Goal, Budget, Outcome), thrown(Budget, Outcome)), thrown(Budget, Outcome)),
     !.
 
-first_answer(Template, Goal, Outcome) :-
-    ( call(Goal) -> Outcome = succeeded(Template) ; Outcome = failed ),
-    '$leave_sandbox'(_).
+first_answer(Template, Goal, Budget, Outcome) :-
+    '$enter_sandbox'(Budget),
+    ( call(Goal) -> Found = succeeded(Template) ; Found = failed ),
+    '$end_trial'(Stop),
+    ( Stop == none -> Outcome = Found ; Outcome = Stop ).
 
-stopped(Budget, Outcome) :-
-    '$leave_sandbox'(Stop),
+thrown(Budget, Outcome) :-
+    '$end_trial'(Stop),
     '$caught'(Ball),
-    (   Stop == interrupted
-    ->  throw('$aborted')
-    ;   Stop \== none
+    (   Stop \== none
     ->  Outcome = Stop
-    ;   Ball == '$aborted'
-    ->  Outcome = refused
-    ;   Budget == unlimited
+    ;   ( Budget == unlimited ; Ball == '$aborted' )
     ->  throw(Ball)
     ;   Outcome = raised(Ball)
     ).

@@ -6,6 +6,13 @@
 
 :- module('$search_tree', [search_tree/2, search_tree/3, '$draw_query'/2]).
 
+:- use_module(library(explain/interpreter)).
+:- use_module(library(explain/kinds)).
+:- use_module(library(explain/query)).
+:- use_module(library(explain/sandbox)).
+:- use_module(library(explain/step)).
+:- use_module(library(explain/values)).
+
 :- meta_predicate search_tree(0, +), search_tree(0, +, +).
 
 % Of the clauses that a cut removes from one call, this many are drawn.
@@ -19,13 +26,12 @@ search_tree(Goal, File) :- search_tree(Goal, File, []).
 %   Like search_tree/2. The search stops at nodes(Count), 300 by default, or after answers(Count).
 search_tree(Goal, File, Options) :-
     '$must_be_goal'(Goal),
-    '$as_typed'(Goal, 1, Place, Names),
+    as_typed(Goal, 1, Place, Names),
     draw(Goal, Place, Names, File, Options).
 
-%!  '$draw_query'(+File, +Answers) is det.
-%   Draws the current query, for `--tree`. Answers is a limit, or 0.
+% Draws the current query, for `--tree`. Answers is a limit, or 0.
 '$draw_query'(File, Answers) :-
-    '$query_goal'(current, Goal, Place, Names),
+    query_goal(current, Goal, Place, Names),
     ( Answers =:= 0 -> Options = [] ; Options = [answers(Answers)] ),
     draw(Goal, Place, Names, File, Options).
 
@@ -35,11 +41,11 @@ draw(Goal, Place, Names, File, Options) :-
     option(answers(Wanted), Options, Cap),
     must_be(positive_integer, Wanted),
     strip_module(Goal, Module, Plain),
-    '$goal_text'(Plain, Module, Names, 100, Query),
+    goal_text(Plain, Module, Names, 100, Query),
     format(string(Title), "?- ~s.", [Query]),
     duplicate_term(drawing(none, "", Cap, room(open, 0, 0)), Drawing),
-    '$try'([], search(Goal, Place, Names, Wanted, Drawing), budget(1_000_000_000, 10_000), Outcome),
-    arg(4, Drawing, room(Room, Last, Answers)),
+    arg(4, Drawing, Notes),
+    try([], search(Goal, Place, Names, Wanted, Drawing), 200_000_000, Outcome, Notes, room(Room, Last, Answers)),
     (   Outcome == failed
     ->  Untried = cut
     ;   Untried = unexplored,
@@ -57,7 +63,7 @@ stop_text(raised(Ball), Text) :-
     '$show'(Formal, user, [], 48, Text).
 stop_text(halted(_), "halt").
 stop_text(spent, "took too long").
-stop_text(refused, "needs input or a command").
+stop_text(refused(Effect), Text) :- format(string(Text), "needs ~q", [Effect]).
 
 ending(failed, Room, Cap, Text) :- !,
     memberchk(Room-Format, [ open-"The whole search, within the cap of ~D nodes.",
@@ -70,7 +76,7 @@ ending(_, _, Cap, Text) :- format(string(Text), "The search ended early. The cap
 search(Goal, Place, Names, Wanted, Drawing) :-
     strip_module(Goal, Module, _),
     include(is_open_name, Names, Asked),
-    '$observe'(Goal, Place, Names, '$search_tree':observe(Drawing), _),
+    run_observed(Goal, Place, Names, observe(Drawing), _),
     bindings_text(Asked, Module, Names, 60, Bindings),
     ( Bindings == "" -> Label = "true" ; Label = Bindings ),
     node(Drawing, Label, success, _),
@@ -107,8 +113,11 @@ branch(Drawing, Id, Choice, Edge, Others) :-
         node(Drawing, "", goal, _)
     ).
 
+observe(_, Step) :- step_kind(Step, closure(_)), !, step_into(Step).
 observe(Drawing, Step) :-
-    Step = step(Kind, Goal, _, scope(_, _, Names, _, _, _), _, _, _),
+    step_kind(Step, Kind),
+    step_goal(Step, Goal),
+    step_names(Step, Names),
     label(Kind, Goal, Step, Label),
     node(Drawing, Label, goal, Id),
     term_variables(Goal, Variables),
@@ -118,35 +127,35 @@ observe(Drawing, Step) :-
 
 label(Kind, Goal, Step, Label) :-
     (   ( Kind = if(part(If, _), _, _) ; Kind = soft(part(If, _), _, _) )
-    ->  '$step_text'(Step, If, 36, Condition),
+    ->  step_text(Step, If, 36, Condition),
         format(string(Label), "~s -> ...", [Condition])
-    ;   '$step_text'(Step, Goal, 44, Label)
+    ;   step_text(Step, Goal, 44, Label)
     ).
 
 names_one_of(Variables, _ = Value) :- var(Value), member(Variable, Variables), Variable == Value, !.
 
-expand(cut, Step, _) :- '$step_into'(Step).
+expand(cut, Step, _) :- step_into(Step).
 expand(or(Left, Right), Step, at(Drawing, Id, Choice, _)) :-
     (   branch(Drawing, Id, Choice, "either", ["or"]),
-        '$step_part'(Step, Left)
+        run_branch(Step, Left)
     ;   branch(Drawing, Id, Choice, "or", []),
-        '$step_part'(Step, Right)
+        run_branch(Step, Right)
     ).
 expand(if(If, Then, Else), Step, At) :-
-    ( condition(If, Else, Step, At) -> '$step_part'(Step, Then) ; otherwise(Else, Step, At) ).
+    ( condition(If, Else, Step, At) -> run_branch(Step, Then) ; otherwise(Else, Step, At) ).
 expand(soft(If, Then, Else), Step, At) :-
-    ( condition(If, Else, Step, At) *-> '$step_part'(Step, Then) ; otherwise(Else, Step, At) ).
-expand(program(Home, Neck, _), Step, At) :-
-    arg(2, Step, Goal),
+    ( condition(If, Else, Step, At) *-> run_branch(Step, Then) ; otherwise(Else, Step, At) ).
+expand(program(Home, Neck, Modes), Step, At) :-
+    step_goal(Step, Goal),
     At = at(Drawing, _, _, _),
     most_pending(Most),
     arg(3, Drawing, Cap),
     Enough is Cap + Most,
     findall(Reference, limit(Enough, matching(Neck, Home:Goal, Reference)), References),
-    '$step_clause'(Step, '$search_tree':clause_branch(Step, At, References)).
+    try_clauses(program(Home, Neck, Modes), Step, clause_branch(Step, At, References)).
 expand(meta(_), Step, At) :-
-    arg(2, Step, Goal),
-    ( '$is_transparent'(Goal) -> '$step_into'(Step) ; answers(Step, At) ).
+    step_goal(Step, Goal),
+    ( is_transparent(Goal) -> step_into(Step) ; answers(Step, At) ).
 expand(negation, Step, At) :- answers(Step, At).
 expand(tabled, Step, At) :- answers(Step, At).
 expand(library, Step, At) :-
@@ -158,12 +167,12 @@ expand(library, Step, At) :-
 condition(If, Else, Step, at(Drawing, Id, Choice, _)) :-
     ( Else == none -> Others = [] ; Others = ["else"] ),
     ( Drawing = drawing(_, _, _, room(open, _, _)) -> branch(Drawing, Id, Choice, "if", Others) ; true ),
-    '$step_condition'(Step, If).
+    run_condition(Step, If).
 
 otherwise(Else, Step, at(Drawing, Id, Choice, _)) :-
     Else \== none,
     branch(Drawing, Id, Choice, "else", []),
-    '$step_part'(Step, Else).
+    run_branch(Step, Else).
 
 matching(:-, Goal, Reference) :- clause(Goal, _, Reference).
 matching(=>, Goal, Reference) :- copy_term_nat(Goal, Copy), clause(Copy, _, Reference), Copy =@= Goal.
@@ -185,7 +194,7 @@ clause_edge(Reference, Edge) :-
 answers(Step, At) :-
     At = at(Drawing, Id, Choice, _),
     (   prolog_current_choice(Before),
-        '$step_over'(Step),
+        step_over(Step),
         prolog_current_choice(After),
         ( After == Before -> Others = [] ; Others = ["more answers"] ),
         new_bindings(Step, At, Bindings),
@@ -194,7 +203,9 @@ answers(Step, At) :-
         fail
     ).
 
-new_bindings(step(_, _, _, scope(Module, _, Names, _, _, _), _, _, _), at(_, _, _, Open), Text) :-
+new_bindings(Step, at(_, _, _, Open), Text) :-
+    step_module(Step, Module),
+    step_names(Step, Names),
     bindings_text(Open, Module, Names, 36, Text).
 
 bindings_text(Open, Module, Names, Width, Text) :-
@@ -208,7 +219,9 @@ bindings_text(Open, Module, Names, Width, Text) :-
 binding(Name = Value, '$VAR'(Name) = Value) :- nonvar(Value).
 
 % The labelings whose choices can be followed one by one. Any other has a branch for each of its answers.
-labeling_plan(step(_, Goal, _, scope(Module, _, _, _, _, _), _, _, _), Variables, Selection, Order) :-
+labeling_plan(Step, Variables, Selection, Order) :-
+    step_goal(Step, Goal),
+    step_module(Step, Module),
     (   Goal = label(Variables), Options = []
     ;   Goal = labeling(Options, Variables)
     ;   Goal = indomain(Variable), Options-Variables = []-[Variable]
@@ -263,7 +276,7 @@ values(Variable, Variables, Selection, Order, Step, At) :-
 
 % A variable with no name goes by its position in the list.
 variable_text(Step, Variable, Variables, Text) :-
-    '$step_text'(Step, Variable, 30, Name),
+    step_text(Step, Variable, 30, Name),
     (   Name == "_",
         nth1(Position, Variables, Each),
         Each == Variable
@@ -276,7 +289,7 @@ settle(Decision, Variables, Selection, Order, Step, Drawing) :-
     (   call(Decision)
     *-> (   ground(Variables)
         ->  true
-        ;   '$step_text'(Step, label(Variables), 44, Label),
+        ;   step_text(Step, label(Variables), 44, Label),
             node(Drawing, Label, goal, Id),
             prolog_current_choice(Choice),
             choices(Variables, Selection, Order, Step, at(Drawing, Id, Choice, []))

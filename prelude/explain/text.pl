@@ -1,19 +1,24 @@
 % An explanation as text. Each section is a table of row(Indent, Place, Text, Comment) and note(Indent, Text).
 
-:- module('$why_text', ['$write_explanation'/1, '$place_text'/2, '$is_minimal'/1, '$reason_text'/2]).
+:- module('$text', [write_explanation/1, is_minimal/1, reason_text/2]).
+
+:- use_module(library(explain/explanation)).
+:- use_module(library(explain/values)).
 
 % Of a long chain of calls that each fail for one reason, this many are shown at either end.
 chain_ends(2).
 
-%!  '$write_explanation'(+Explanation) is det.
-%   Prints what why/1 found.
-'$write_explanation'(explanation(Query, Result)) :-
+% Prints what why/1 found.
+write_explanation(explanation(Query, Result)) :-
     once(phrase(result(Result, Query), Lines)),
     format("~N"),
     write_lines(Lines).
 
 result(halted(Status), Query) -->
     note(0, "~s calls halt(~d) before it succeeds or fails, so there is nothing to explain.", [Query, Status]).
+result(declined(Effect), Query) -->
+    note(0, "~s cannot be explained: it calls ~q, whose effect on the world outside cannot be undone.", [Query, Effect]),
+    note(0, "Nothing was changed. Try why/1 on a part of the goal that does without it.", []).
 result(success(Bindings, Proof, Omitted), Query) -->
     { findall(Text, ( member(Name = Value, Bindings), format(string(Text), "~w = ~s", [Name, Value]) ), Texts),
       atomic_list_concat(Texts, ', ', Answer)
@@ -26,7 +31,7 @@ result(success(Bindings, Proof, Omitted), Query) -->
     ).
 result(failure(Conflict, Furthest, Completeness), Query) -->
     conflict(Conflict, Query),
-    (   { '$is_minimal'(Conflict) }
+    (   { is_minimal(Conflict) }
     ->  []
     ;   note(0, "This set may not be minimal: without a goal marked ?, the retry looped or raised an error.", [])
     ),
@@ -41,7 +46,7 @@ proofs([], Omitted, Level) -->
     ;   []
     ).
 proofs([proved(Citation, Values, Proof, Hidden)|Rest], Omitted, Level) -->
-    { '$place_text'(Citation, Place),
+    { place_text(Citation, Place),
       ( Hidden == all -> Tail = "  ..." ; Tail = "" ),
       format(string(Text), "~*c~s~s", [Level, 0'\s, Values, Tail]),
       Below is Level + 2
@@ -52,12 +57,11 @@ proofs([proved(Citation, Values, Proof, Hidden)|Rest], Omitted, Level) -->
 
 is_whole(Proof, 0) :- forall(member(proved(_, _, Inner, Omitted), Proof), is_whole(Inner, Omitted)).
 
-%!  '$is_minimal'(+Conflict) is semidet.
-%   Every retry that kept a goal in the Conflict had an answer.
-'$is_minimal'(Entries) :-
+% Every retry that kept a goal in the Conflict had an answer.
+is_minimal(Entries) :-
     forall(member(entry(_, _, Doubt, Inside), Entries),
            ( Doubt == sure,
-             forall(( Inside = inside(_, Clauses, _), member(clause(_, Inner), Clauses) ), '$is_minimal'(Inner))
+             forall(( Inside = inside(_, Clauses, _), member(clause(_, Inner), Clauses) ), is_minimal(Inner))
            )).
 
 conflict([entry(_, _, _, inside(Call, Clauses, More))], _) --> { Call \== branches }, !, inside(Call, Clauses, More, 0).
@@ -83,18 +87,18 @@ inside(Call, Clauses, More, Indent) -->
     ( { More > 0 } -> note(Below, "... and in ~D more.", [More]) ; [] ).
 
 clause(Indent, cut_off(Head)) -->
-    { '$place_text'(Head, Place) },
+    { place_text(Head, Place) },
     note(Indent, "The clause at ~s could hold, but a cut in an earlier one keeps it from being tried.", [Place]).
 clause(Indent, clause(Head, Entries)) -->
-    { '$place_text'(Head, Place), arg(4, Head, Text), claim(Entries, Claim), Below is Indent + 2 },
+    { place_text(Head, Place), arg(4, Head, Text), claim(Entries, Claim), Below is Indent + 2 },
     note(Indent, "In ~s at ~s, ~s.", [Text, Place, Claim]),
     entries(Entries, Below).
 
 branch(Indent, cut_off(Start)) -->
-    { '$place_text'(Start, Place) },
+    { place_text(Start, Place) },
     note(Indent, "The branch at ~s could hold, but a condition or a cut rules it out.", [Place]).
 branch(Indent, clause(Start, Entries)) -->
-    { '$place_text'(Start, Place), claim(Entries, Claim), Below is Indent + 2 },
+    { place_text(Start, Place), claim(Entries, Claim), Below is Indent + 2 },
     note(Indent, "In the branch at ~s, ~s.", [Place, Claim]),
     entries(Entries, Below).
 
@@ -142,7 +146,7 @@ rows([entry(cite(File, Line, _, First, Comment), Role, Doubt, none), Next|Rest],
     rows([entry(cite(File, Line, Both, Both, Comment), Role, Doubt, none)|Rest], Indent).
 rows([entry(Citation, Role, Doubt, Inside)|Rest], Indent) -->
     { Citation = cite(_, _, _, Folded, Found),
-      '$place_text'(Citation, Place),
+      place_text(Citation, Place),
       ( Doubt == unsure -> string_concat(Folded, "  ?", Text) ; Text = Folded ),
       ( ( Found = own(Comment) ; Found = shared(Comment), Role == clue ) -> true ; Comment = none ),
       Below is Indent + 2
@@ -177,7 +181,7 @@ furthest(finding(Citation, Values, Reason, Calls, Omitted), Completeness, Query)
     ->  note(0, "The search got furthest here:", [])
     ;   note(0, "The search was too long to follow to its end. Until then, it got furthest here:", [])
     ),
-    { Citation = cite(_, _, _, Written, _), '$place_text'(Citation, Place), '$reason_text'(Values-Reason, Sentences) },
+    { Citation = cite(_, _, _, Written, _), place_text(Citation, Place), reason_text(Values-Reason, Sentences) },
     [row(2, Place, Written, none)],
     foldl(sentence, Sentences),
     ( { Calls = [] ; Calls = [call(_, Query)] } -> [] ; note(0, "It came from:", []), foldl(caller, Calls) ),
@@ -185,16 +189,15 @@ furthest(finding(Citation, Values, Reason, Calls, Omitted), Completeness, Query)
 
 sentence(Sentence) -->
     (   { Sentence = cite(_, _, _, Head, _) }
-    ->  { '$place_text'(Sentence, Place) },
+    ->  { place_text(Sentence, Place) },
         [row(2, Place, Head, none)]
     ;   [row(2, "", Sentence, none)]
     ).
 
-caller(call(Citation, Values)) --> { '$place_text'(Citation, Place) }, [row(2, Place, Values, none)].
+caller(call(Citation, Values)) --> { place_text(Citation, Place) }, [row(2, Place, Values, none)].
 
-%!  '$reason_text'(+Failure, -Sentences) is det.
-%   Sentences are strings, and the clauses that they point to, that say why the goal of Values-Reason failed.
-'$reason_text'(Values-Reason, Sentences) :- once(phrase(reason(Reason, Values), Sentences)).
+% Sentences are strings, and the clauses that they point to, that say why the goal of Values-Reason failed.
+reason_text(Values-Reason, Sentences) :- once(phrase(reason(Reason, Values), Sentences)).
 
 reason(fails, "fail") --> [].
 reason(input("[]"), _) --> ["is expected, but the input has ended."].
@@ -229,17 +232,6 @@ hint(spelling) --> ["Is one of them misspelled?"].
 hint(_) --> [].
 
 say(Format, Arguments) --> { format(string(Text), Format, Arguments) }, [Text].
-
-%!  '$place_text'(+Citation, -Text) is det.
-%   Text is `file:line`, or what stands for that.
-'$place_text'(cite(File, Line, _, _, _), Text) :-
-    (   File == none
-    ->  Text = "(no source)"
-    ;   File == "query"
-    ->  Text = File
-    ;   ( string_length(File, Length), Length > 32 -> file_base_name(File, Name) ; Name = File ),
-        format(string(Text), "~w:~d", [Name, Line])
-    ).
 
 write_lines(Lines) :-
     findall(Length, ( member(row(_, Place, _, _), Lines), string_length(Place, Length) ), Places),

@@ -8,6 +8,11 @@
             leash/1, visible/1, '$traced_call'/1
           ]).
 
+:- use_module(library(explain/interpreter)).
+:- use_module(library(explain/query)).
+:- use_module(library(explain/step)).
+:- use_module(library(explain/values)).
+
 :- meta_predicate notrace(0), spy(:), nospy(:).
 
 % A port is leashed and visible unless it is listed as `unleashed` or `invisible`.
@@ -138,30 +143,28 @@ port_group(loose, [call]).
 port_group(Group, []) :- memberchk(Group, [none, off, unify, cut, cut_call, cut_exit]).
 port_group(Port, [Port]) :- memberchk(Port, [call, exit, redo, fail, exception]).
 
-%!  '$traced_call'(+Goal) is nondet.
-%   Runs a call that the engine has diverted. The engine has paused the diversion.
+% Runs a call that the engine has diverted. The engine has paused the diversion.
 '$traced_call'(Module:Call) :-
     ( Call = call(Inner), callable(Inner) -> Goal = Module:Inner ; Goal = Module:Call ),
     (   started_in(Body, BodyPlace, Names),
-        '$written_goal'(Body, BodyPlace, Goal, 0, Place)
+        written_goal(Body, BodyPlace, Goal, 0, Place)
     ->  true
-    ;   '$as_typed'(Goal, 0, Place, Names)
+    ;   as_typed(Goal, 0, Place, Names)
     ),
-    '$observe'(Goal, Place, Names, '$tracer':observe, _),
+    run_observed(Goal, Place, Names, observe, _),
     '$pause_diversion'(false).
 
 observe(Step) :-
-    Step = step(Kind, Goal, _, _, _, _, _),
-    (   Kind = (library),
+    (   step_kind(Step, library),
+        step_goal(Step, Goal),
         is_own_command(Goal)
-    ->  '$step_over'(Step)
-    ;   functor(Kind, Name, _),
-        memberchk(Name, [cut, or, if, soft])
-    ->  '$step_into'(Step)
+    ->  step_over(Step)
+    ;   \+ is_call(Step)
+    ->  step_into(Step)
     ;   is_watching
     ->  box(Step)
     ;   '$pause_diversion'(false),
-        '$step_over'(Step),
+        step_over(Step),
         '$pause_diversion'(true)
     ).
 
@@ -169,26 +172,35 @@ is_own_command(Goal) :-
     functor(Goal, Name, _),
     memberchk(Name, [trace, notrace, spy, nospy, nospyall, debug, nodebug, debugging, leash, visible, why, halt]).
 
-% A goal that exits with no choice left is not entered again, so it has no Redo.
+% A goal that exits with no choice left is not entered again, so it has no Redo. The step's note is
+% box(Again, ToCall, ToFail): whether a retry is wanted, and the choicepoints that lead to those two ports.
 box(Step) :-
+    step_note(Step, Box),
+    duplicate_term(box(no, _, _), Box),
+    Box = box(_, ToCall, ToFail),
     prolog_current_choice(Start),
+    attempts(Box),
+    prolog_current_choice(ToCall),
     ( is_shown(Step) -> goal_text(Step, Called) ; Called = none ),
-    port(call, Step, Called),
-    (   prolog_current_choice(Inner),
+    (   prolog_current_choice(ToFail),
+        port(call, Step, Called),
         catch(run(Step), Ball, raised(Ball, Step)),
         prolog_current_choice(End),
-        (   End == Inner
-        ->  prolog_cut_to(Start)
-        ;   true
+        (   End == ToFail
+        ->  port(exit, Step, none),
+            prolog_cut_to(Start)
+        ;   port(exit, Step, none)
         ;   port(redo, Step, Called),
             fail
-        ),
-        port(exit, Step, none)
+        )
     ;   port(fail, Step, none),
         fail
     ).
 
-run(Step) :- ( mode(skip(_)) -> '$step_over'(Step) ; '$step_into'(Step) ).
+attempts(_).
+attempts(Box) :- arg(1, Box, yes), nb_setarg(1, Box, no), attempts(Box).
+
+run(Step) :- ( mode(skip(_)) -> step_over(Step) ; step_into(Step) ).
 
 raised(Ball, Step) :-
     ( Ball == '$aborted' -> true ; port(exception, Step, none) ),
@@ -199,20 +211,20 @@ is_shown(Step) :-
     (   Mode == creep
     ->  true
     ;   Mode = skip(Skipped)
-    ->  depth(Step, Depth),
+    ->  step_depth(Step, Depth),
         Depth =< Skipped
     ;   is_spied(Step)
     ).
 
-is_spied(step(_, Goal, _, scope(Module, _, _, _, _, _), _, _, _)) :-
+is_spied(Step) :-
+    step_goal(Step, Goal),
+    step_module(Step, Module),
     functor(Goal, Name, Arity),
     spy_point(Name, Arity, Home),
     predicate_property(Module:Goal, implementation_module(Home)),
     !.
 
-depth(step(_, _, _, scope(_, _, _, _, Depth, _), _, _, _), Depth).
-
-goal_text(Step, Text) :- arg(2, Step, Goal), '$step_text'(Step, Goal, 100, Text).
+goal_text(Step, Text) :- step_goal(Step, Goal), step_text(Step, Goal, 100, Text).
 
 port(Port, Step, Known) :-
     (   is_shown(Step)
@@ -228,7 +240,7 @@ port(Port, Step, Known) :-
 stop_at(Port, Step, Text) :-
     memberchk(Port-Label, [call-'Call', exit-'Exit', redo-'Redo', fail-'Fail', exception-'Exception']),
     ( is_spied(Step) -> Mark = (*) ; Mark = ' ' ),
-    depth(Step, Depth),
+    step_depth(Step, Depth),
     source_text(Port, Step, Text, Source),
     flush_output(user_output),
     format(user_error, "~N ~w ~w: (~d) ~s~s", [Mark, Label, Depth, Text, Source]),
@@ -242,11 +254,12 @@ stop_at(Port, Step, Text) :-
 
 % Where the goal is called and how it is written there; at an exit, the clause that was used.
 source_text(Port, Step, Text, Source) :-
-    Step = step(_, _, Place, _, Clause, _, _),
+    step_place(Step, Place),
+    step_clause(Step, Clause),
     (   ( Port == exit, '$citation'(Clause, head, Citation) ; '$citation'(Place, goal, Citation) ),
         Citation = cite(File, _, _, Written, _),
         File \== "query"
-    ->  '$place_text'(Citation, Where),
+    ->  place_text(Citation, Where),
         string_length(Text, Length),
         Gap is max(2, 34 - Length),
         (   Written == Text
@@ -278,25 +291,35 @@ command(l, leap).
 command(n, 'no debug').
 command(a, abort).
 command(f, fail).
+command(r, retry).
 command(g, goals).
 
 obey(creep, _, _, _).
-obey(skip, Port, Step, _) :- ( memberchk(Port, [call, redo]) -> depth(Step, Depth), set_mode(skip(Depth)) ; true ).
-obey(up, _, Step, _) :- depth(Step, Depth), ( Depth > 1 -> Above is Depth - 1 ; Above = 1 ), set_mode(skip(Above)).
+obey(skip, Port, Step, _) :- ( memberchk(Port, [call, redo]) -> step_depth(Step, Depth), set_mode(skip(Depth)) ; true ).
+obey(up, _, Step, _) :- step_depth(Step, Depth), ( Depth > 1 -> Above is Depth - 1 ; Above = 1 ), set_mode(skip(Above)).
 obey(leap, _, _, _) :- notrace.
 obey('no debug', _, _, _) :- nodebug.
 obey(abort, _, _, _) :- notrace, abort.
-obey(fail, Port, _, _) :- Port \== call, Port \== exit.
+obey(fail, Port, Step, _) :- ( Port == fail -> true ; step_note(Step, box(_, _, ToFail)), prolog_cut_to(ToFail), fail ).
+obey(retry, _, Step, _) :-
+    step_note(Step, Box),
+    Box = box(_, ToCall, _),
+    nb_setarg(1, Box, yes),
+    prolog_cut_to(ToCall),
+    fail.
 obey(goals, Port, Step, Text) :-
-    forall(limit(10, caller(Step, Caller)),
-           ( depth(Caller, Depth), goal_text(Caller, Goal), format(user_error, "     (~d) ~s~n", [Depth, Goal]) )),
+    forall(limit(20, caller(Step, Caller)),
+           ( step_depth(Caller, Depth),
+             goal_text(Caller, Goal),
+             source_text(call, Caller, Goal, Source),
+             format(user_error, "     (~d) ~s~s~n", [Depth, Goal, Source])
+           )),
     stop_at(Port, Step, Text).
 obey(help, Port, Step, Text) :-
     format(user_error, "     c or Enter: creep   s: skip this call   u: up to its caller   l: leap to a spy point~n", []),
-    format(user_error, "     f: fail this call   g: list its callers   n: stop debugging   a: abort~n", []),
+    format(user_error, "     f: fail this call   r: retry it   g: list its callers   n: stop debugging   a: abort~n", []),
     stop_at(Port, Step, Text).
 
 caller(Step, Caller) :-
-    Step = step(Kind, _, _, scope(_, _, _, Parent, _, _), _, _, _),
-    Kind \== query,
-    ( Caller = Step ; caller(Parent, Caller) ).
+    \+ step_kind(Step, query),
+    ( Caller = Step ; step_parent(Step, Parent), caller(Parent, Caller) ).

@@ -1,60 +1,60 @@
 % Goals as text: with their values, and as they were written.
 
-:- module('$why_values',
-          ['$step_text'/4, '$step_citation'/2, '$head_citation'/2, '$goal_text'/5, '$is_grammar_call'/2, '$as_text'/2]).
+:- module('$values',
+          [step_text/4, step_citation/2, head_citation/2, goal_text/5, is_grammar_call/2, as_text/2, place_text/2]).
 
-%!  '$step_text'(+Step, +Term, +Width, -Text) is det.
-%   Text is Term with the names of the step's clause. Variables that it does not name take those of its callers.
-'$step_text'(Step, Term, Width, Text) :-
-    arg(4, Step, scope(Module, _, _, _, _, _)),
+:- use_module(library(explain/kinds)).
+:- use_module(library(explain/step)).
+
+% Text is Term with the names of the step's clause. Variables that it does not name take those of its callers.
+step_text(Step, Term, Width, Text) :-
+    step_module(Step, Module),
     names_in_reach(Step, 6, Names),
-    '$goal_text'(Term, Module, Names, Width, Text).
+    goal_text(Term, Module, Names, Width, Text).
 
 names_in_reach(Step, Levels, Names) :-
     (   Levels > 0,
-        Step = step(_, _, _, scope(_, _, Own, Parent, _, _), _, _, _)
+        step_names(Step, Own),
+        step_parent(Step, Parent)
     ->  append(Own, Outer, Names),
         Fewer is Levels - 1,
         names_in_reach(Parent, Fewer, Outer)
     ;   Names = []
     ).
 
-%!  '$step_citation'(+Step, -Citation) is det.
-%   Citation is cite(File, Line, Text, Folded, Comment). File and Line are `none` for a goal that was asserted.
-'$step_citation'(Step, Citation) :-
-    Step = step(_, Goal, Place, _, _, _, _),
+% Citation is cite(File, Line, Text, Folded, Comment). File and Line are `none` for a goal that was asserted.
+step_citation(Step, Citation) :-
+    step_goal(Step, Goal),
+    step_place(Step, Place),
     (   '$citation'(Place, goal, Found)
     ->  Citation = Found
-    ;   '$step_text'(Step, Goal, 80, Text),
+    ;   step_text(Step, Goal, 80, Text),
         Citation = cite(none, none, Text, Text, none)
     ).
 
-%!  '$head_citation'(+Reference, -Citation) is semidet.
-%   Citation is that of the head of a clause.
-'$head_citation'(Reference, Citation) :-
-    '$clause_parts'(Reference, Head, _, Place, _, Names),
+% Citation is that of the head of a clause.
+head_citation(Reference, Citation) :-
+    clause_parts(Reference, Head, _, Place, _, Names),
     (   '$citation'(Place, head, Found)
     ->  Citation = Found
     ;   '$show'(Head, user, Names, 80, Text),
         Citation = cite(none, none, Text, Text, none)
     ).
 
-%!  '$goal_text'(+Goal, +Module, +Names, +Width, -Text) is det.
-%   Like '$show'/5, but the codes that a grammar reads are shown as text.
-'$goal_text'(Goal, Module, Names, Width, Text) :-
+% Like '$show'/5, but the codes that a grammar reads are shown as text.
+goal_text(Goal, Module, Names, Width, Text) :-
     (   compound(Goal),
         compound_name_arguments(Goal, Name, Arguments),
-        maplist('$as_text', Arguments, Readable),
+        maplist(as_text, Arguments, Readable),
         Readable \== Arguments,
-        ( Name == phrase ; '$is_grammar_call'(Goal, Module) )
+        ( Name == phrase ; is_grammar_call(Goal, Module) )
     ->  compound_name_arguments(Shown, Name, Readable)
     ;   Shown = Goal
     ),
     '$show'(Shown, Module, Names, Width, Text).
 
-%!  '$as_text'(+Term, -Shown) is det.
-%   Shown is written in back quotes if Term starts like a list of printable codes. Otherwise it is Term.
-'$as_text'(Term, Shown) :-
+% Shown is written in back quotes if Term starts like a list of printable codes. Otherwise it is Term.
+as_text(Term, Shown) :-
     (   printable_start(Term, 200, Codes),
         Codes \== []
     ->  format(string(Text), "`~s`", [Codes]),
@@ -77,13 +77,22 @@ printable_start(List, Most, Codes) :-
         printable_start(Rest, Fewer, More)
     ).
 
-%!  '$is_grammar_call'(+Goal, +Module) is semidet.
-%   The first clause of Goal's predicate is a grammar rule.
-'$is_grammar_call'(Goal, Module) :-
+% The first clause of Goal's predicate is a grammar rule.
+is_grammar_call(Goal, Module) :-
     '$definition'(Module, Goal, program(Home, _, _)),
     functor(Goal, Name, Arity),
     functor(Head, Name, Arity),
     once(clause(Home:Head, _, Reference)),
-    '$head_citation'(Reference, cite(File, _, Text, _, _)),
+    head_citation(Reference, cite(File, _, Text, _, _)),
     File \== none,
     once(sub_string(Text, _, _, _, "-->")).
+
+% Text is `file:line`, or what stands for that.
+place_text(cite(File, Line, _, _, _), Text) :-
+    (   File == none
+    ->  Text = "(no source)"
+    ;   File == "query"
+    ->  Text = File
+    ;   ( string_length(File, Length), Length > 32 -> file_base_name(File, Name) ; Name = File ),
+        format(string(Text), "~w:~d", [Name, Line])
+    ).

@@ -60,6 +60,7 @@ impl Function {
 }
 
 /// All that evaluation depends on besides the expression.
+#[derive(Clone)]
 pub struct Context {
     /// The memory that one operation may use.
     pub max_bytes: usize,

@@ -7,7 +7,7 @@ use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
 /// Starts from an unpredictable state.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Random(fastrand::Rng);
 
 impl Random {

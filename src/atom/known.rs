@@ -56,6 +56,7 @@ known_atoms! {
     // Modules
     USER = "user",
     SYSTEM = "system",
+    ABORTED = "$aborted",
     // Data
     DOLLAR_VAR = "$VAR",
     END_OF_FILE = "end_of_file",

@@ -3,9 +3,6 @@
 pub mod clpfd;
 pub mod control;
 pub mod database;
-mod explain;
-mod explain_sandbox;
-mod explain_tree;
 pub mod flags;
 mod format;
 pub mod io;
@@ -21,7 +18,6 @@ const TOPICS: &[&[&[Builtin]]] = &[
     clpfd::TABLES,
     control::TABLES,
     database::TABLES,
-    &[explain::BUILTINS, explain_sandbox::BUILTINS, explain_tree::BUILTINS],
     &[flags::BUILTINS],
     &[format::BUILTINS],
     io::TABLES,

@@ -192,21 +192,22 @@ impl Clauses {
         self.rules -= usize::from(self.list[position].source.form != Form::Fact);
     }
 
-    /// Revives the clauses of a generation and kills those asserted since. A sweep must then rebuild the indexes.
-    pub(super) fn roll_back(&mut self, generation: u64, now: u64) -> bool {
-        if self.changed <= generation {
-            return false;
-        }
+    pub fn has_changed_since(&self, generation: u64) -> bool {
+        self.changed > generation
+    }
+
+    /// Revives the clauses of a generation, and kills those added since unless they come from one of the `libraries`.
+    /// A sweep must then rebuild the indexes.
+    pub(super) fn roll_back(&mut self, generation: u64, now: u64, libraries: &[SourceId]) {
         for clause in &mut self.list {
             if clause.is_visible(generation) {
                 clause.died = ALIVE;
-            } else if clause.source.origin.is_none() {
+            } else if clause.source.origin.is_none_or(|origin| !libraries.contains(&origin.source)) {
                 clause.died = clause.died.min(now);
             }
         }
         let alive = || self.list.iter().filter(|clause| clause.is_alive());
         (self.alive, self.rules) = (alive().count(), alive().filter(|clause| clause.source.form != Form::Fact).count());
-        true
     }
 
     /// Starts a scan for the clauses that may match a call, and takes its first step. The arguments are dereferenced.
@@ -324,8 +325,13 @@ impl Clauses {
         dead > 64 + 2 * self.kept + self.alive + scans || self.wasted > 256 + 8 * (self.list.len() + scans)
     }
 
-    /// Drops the dead clauses that neither the cursors nor the `held` generation can see, showing each to `dropped`.
-    pub(super) fn sweep(&mut self, cursors: &mut [&mut Cursor], held: Option<u64>, mut dropped: impl FnMut(&Clause)) {
+    /// Drops the dead clauses that neither the cursors nor the `held` generations can see, showing each to `dropped`.
+    pub(super) fn sweep(
+        &mut self,
+        cursors: &mut [&mut Cursor],
+        held: impl Iterator<Item = u64>,
+        mut dropped: impl FnMut(&Clause),
+    ) {
         let mut generations: Vec<u64> = cursors.iter().map(|cursor| cursor.generation).chain(held).collect();
         generations.sort_unstable();
         let (mut moved, mut count) = (Vec::with_capacity(self.list.len()), 0);

@@ -6,6 +6,7 @@
 mod analyse;
 mod block;
 mod body;
+mod checkpoint;
 mod clauses;
 pub mod code;
 mod dispatch;
@@ -59,6 +60,12 @@ pub struct Pred {
     pub multifile: bool,
     /// Its clauses are `=>` rules.
     pub single_sided: bool,
+    /// Its wrapper checks that it has exactly one answer.
+    pub det: bool,
+    /// Its clauses run in the context of the module that calls it.
+    pub transparent: bool,
+    /// Incremental tables follow its changes or, if it is tabled, its own tables do.
+    pub incremental: bool,
     /// The argument specifiers of its `meta_predicate` declaration.
     pub meta: Option<Box<[Cell]>>,
     /// The predicate that runs in its place, and the one through which that reaches its clauses.
@@ -68,6 +75,10 @@ pub struct Pred {
 }
 
 impl Pred {
+    pub fn is_tabled(&self) -> bool {
+        self.wrapper.is_some() && !self.det
+    }
+
     /// `Name/Arity`, with the module unless that is `user` or `system`.
     pub fn indicator(&self) -> Datum {
         let indicator = Datum::indicator(self.name, self.arity);
@@ -94,6 +105,7 @@ impl Pred {
     }
 }
 
+#[derive(Clone)]
 pub struct Module {
     /// Where a predicate that it does not define is looked for, in order.
     pub defaults: Vec<Atom>,
@@ -108,14 +120,31 @@ pub struct Module {
     pub back_quotes: Quotes,
 }
 
+impl Module {
+    fn new() -> Self {
+        Self {
+            defaults: vec![known::USER],
+            exports: Vec::new(),
+            exported_ops: Vec::new(),
+            is_library: false,
+            file: None,
+            double_quotes: Quotes::String,
+            back_quotes: Quotes::Codes,
+        }
+    }
+
+    fn mark_atoms(&self, marks: &mut Marks) {
+        self.exports.iter().chain(self.exported_ops.iter().flatten()).for_each(|cell| cell.mark(marks));
+    }
+}
+
 pub struct Db {
     pub code: Code,
     preds: Vec<Pred>,
     pub modules: IndexMap<Atom, Module, FxBuildHasher>,
     /// Counts changes to clauses.
     pub generation: u64,
-    /// A generation that may be gone back to, so its clauses are not freed.
-    pub checkpoint: Option<u64>,
+    checkpoints: Vec<checkpoint::Checkpoint>,
     bytes: usize,
     occurs_check: bool,
     bindings_wake_goals: bool,
@@ -132,7 +161,7 @@ impl Db {
             preds,
             modules: IndexMap::default(),
             generation: 0,
-            checkpoint: None,
+            checkpoints: Vec::new(),
             bytes: 0,
             occurs_check: false,
             bindings_wake_goals: false,
@@ -148,15 +177,7 @@ impl Db {
     pub fn module(&mut self, atoms: &mut Atoms, name: Atom) -> &mut Module {
         self.modules.entry(name).or_insert_with(|| {
             atoms.pin(name);
-            Module {
-                defaults: vec![known::USER],
-                exports: Vec::new(),
-                exported_ops: Vec::new(),
-                is_library: false,
-                file: None,
-                double_quotes: Quotes::String,
-                back_quotes: Quotes::Codes,
-            }
+            Module::new()
         })
     }
 
@@ -177,6 +198,9 @@ impl Db {
 
     /// The predicate, for changing how it is defined or called.
     pub fn pred_mut(&mut self, id: PredId) -> &mut Pred {
+        if !self.checkpoints.is_empty() {
+            self.remember(id);
+        }
         self.invalidate(id);
         &mut self.preds[id as usize]
     }
@@ -224,6 +248,9 @@ impl Db {
             discontiguous: false,
             multifile: false,
             single_sided: false,
+            det: false,
+            transparent: false,
+            incremental: false,
             meta: None,
             wrapper: None,
             file: None,
@@ -300,8 +327,7 @@ impl Db {
         self.bytes += pred.clauses.add(source, self.generation, at_front).bytes();
         let single_sided = clause.form == Form::Match;
         if !pred.dynamic || pred.single_sided != single_sided {
-            pred.single_sided = single_sided;
-            self.invalidate(id);
+            self.pred_mut(id).single_sided = single_sided;
         }
         Ok(self.generation)
     }
@@ -318,24 +344,11 @@ impl Db {
 
     /// Frees the dead clauses of a predicate, given every cursor that is open on it.
     pub fn sweep(&mut self, id: PredId, cursors: &mut [&mut Cursor]) {
-        self.preds[id as usize].clauses.sweep(cursors, self.checkpoint, |clause| {
+        let held = self.checkpoints.iter().map(|checkpoint| checkpoint.generation);
+        self.preds[id as usize].clauses.sweep(cursors, held, |clause| {
             self.bytes -= clause.bytes();
             self.code.retired.extend((clause.rule != NO_RULE).then_some(clause.rule));
         });
-    }
-
-    /// Gives a predicate the clauses that it had in a generation. If that changes any, it must be swept next.
-    pub fn roll_back(&mut self, id: PredId, generation: u64, was_defined: bool) -> bool {
-        let is_library = self.is_library(self.pred(id).module);
-        let pred = &mut self.preds[id as usize];
-        let is_changed = pred.clauses.roll_back(generation, self.generation);
-        if is_changed && was_defined {
-            self.pred_mut(id).definition = Definition::Clauses;
-        } else if !was_defined && !is_library && pred.dynamic && pred.clauses.count() == 0 {
-            let pred = self.pred_mut(id);
-            (pred.definition, pred.dynamic) = (Definition::None, false);
-        }
-        is_changed
     }
 
     /// Memory held by predicates and stored clauses.
@@ -348,9 +361,8 @@ impl Db {
             let clauses = pred.clauses.stored().iter().flat_map(|clause| clause.source.cells.iter());
             clauses.chain(pred.meta.iter().flatten()).for_each(|cell| cell.mark(marks));
         }
-        for module in self.modules.values() {
-            module.exports.iter().chain(module.exported_ops.iter().flatten()).for_each(|cell| cell.mark(marks));
-        }
+        self.modules.values().for_each(|module| module.mark_atoms(marks));
+        self.checkpoints.iter().for_each(|checkpoint| checkpoint.mark_atoms(marks));
         self.code.mark_atoms(marks);
     }
 }

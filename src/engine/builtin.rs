@@ -1,10 +1,10 @@
 //! What a builtin is, and what it may ask of the engine: its arguments, more answers, and goals to run next.
 
 use super::Machine;
-use super::choice::Kind;
-use super::frame::WINDOW;
+use super::choice::{Choice, Kind};
+use super::frame::{WINDOW, unpack_continuation};
 use crate::atom::{Atom, known};
-use crate::db::code::{ENTER, FIRST_ARG, PredId};
+use crate::db::code::{BARRIER, ENTER, FIRST_ARG, PredId};
 use crate::db::to_body;
 use crate::error::Result;
 use crate::term::{Cell, IntoTerm};
@@ -252,6 +252,15 @@ impl Machine {
                 if let Some(Work::Once(alternative)) = work { alternative(self) } else { Ok(false) }
             }
         }
+    }
+
+    /// Whether the clause that called the running builtin has made no choicepoint, but for its own alternatives.
+    pub fn is_caller_deterministic(&self) -> bool {
+        let (frame, _) = unpack_continuation(self.stack[self.control.frame]);
+        let older = Cell(self.stack[frame + usize::from(BARRIER)]).index();
+        let is_own =
+            |choice: &Choice| choice.frame as usize == frame && matches!(choice.kind, Kind::Clause | Kind::Scan);
+        self.control.choices.iter().skip(older).all(is_own)
     }
 
     /// The number of choicepoints, which `cut_to` can return to.

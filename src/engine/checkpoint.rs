@@ -1,22 +1,18 @@
 //! Checkpoints: undoing what backtracking does not, so that a goal can be tried and leave no trace.
 
 use super::{Extensions, Machine, Unknown};
-use crate::arith::{FloatFlags, Random};
-use crate::atom::Marks;
-use crate::db::code::PredId;
-use crate::db::{Definition, Module};
-use crate::syntax::{Ops, Quotes};
+use crate::arith;
+use crate::atom::{Atom, Marks};
+use crate::syntax::Ops;
 
-/// One is held at a time.
-pub struct Checkpoint {
-    /// Whether each predicate was defined.
-    defined: Vec<bool>,
+pub(super) struct Checkpoint {
+    /// The originals. The machine goes on with copies.
     extensions: Extensions,
     extension_count: usize,
     ops: Ops,
-    quotes: Vec<[Quotes; 2]>,
-    arithmetic: (bool, FloatFlags, u64),
+    arith: arith::Context,
     unknown: Unknown,
+    source_module: Atom,
     memory_limit: usize,
     was_diverting: bool,
 }
@@ -28,48 +24,71 @@ impl Checkpoint {
 }
 
 impl Machine {
-    pub fn checkpoint(&mut self) -> Checkpoint {
-        self.db.checkpoint = Some(self.db.generation);
+    pub(super) fn checkpoint(&mut self) -> Checkpoint {
         let was_diverting = self.is_diverting();
         self.divert_calls(false);
+        // Every field is named, so that a new one cannot be forgotten here.
+        let Self {
+            heap,
+            db,
+            ops,
+            arith,
+            streams,
+            limits,
+            unknown,
+            source_module,
+            extensions,
+            // Backtracking restores these.
+            bags: _,
+            solver: _,
+            stack: _,
+            control: _,
+            scans: _,
+            retries: _,
+            exception: _,
+            transferred: _,
+            // No program can see a change to these.
+            sources: _,
+            backtrace: _,
+            builtins: _,
+            autoloader: _,
+            solver_hooks: _,
+            diversion: _,
+            internals: _,
+            construct_args: _,
+            sandboxes: _,
+        } = self;
+        heap.checkpoint();
+        db.checkpoint();
+        streams.set_sandboxed(true);
+        let originals = extensions.iter_mut().filter_map(|(&kind, state)| {
+            let copy = state.saved()?;
+            Some((kind, std::mem::replace(state, copy)))
+        });
         Checkpoint {
-            defined: self.db.preds().map(|(_, pred)| pred.definition != Definition::None).collect(),
-            extensions: self.extensions.iter().filter_map(|(&kind, state)| Some((kind, state.saved()?))).collect(),
-            extension_count: self.extensions.len(),
-            ops: self.ops.clone(),
-            quotes: self.db.modules.values().map(|module| [module.double_quotes, module.back_quotes]).collect(),
-            arithmetic: (self.arith.iso, self.arith.floats, self.arith.random.state()),
-            unknown: self.unknown,
-            memory_limit: self.limits.memory(),
+            extensions: originals.collect(),
+            extension_count: extensions.len(),
+            ops: ops.clone(),
+            arith: arith.clone(),
+            unknown: *unknown,
+            source_module: *source_module,
+            memory_limit: limits.memory(),
             was_diverting,
         }
     }
 
-    /// Libraries that were loaded since stay loaded.
-    pub fn roll_back(&mut self, checkpoint: Checkpoint) {
-        self.roll_back_clauses(&checkpoint.defined);
+    /// Goes back to the newest checkpoint. Libraries that were loaded since stay loaded.
+    pub(super) fn roll_back(&mut self, checkpoint: Checkpoint) {
+        self.heap.roll_back();
+        self.db.roll_back().into_iter().for_each(|changed| self.sweep(changed));
+        self.streams.set_sandboxed(!self.sandboxes.is_empty());
         let newer = self.extensions.split_off(checkpoint.extension_count);
         self.extensions.extend(newer.into_iter().filter(|(_, state)| state.saved().is_none()));
         self.extensions.extend(checkpoint.extensions);
         self.ops.roll_back(checkpoint.ops);
-        let restore = |(module, quotes): (&mut Module, _)| [module.double_quotes, module.back_quotes] = quotes;
-        self.db.modules.values_mut().zip(checkpoint.quotes).for_each(restore);
-        let (iso, floats, random) = checkpoint.arithmetic;
-        (self.arith.iso, self.arith.floats, self.arith.random) = (iso, floats, Random::from_state(random));
-        self.unknown = checkpoint.unknown;
+        (self.arith, self.unknown) = (checkpoint.arith, checkpoint.unknown);
+        self.source_module = checkpoint.source_module;
         self.set_memory_limit(checkpoint.memory_limit);
         self.divert_calls(checkpoint.was_diverting);
-    }
-
-    fn roll_back_clauses(&mut self, defined: &[bool]) {
-        let Some(generation) = self.db.checkpoint.take() else { return };
-        let is_undone = |pred: &crate::db::Pred| pred.dynamic || !self.db.is_library(pred.module);
-        let undone: Vec<PredId> = self.db.preds().filter(|(_, pred)| is_undone(pred)).map(|(id, _)| id).collect();
-        for id in undone {
-            let was_defined = defined.get(id as usize) == Some(&true);
-            if self.db.roll_back(id, generation, was_defined) {
-                self.sweep(id);
-            }
-        }
     }
 }

@@ -134,6 +134,7 @@ impl Machine {
         self.db.mark_atoms(&mut marks);
         self.bags.mark_atoms(&mut marks);
         self.extensions.values().for_each(|state| state.mark_atoms(&mut marks));
+        self.sandboxes.iter().for_each(|sandbox| sandbox.checkpoint.mark_atoms(&mut marks));
         self.exception.ball.iter().for_each(|ball| ball.mark_atoms(&mut marks));
         if let Some(trace) = &self.backtrace {
             [&trace.ball, &trace.values].iter().for_each(|stored| stored.mark_atoms(&mut marks));

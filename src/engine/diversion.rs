@@ -2,8 +2,8 @@
 
 use super::Machine;
 use super::frame::unpack_continuation;
-use crate::atom::{Atom, known};
-use crate::db::code::STOP;
+use crate::atom::known;
+use crate::db::code::{PredId, STOP};
 use crate::db::{Definition, Source};
 use crate::term::Cell;
 
@@ -28,12 +28,12 @@ impl Machine {
     }
 
     pub fn pause_diversion(&mut self, is_paused: bool) {
-        let slot = *self.diversion.pause.get_or_insert_with(|| self.heap.new_global(Cell::NIL));
+        let slot = *self.diversion.pause.get_or_insert_with(|| self.heap.new_global());
         self.heap.assign_global(slot, if is_paused { Cell::TRUE } else { Cell::NIL });
     }
 
-    /// The module and the clause that called the library predicate which is running.
-    pub fn calling_clause(&self) -> Option<(Atom, Source)> {
+    /// The predicate and the clause that called the library predicate which is running.
+    pub fn calling_clause(&self) -> Option<(PredId, Source)> {
         let returns =
             std::iter::successors(Some(unpack_continuation(self.stack[self.control.frame])), |&(frame, _)| {
                 Some(unpack_continuation(self.stack[frame]))
@@ -41,13 +41,13 @@ impl Machine {
         let rules = returns.take_while(|&(_, node)| node != STOP).take(FRAMES_SEARCHED);
         let mut callers = rules.filter_map(|(_, node)| self.db.code.rule_of(node));
         let rule = callers.find(|rule| !self.db.is_library(self.db.pred(rule.pred).module))?;
-        Some((self.db.pred(rule.pred).module, rule.source.clone()))
+        Some((rule.pred, rule.source.clone()))
     }
 
     /// Replaces the call that is being entered, if the program made it.
     pub(super) fn divert(&mut self) {
         self.poll_soon();
-        if self.diversion.pause.is_some_and(|slot| self.heap.global(slot) == Cell::TRUE) {
+        if self.diversion.pause.is_some_and(|slot| self.heap.global(slot) == Some(Cell::TRUE)) {
             return;
         }
         let is_call = self.db.pred(self.db.home(self.control.pred)).definition == Definition::Call;

@@ -2,7 +2,7 @@
 
 use super::choice::Kind;
 use super::frame::unpack_continuation;
-use super::{Machine, Outcome};
+use super::{Machine, Outcome, Stop};
 use crate::atom::known;
 use crate::db::Definition;
 use crate::db::code::{ENTER, FIRST_ARG, STOP};
@@ -24,10 +24,17 @@ impl Machine {
         self.transferred = false;
         self.heap.woken.clear();
         let ball = match &error.0.cause {
-            Cause::Halt(status) => return Some(Outcome::Halt(*status)),
+            Cause::Halt(status) if self.sandboxes.is_empty() => return Some(Outcome::Halt(*status)),
+            Cause::Halt(status) => {
+                self.note_stop(Stop::Halted(*status));
+                Cell::atom(known::ABORTED)
+            }
             Cause::Ball(ball) => self.heap.make(ball),
             Cause::Formal(formal) => self.error_term(formal, &error.0),
         };
+        if ball == Cell::atom(known::ABORTED) {
+            self.note_stop(Stop::Refused(self.public_caller()));
+        }
         let is_rethrown = self.exception.caught.take() == Some(self.heap.deref(ball));
         let stored = self.store(ball);
         let index = self.find_handler();

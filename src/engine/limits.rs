@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant, SystemTime};
 
-use super::Machine;
 use super::choice::Choice;
+use super::{Machine, Stop};
 use crate::error::{Error, Result};
 use crate::term::{Cell, Heap};
 
@@ -17,7 +17,7 @@ const CALLS_PER_POLL: u64 = 1024;
 /// How much garbage is made before collecting it is worth a start.
 const LEAST_GROWTH: usize = 2 << 20;
 /// A setup or a cleanup may keep an interrupt or a limit waiting until both this time and these polls have passed.
-const PATIENCE: (Duration, u32) = (Duration::from_millis(50), 64);
+const LONGEST_SHIELD: (Duration, u32) = (Duration::from_millis(50), 64);
 
 pub struct Limits {
     memory: usize,
@@ -155,11 +155,12 @@ impl Machine {
         let is_interrupted = limits.interrupt.load(Ordering::Relaxed);
         let now = (!limits.alarms.is_empty()).then(Instant::now);
         let alarm = limits.alarms.iter().position(|&(_, deadline)| Some(deadline) <= now);
-        let is_due = is_interrupted || alarm.is_some() || inferences >= limits.inference_limit;
+        let spent = self.sandboxes.last_mut().filter(|sandbox| sandbox.is_spent(inferences));
+        let is_due = is_interrupted || spent.is_some() || alarm.is_some() || inferences >= limits.inference_limit;
         if is_due && limits.is_shielded {
             let (since, polls) = limits.waiting.get_or_insert_with(|| (Instant::now(), 0));
             *polls += 1;
-            if since.elapsed() < PATIENCE.0 || *polls < PATIENCE.1 {
+            if since.elapsed() < LONGEST_SHIELD.0 || *polls < LONGEST_SHIELD.1 {
                 self.poll_soon();
                 return Ok(());
             }
@@ -167,7 +168,12 @@ impl Machine {
         limits.waiting = None;
         if is_interrupted {
             limits.interrupt.store(false, Ordering::Relaxed);
-            Err(Error::ball("$aborted"))
+            self.note_stop(Stop::Interrupted);
+            Err(Error::aborted())
+        } else if let Some(sandbox) = spent {
+            sandbox.begin_grace(inferences);
+            self.note_stop(Stop::Spent);
+            Err(Error::aborted())
         } else if let Some(alarm) = alarm {
             limits.alarms.remove(alarm);
             Err(Error::ball("time_limit_exceeded"))
@@ -204,7 +210,8 @@ impl Machine {
     }
 
     fn fill_up(&mut self) {
-        let to_limit = self.limits.inference_limit.saturating_sub(self.inferences()).max(1);
+        let budget_end = self.sandboxes.last().map_or(u64::MAX, |sandbox| sandbox.last_inference);
+        let to_limit = self.limits.inference_limit.min(budget_end).saturating_sub(self.inferences()).max(1);
         self.set_fuel(self.limits.forced_collection.unwrap_or(CALLS_PER_POLL).min(to_limit));
     }
 

@@ -17,6 +17,7 @@ mod frame;
 mod limits;
 mod query;
 mod resolve;
+mod sandbox;
 mod scan;
 mod solve;
 mod solver_link;
@@ -29,10 +30,10 @@ use rustc_hash::FxBuildHasher;
 
 pub use backtrace::{Backtrace, Step};
 pub use builtin::{Builtin, Retry};
-pub use checkpoint::Checkpoint;
 use choice::{Control, SideStack};
 pub use limits::{DEFAULT_MEMORY_LIMIT, Limits};
 pub use query::{Outcome, Query};
+pub use sandbox::Stop;
 pub use solver_link::SolverHooks;
 pub use storing::Bags;
 
@@ -57,7 +58,7 @@ pub trait Extension: Any {
         0
     }
 
-    /// A copy to go back to, if a program can change this state and see the change.
+    /// The copy that a sandbox works on while the original is put aside. `None` only if no program can see a change.
     fn saved(&self) -> Option<Box<dyn Extension>> {
         None
     }
@@ -116,6 +117,8 @@ pub struct Machine {
     /// Reused by `run_construct`.
     construct_args: Vec<Cell>,
     extensions: Extensions,
+    /// Innermost last.
+    sandboxes: Vec<sandbox::Sandbox>,
 }
 
 impl Machine {
@@ -151,6 +154,7 @@ impl Machine {
             internals: Vec::new(),
             construct_args: Vec::new(),
             extensions: Extensions::default(),
+            sandboxes: Vec::new(),
         };
         machine.set_memory_limit(DEFAULT_MEMORY_LIMIT);
         builtins.for_each(|builtin| machine.define(builtin));

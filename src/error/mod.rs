@@ -111,6 +111,11 @@ impl Error {
         Self::new(Cause::Ball(ball.into()))
     }
 
+    /// The ball that no `catch/3` keeps. In a sandbox, a builtin raises it to refuse an effect on the real world.
+    pub fn aborted() -> Self {
+        Self::ball(crate::atom::known::ABORTED)
+    }
+
     pub fn halt(status: i32) -> Self {
         Self::new(Cause::Halt(status))
     }

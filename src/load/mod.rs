@@ -30,7 +30,12 @@ use locate::{Located, locate};
 /// A machine with every builtin, and the embedded libraries to draw on.
 pub fn new_machine() -> Machine {
     let own = [BUILTINS, context::BUILTINS, help::BUILTINS, modules::BUILTINS, reading::BUILTINS].into_iter().flatten();
-    Machine::new(crate::builtins::all().chain(own), prelude::AUTOLOADER, crate::builtins::clpfd::HOOKS)
+    let explaining = crate::explain::TABLES.iter().copied().flatten();
+    Machine::new(
+        crate::builtins::all().chain(explaining).chain(own),
+        prelude::AUTOLOADER,
+        crate::builtins::clpfd::HOOKS,
+    )
 }
 
 /// A file, or named text, that has been loaded.

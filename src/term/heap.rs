@@ -10,8 +10,6 @@ pub(super) struct Change {
     pub old: Cell,
 }
 
-/// Places from here up are global variables, not heap cells.
-pub(super) const GLOBALS: usize = 1 << 48;
 /// The place of an entry that says to which level the solver must be undone.
 pub(super) const SOLVER: usize = usize::MAX;
 
@@ -26,6 +24,8 @@ pub struct Heap {
     /// Attributed variables bound, and goals scheduled, since the engine last looked.
     pub woken: Vec<Cell>,
     pub(super) outside: Outside,
+    pub(super) globals: Vec<Cell>,
+    pub(super) checkpoints: Vec<super::globals::Checkpoint>,
     /// Reused by unification: two argument positions and how many arguments are left.
     pub(super) pending: Vec<(usize, usize, usize)>,
     /// Reused by `store_with`, and empty between uses.
@@ -35,7 +35,6 @@ pub struct Heap {
 /// What the trail restores besides heap cells.
 #[derive(Default)]
 pub(super) struct Outside {
-    pub globals: Vec<Cell>,
     /// The solver level that backtracking has returned to, until the solver is told.
     pub solver_undo: Option<usize>,
     /// The length of the trail just after its newest solver entry, or 0 if that is not known.
@@ -48,8 +47,6 @@ impl Outside {
         if change.place == SOLVER {
             self.solver_undo = Some(change.old.index());
             self.solver_entry = 0;
-        } else if let Some(slot) = change.place.checked_sub(GLOBALS) {
-            self.globals[slot] = change.old;
         }
     }
 }
@@ -73,6 +70,8 @@ impl Heap {
             floor: 0,
             woken: Vec::new(),
             outside: Outside::default(),
+            globals: Vec::new(),
+            checkpoints: Vec::new(),
             pending: Vec::new(),
             scratch: Vec::new(),
         }
@@ -271,33 +270,12 @@ impl Heap {
         self.trail[snapshot.trail..].iter().map(|change| change.old)
     }
 
-    /// Makes a global variable and returns its slot.
-    pub fn new_global(&mut self, value: Cell) -> usize {
-        self.outside.globals.push(value);
-        self.outside.globals.len() - 1
-    }
-
-    pub fn global(&self, slot: usize) -> Cell {
-        self.outside.globals[slot]
-    }
-
-    /// Sets a global variable for good. The value must be atomic or frozen.
-    pub fn set_global(&mut self, slot: usize, value: Cell) {
-        self.outside.globals[slot] = value;
-    }
-
-    /// Sets a global variable until backtracking.
-    pub fn assign_global(&mut self, slot: usize, value: Cell) {
-        let old = std::mem::replace(&mut self.outside.globals[slot], value);
-        self.trail.push(Change { place: GLOBALS + slot, old });
-    }
-
     pub fn mark_atoms(&self, marks: &mut Marks) {
         let old_values = self.trail.iter().map(|change| &change.old);
         self.cells
             .iter()
             .chain(old_values)
-            .chain(&self.outside.globals)
+            .chain(self.lasting_terms())
             .chain(&self.woken)
             .for_each(|cell| cell.mark(marks));
     }

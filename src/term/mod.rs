@@ -8,6 +8,7 @@ mod build;
 mod cell;
 mod compare;
 mod copy;
+mod globals;
 mod heap;
 mod slide;
 mod unify;

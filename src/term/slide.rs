@@ -6,7 +6,7 @@
 use rustc_hash::FxHashSet;
 
 use super::cell::{Cell, kind, tag};
-use super::heap::{GLOBALS, Heap, SOLVER};
+use super::heap::{Heap, SOLVER};
 
 /// The cells found reachable so far.
 pub struct Marker {
@@ -96,7 +96,10 @@ impl Marker {
 
     /// Marks the roots that the heap itself knows: global variables, and what the trail may restore.
     pub fn mark_own_roots(&mut self, heap: &Heap) {
-        heap.outside.globals.iter().for_each(|&value| self.mark(heap, value));
+        heap.lasting_terms().for_each(|&value| self.mark(heap, value));
+        for &index in heap.checkpoints.iter().flat_map(|checkpoint| checkpoint.originals.keys()) {
+            self.mark(heap, Cell::reference(index));
+        }
         for change in &heap.trail {
             if change.old == Cell::pointer(tag::ATTRIBUTED, change.place) {
                 self.reach_attributed(heap, change.old);
@@ -169,7 +172,7 @@ impl Heap {
         let tops: Vec<usize> = choices.iter().map(|choice| self.floor.max(choice.0 as usize)).collect();
         let mut assigned = FxHashSet::default();
         self.filter_trail(choices, |segment, place, old| {
-            let outlives = place < tops[segment] || place >= GLOBALS;
+            let outlives = place < tops[segment] || place == SOLVER;
             outlives && ((old.is_var() && old.index() == place) || assigned.insert((segment, place)))
         });
     }
@@ -192,14 +195,14 @@ impl Heap {
             kind::SOLVER_VAR => Cell::constant(kind::SOLVER_VAR, renumber(cell.id())),
             _ => to.cell(cell),
         };
-        self.filter_trail(choices, |_, place, _| place >= GLOBALS || to.marks.is_marked(place));
+        self.filter_trail(choices, |_, place, _| place == SOLVER || to.marks.is_marked(place));
         let mut levels = levels.iter();
         for change in &mut self.trail {
             change.old = match change.place {
                 SOLVER => levels.next().map_or(change.old, |&level| Cell::small(level as i64)),
                 _ => moved(change.old),
             };
-            if change.place < GLOBALS {
+            if change.place != SOLVER {
                 change.place = to.index(change.place);
             }
         }
@@ -214,7 +217,12 @@ impl Heap {
             }
         }
         self.cells.truncate(top);
-        self.outside.globals.iter_mut().for_each(|value| *value = to.cell(*value));
+        self.globals.iter_mut().for_each(|value| *value = to.cell(*value));
+        for checkpoint in &mut self.checkpoints {
+            checkpoint.globals.iter_mut().for_each(|value| *value = to.cell(*value));
+            checkpoint.originals =
+                checkpoint.originals.iter().map(|(&index, &original)| (to.index(index), to.cell(original))).collect();
+        }
         choices.iter_mut().for_each(|choice| choice.0 = to.index(choice.0 as usize) as u32);
         self.floor = to.index(self.floor);
         self.set_boundary(choices.last().map_or(0, |choice| choice.0 as usize));

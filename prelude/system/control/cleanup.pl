@@ -2,13 +2,13 @@
 
 :- module('$cleanup',
           [ setup_call_cleanup/3, setup_call_catcher_cleanup/4, call_cleanup/2, call_cleanup/3,
-            call_with_inference_limit/3, reset/3, ($)/0, ($)/1, sig_atomic/1, with_mutex/2, at_halt/1,
+            call_with_inference_limit/3, reset/3, sig_atomic/1, with_mutex/2, at_halt/1,
             '$run_cleanup'/2, '$reset'/3, '$halt_after_hooks'/1
           ]).
 
 :- meta_predicate
     setup_call_cleanup(0, 0, 0), setup_call_catcher_cleanup(0, 0, ?, 0), call_cleanup(0, 0), call_cleanup(0, ?, 0),
-    call_with_inference_limit(0, +, -), reset(0, ?, -), $(0), sig_atomic(0), with_mutex(+, 0), at_halt(0).
+    call_with_inference_limit(0, +, -), reset(0, ?, -), sig_atomic(0), with_mutex(+, 0), at_halt(0).
 
 %!  setup_call_cleanup(:Setup, :Goal, :Cleanup) is nondet.
 %   Calls Setup once, then Goal, then Cleanup as soon as Goal is over, however it ends.
@@ -78,19 +78,6 @@ reset(Goal, Ball, Continuation) :- '$reset'(Goal, Ball, Continuation).
 '$reset'(Goal, Ball, Continuation) :- call(Goal), unshifted(Ball, Continuation).
 
 unshifted(_, 0).
-
-%!  $ is det.
-%   In SWI-Prolog, a cut that also checks that the rest of the clause is deterministic. Here it only cuts.
-$ .
-
-%!  $(:Goal) is det.
-%   Calls Goal, and raises a determinism error if it fails or leaves a choicepoint.
-$(Goal) :-
-    strip_module(Goal, _, Plain),
-    (   call_cleanup(Goal, Done = true)
-    *-> ( Done == true -> true ; throw(error(determinism_error(Plain, det, nondet, goal), _)) )
-    ;   throw(error(determinism_error(Plain, det, fail, goal), _))
-    ).
 
 %!  sig_atomic(:Goal) is semidet.
 %   The same as once/1.

@@ -3,9 +3,11 @@
 
 :- module('$control',
           [ catch/3, catch_with_backtrace/3, once/1, ignore/1, not/1, forall/2, findall/3, findall/4, (^)/2, (@)/2,
-            '$call'/3, '$call_each'/1, '$interpret'/4, '$not_unifiable'/2, '$memberchk'/2, '$lengthen'/3,
+            '$call'/3, '$construct'/2, '$call_each'/1, '$interpret'/4, '$not_unifiable'/2, '$memberchk'/2, '$lengthen'/3,
             '$append_terminals'/3
           ]).
+
+:- autoload(library(system/control/determinism), ['$checked_rest'/1]).
 
 :- meta_predicate
     catch(0, ?, 0), catch_with_backtrace(0, ?, 0), once(0), ignore(0), not(0), forall(0, 0),
@@ -68,24 +70,42 @@ findall(Template, Goal, List, Tail) :- findall(Template, Goal, List, Tail).
 % Runs a checked body in a module. A cut in it goes back to the choicepoint Cut.
 '$call'(Goal, Module, Cut) :- run(Goal, Module, Cut).
 
-run((First, Second), Module, Cut) :- !,
-    run(First, Module, Cut),
-    run(Second, Module, Cut).
-run((Either ; Or), Module, Cut) :- !, branches(Either, Or, Module, Cut).
-run('|'(Either, Or), Module, Cut) :- !, branches(Either, Or, Module, Cut).
-run((If -> Then), Module, Cut) :- !, branches((If -> Then), fail, Module, Cut).
-run((If *-> Then), Module, Cut) :- !, branches((If *-> Then), fail, Module, Cut).
-run(\+ Goal, Module, _) :- !, \+ run_opaque(Goal, Module).
-run(!, _, Cut) :- !, prolog_cut_to(Cut).
-run(Module:Goal, _, Cut) :- atom(Module), !, run(Goal, Module, Cut).
-run(Goal, Module, _) :- call(Module:Goal).
+run(Goal, Module, Cut) :-
+    '$construct'(Goal, Construct),
+    run(Construct, Goal, Module, Cut).
 
-branches((If -> Then), Else, Module, Cut) :- !,
-    ( run_opaque(If, Module) -> run(Then, Module, Cut) ; run(Else, Module, Cut) ).
-branches((If *-> Then), Else, Module, Cut) :- !,
-    ( run_opaque(If, Module) *-> run(Then, Module, Cut) ; run(Else, Module, Cut) ).
-branches(Either, Or, Module, Cut) :-
-    ( run(Either, Module, Cut) ; run(Or, Module, Cut) ).
+run(and(First, Second), _, Module, Cut) :- run(First, Module, Cut), run(Second, Module, Cut).
+run(or(Either, Or), _, Module, Cut) :- ( run(Either, Module, Cut) ; run(Or, Module, Cut) ).
+run(if(Kind, If, Then), Goal, Module, Cut) :- run(if(Kind, If, Then, fail), Goal, Module, Cut).
+run(if(Kind, If, Then, Else), _, Module, Cut) :-
+    (   Kind == if
+    ->  ( run_opaque(If, Module) -> run(Then, Module, Cut) ; run(Else, Module, Cut) )
+    ;   ( run_opaque(If, Module) *-> run(Then, Module, Cut) ; run(Else, Module, Cut) )
+    ).
+run(not(Goal), _, Module, _) :- \+ run_opaque(Goal, Module).
+run(cut, _, _, Cut) :- prolog_cut_to(Cut).
+run(checked(Rest), _, Module, Cut) :- prolog_cut_to(Cut), '$checked_rest'(run_opaque(Rest, Module)).
+run(in(Module, Goal), _, _, Cut) :- run(Goal, Module, Cut).
+run(call, Goal, Module, _) :- call(Module:Goal).
+
+% Takes apart a Goal that is not a variable. Every interpreter of goals goes by this.
+'$construct'((First, Second), Construct) :- !, ( First == ($) -> Construct = checked(Second) ; Construct = and(First, Second) ).
+'$construct'((Either ; Or), Construct) :- !, branches(Either, Or, Construct).
+'$construct'('|'(Either, Or), Construct) :- !, branches(Either, Or, Construct).
+'$construct'((If -> Then), Construct) :- !, Construct = if(if, If, Then).
+'$construct'((If *-> Then), Construct) :- !, Construct = if(soft, If, Then).
+'$construct'(\+ Goal, Construct) :- !, Construct = not(Goal).
+'$construct'(!, Construct) :- !, Construct = cut.
+'$construct'($, Construct) :- !, Construct = cut.
+'$construct'(Module:Goal, Construct) :- atom(Module), !, Construct = in(Module, Goal).
+'$construct'(_, call).
+
+branches(Either, Or, Construct) :-
+    (   nonvar(Either),
+        '$construct'(Either, if(Kind, If, Then))
+    ->  Construct = if(Kind, If, Then, Or)
+    ;   Construct = or(Either, Or)
+    ).
 
 run_opaque(Goal, Module) :-
     prolog_current_choice(Cut),
@@ -97,7 +117,7 @@ run_opaque(Goal, Module) :-
 % Runs a clause that is too large to analyse, or that needs the occurs check, which only the predicate =/2 makes.
 '$interpret'((Head :- Body), Goal, Module, Cut) :- call(=, Head, Goal), run(Body, Module, Cut).
 '$interpret'(=>(Head, Guard, Body), Goal, Module, Cut) :-
-    subsumes_term(Head, Goal),
+    '$subsumes'(Head, Goal),
     Head = Goal,
     run((Guard, !, Body), Module, Cut).
 

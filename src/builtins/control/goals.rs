@@ -5,10 +5,9 @@
 use std::time::{Duration, Instant};
 
 use crate::atom::known;
-use crate::db::head_of;
+use crate::db::{head_of, to_body};
 use crate::engine::{Builtin, Machine, Retry};
 use crate::error::{Error, Result};
-use crate::explain::{Sandbox, Stop};
 use crate::number::Number;
 use crate::term::Cell;
 
@@ -61,7 +60,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new("throw(+Ball)", "Unwinds to the nearest catch/3 whose catcher unifies with a copy of Ball.", |m| {
         Err(Error::ball(m.heap.bound(m.arg(0))?))
     }),
-    Builtin::new("abort", "Abandons the running query.", |_| Err(Error::ball("$aborted"))),
+    Builtin::new("abort", "Abandons the running query.", |_| Err(Error::aborted())),
     Builtin::new("$caught(-Ball)", "In a handler, Ball is the exception. Fails if there is none.", |m| {
         m.take_ball().map_or(Ok(false), |ball| m.unify(m.arg(0), ball))
     }),
@@ -73,6 +72,15 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new("$must_be_goal(:Goal)", "Raises an error unless Goal can be called.", |m| {
         head_of(&m.heap, m.arg(0), m.context_module()).map(|_| true)
     }),
+    Builtin::new(
+        "$body(+Goal, -Body)",
+        "Body is Goal as call/1 runs it: checked, with each variable goal called.",
+        |m| {
+            let goal = m.heap.bound(m.arg(0))?;
+            let body = to_body(&mut m.heap, goal)?;
+            m.unify(m.arg(1), body)
+        },
+    ),
     Builtin::new("prolog_current_choice(-Choice)", "Choice stands for the newest choicepoint.", |m| {
         m.unify(m.arg(0), m.choice_height())
     }),
@@ -187,11 +195,8 @@ fn collect(m: &mut Machine) -> Result<bool> {
 }
 
 fn halt(m: &mut Machine, status: i32) -> Result<bool> {
-    if Sandbox::stop(m, Stop::Halted(status)) {
-        return Err(Error::ball("$aborted"));
-    }
     let hooks = m.heap.atoms.find("$halt_hook").and_then(|name| m.db.find(known::SYSTEM, Cell::functor(name, 1)));
-    if hooks.is_some_and(|hooks| m.db.pred(hooks).clauses.count() > 0) {
+    if m.sandbox_depth() == 0 && hooks.is_some_and(|hooks| m.db.pred(hooks).clauses.count() > 0) {
         return m.run_instead("$halt_after_hooks", &[Cell::small(status.into())]);
     }
     Err(Error::halt(status))

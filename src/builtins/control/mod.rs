@@ -1,5 +1,6 @@
 //! Calling goals: control, lambdas, grammar bodies and collecting solutions.
 
+mod determinism;
 mod goals;
 pub mod grammar;
 mod lambda;
@@ -7,4 +8,5 @@ mod solutions;
 
 use crate::engine::Builtin;
 
-pub(super) const TABLES: &[&[Builtin]] = &[goals::BUILTINS, grammar::BUILTINS, lambda::BUILTINS, solutions::BUILTINS];
+pub(super) const TABLES: &[&[Builtin]] =
+    &[determinism::BUILTINS, goals::BUILTINS, grammar::BUILTINS, lambda::BUILTINS, solutions::BUILTINS];

@@ -57,7 +57,6 @@ pub(super) const BUILTINS: &[Builtin] = &[
     ),
     Builtin::new("public(:Predicates)", "Accepted, with no effect.", declare_argument),
     Builtin::new("volatile(:Predicates)", "Accepted, with no effect.", declare_argument),
-    Builtin::new("det(:Predicates)", "Accepted, with no effect: determinism is not checked.", declare_argument),
     Builtin::new(
         "redefine_system_predicate(+Head)",
         "Accepted, with no effect: only core builtins are protected.",

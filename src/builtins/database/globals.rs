@@ -3,13 +3,9 @@
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use crate::atom::{Atom, known};
+use crate::atom::Atom;
 use crate::engine::{Builtin, Extension, Machine};
 use crate::error::{Error, Result};
-use crate::term::Cell;
-
-/// No term is a bare functor cell.
-const UNSET: Cell = Cell::functor(known::NIL, 0);
 
 /// The heap's slot for each name.
 #[derive(Default)]
@@ -43,13 +39,13 @@ pub(super) const BUILTINS: &[Builtin] = &[
             None => globals.iter().map(|(&name, &slot)| (name, slot)).collect(),
         };
         m.each(found, |m, (name, slot)| {
-            let value = m.heap.global(slot);
-            Ok(value != UNSET && m.unify(m.arg(0), name)? && m.unify(m.arg(1), value)?)
+            let Some(value) = m.heap.global(slot) else { return Ok(false) };
+            Ok(m.unify(m.arg(0), name)? && m.unify(m.arg(1), value)?)
         })
     }),
     Builtin::new("nb_delete(+Name)", "Removes a global variable.", |m| {
         let slot = slot(m)?;
-        m.heap.set_global(slot, UNSET);
+        m.heap.set_global(slot, None);
         Ok(true)
     }),
 ];
@@ -59,20 +55,20 @@ fn slot(m: &mut Machine) -> Result<usize> {
     let (globals, heap) = m.state_and_heap::<Globals>();
     Ok(globals.0.get(&name).copied().unwrap_or_else(|| {
         heap.atoms.pin(name);
-        *globals.0.entry(name).or_insert(heap.new_global(UNSET))
+        *globals.0.entry(name).or_insert(heap.new_global())
     }))
 }
 
 fn set_for_good(m: &mut Machine, copy: bool) -> Result<bool> {
     let (slot, value) = (slot(m)?, m.keep(m.arg(1), copy)?);
-    m.heap.set_global(slot, value);
+    m.heap.set_global(slot, Some(value));
     Ok(true)
 }
 
 fn get(m: &mut Machine) -> Result<bool> {
     let slot = slot(m)?;
     match m.heap.global(slot) {
-        UNSET => Err(Error::existence("variable", m.arg(0))),
-        value => m.unify(m.arg(1), value),
+        None => Err(Error::existence("variable", m.arg(0))),
+        Some(value) => m.unify(m.arg(1), value),
     }
 }

@@ -121,8 +121,10 @@ fn predicate_properties(m: &mut Machine, id: PredId, asked_in: Atom, names: Cell
         ("discontiguous", pred.discontiguous),
         ("multifile", pred.multifile),
         ("ssu", pred.single_sided),
-        ("tabled", pred.wrapper.is_some()),
-        ("transparent", pred.meta_mask() != 0),
+        ("tabled", pred.is_tabled()),
+        ("incremental", pred.incremental),
+        ("det", pred.det),
+        ("transparent", pred.transparent || pred.meta_mask() != 0),
         ("defined", true),
     ];
     let mut properties: Vec<Datum> =

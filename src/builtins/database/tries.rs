@@ -74,7 +74,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     }),
 ];
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Trie {
     /// A deleted entry stays, without a value, so that the places of the others do not change under `trie_gen`.
     entries: IndexMap<Stored, Option<Stored>, FxBuildHasher>,
@@ -110,7 +110,7 @@ impl Trie {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Tries {
     open: FxHashMap<u32, Trie>,
     last_id: u32,
@@ -128,6 +128,10 @@ impl Tries {
 }
 
 impl Extension for Tries {
+    fn saved(&self) -> Option<Box<dyn Extension>> {
+        Some(Box::new(self.clone()))
+    }
+
     fn mark_atoms(&self, marks: &mut Marks) {
         for (key, value) in self.open.values().flat_map(|trie| &trie.entries) {
             std::iter::once(key).chain(value).for_each(|term| term.mark_atoms(marks));

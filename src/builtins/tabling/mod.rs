@@ -131,7 +131,7 @@ pub(super) fn space_used(m: &mut Machine) -> usize {
 
 impl Extension for Tables {
     fn saved(&self) -> Option<Box<dyn Extension>> {
-        Some(Box::new(self.copy_if_idle()?))
+        Some(Box::new(self.complete_ones()))
     }
 
     fn mark_atoms(&self, marks: &mut Marks) {

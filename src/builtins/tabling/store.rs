@@ -117,10 +117,11 @@ pub struct Tables {
 }
 
 impl Tables {
-    /// A copy, unless some table is being filled.
-    pub fn copy_if_idle(&self) -> Option<Self> {
-        let (calls, retired) = (self.calls.clone(), self.retired.clone());
-        self.is_idle().then(|| Self { calls, retired, serial: self.serial, bytes: self.bytes, ..Self::default() })
+    /// A copy without the tables that are being filled.
+    pub fn complete_ones(&self) -> Self {
+        let mut calls = self.calls.clone();
+        calls.retain(|_, state| matches!(state, State::Complete(_)));
+        Self { calls, serial: self.serial, bytes: self.bytes, ..Self::default() }
     }
 
     /// Finds the table of a call, or starts one.

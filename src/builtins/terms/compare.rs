@@ -23,6 +23,9 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new("subsumes_term(@General, @Specific)", "Specific is an instance of General.", |m| {
         Ok(m.heap.subsumes(m.arg(0), m.arg(1)))
     }),
+    Builtin::new("$subsumes(@General, @Specific)", "Like subsumes_term/2, with no regard for attributes.", |m| {
+        Ok(m.heap.subsumes(m.arg(0), m.arg(1)))
+    }),
     Builtin::new("unifiable(@A, @B, -Bindings)", "Bindings are the Var=Value pairs that would unify A and B.", |m| {
         let [left, right, bindings] = m.args();
         let snapshot = m.heap.snapshot();

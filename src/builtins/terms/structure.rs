@@ -255,7 +255,7 @@ fn set_for_good(m: &mut Machine, copy: bool) -> Result<bool> {
     if old.is_var() && !old.is_attributed() && old != value && old != Cell::reference(index) {
         m.heap.bind(old, value);
     }
-    m.heap.set(index, value);
+    m.overwrite(index, value);
     Ok(true)
 }
 

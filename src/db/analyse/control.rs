@@ -105,6 +105,12 @@ impl Analyser<'_> {
         let [first, second] = [compound.first, compound.first + 1];
         let name = self.atoms.text(compound.name).clone();
         match (name.as_str(), compound.arity) {
+            (",", 2) if self.cell(first).as_atom().is_some_and(|first| self.atoms.name(first) == "$") => {
+                let (rest, check) = (self.reserve(), self.atoms.permanent("$checked_rest"));
+                self.put(goal.at, Node::Cut { mark: goal.cut, next: rest });
+                self.call(Goal { at: rest, last: false, ..goal }, check, &[self.cell(second)]);
+                self.terms.pass(term);
+            }
             (",", 2) => {
                 let middle = self.reserve();
                 self.tasks.push(Task::Goal(Goal { position: second, at: middle, ..goal }));

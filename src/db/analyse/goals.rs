@@ -84,7 +84,11 @@ impl<'a> Analyser<'a> {
     }
 
     pub(super) fn call(&mut self, goal: Goal, name: Atom, args: &[Cell]) {
-        let pred = self.db.intern(self.atoms, goal.module, name, args.len());
+        let mut pred = self.db.intern(self.atoms, goal.module, name, args.len());
+        // The check of the first call covers a recursive last call, which can then run in constant space.
+        if goal.last && pred == self.pred && self.db.pred(pred).det {
+            pred = self.db.pred(pred).wrapper.map_or(pred, |(_, clauses)| clauses);
+        }
         let call =
             Call { pred, next: goal.next, size: 0, args: Moves::new(args.iter().map(|&arg| self.terms.arg(arg))) };
         self.put(goal.at, if goal.last { Node::Last(call, Moves::default()) } else { Node::Call(call) });

@@ -1,8 +1,8 @@
 //! Recording a search tree, which has to outlast backtracking and the sandbox.
 
+use super::tree::{NodeKind, Tree};
 use crate::engine::{Builtin, Machine};
 use crate::error::{Error, Result};
-use crate::explain::{NodeKind, Tree};
 use crate::term::Cell;
 
 pub(super) const BUILTINS: &[Builtin] = &[

@@ -1,12 +1,15 @@
 //! What the explaining tools in the prelude ask about a program: how a goal is defined, and where it was written.
 
+use super::comments::Comment;
+use super::places::{Place, Places, Queries, place_clause, place_query};
+use super::show::show_term;
 use crate::atom::known;
 use crate::builtins::database::clauses::referenced;
-use crate::db::{Definition, Form};
+use crate::db::code::PredId;
+use crate::db::{Definition, Form, Pred};
 use crate::engine::{Builtin, Machine};
 use crate::error::{Datum, Result};
-use crate::explain::{Comment, Place, Places, Queries, place_clause, place_query, show_term};
-use crate::term::Cell;
+use crate::term::{Cell, Heap};
 
 const LEAST_WIDTH: usize = 8;
 const GREATEST_WIDTH: usize = 10_000;
@@ -17,6 +20,22 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "Definition is program(Home, Neck, Modes), library(Modes), tabled or undefined. Modes are meta_predicate's.",
         definition,
     ),
+    Builtin::new(
+        "$library_clauses(+Module, +Goal, -Definition)",
+        "Definition is program(Home, Neck, Modes) for a predicate of a library that is written in plain Prolog.",
+        |m| {
+            let Some(pred) = called(m)?.map(|id| m.db.pred(id)) else { return Ok(false) };
+            let is_plain = pred.definition == Definition::Clauses && !pred.is_tabled() && !pred.transparent;
+            if !is_plain || m.heap.atoms.name(pred.module).starts_with('$') {
+                return Ok(false);
+            }
+            let definition = with_clauses(&mut m.heap, pred);
+            m.unify(m.arg(2), &definition)
+        },
+    ),
+    Builtin::new("$is_declared_det(+Module, +Goal)", "det/1 has declared the predicate of Goal.", |m| {
+        Ok(called(m)?.is_some_and(|id| m.db.pred(id).det))
+    }),
     Builtin::new(
         "$placed_clause(+Reference, -Form, -Clause, -Place, -Names)",
         "Clause is a stored fact, rule or match, with its Place or `none`, and Name = Variable pairs.",
@@ -45,8 +64,8 @@ pub(super) const BUILTINS: &[Builtin] = &[
         },
     ),
     Builtin::new("$placed_caller(-Clause, -Place, -Names)", "Clause is the program's that is running.", |m| {
-        let Some((module, source)) = m.calling_clause() else { return Ok(false) };
-        let placed = place_clause(m, &source, module);
+        let Some((pred, source)) = m.calling_clause() else { return Ok(false) };
+        let placed = place_clause(m, &source, m.db.pred(pred).module);
         unify_placed(m, 0, placed.term, placed.place, placed.names)
     }),
     Builtin::new("$part_place(+Place, +N, -Part)", "Part is the place of the Nth argument of what is at Place.", |m| {
@@ -78,7 +97,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     }),
     Builtin::new("$divert_calls(+On)", "Whether the program's calls go to '$traced_call'/1 from now on.", |m| {
         let is_on = m.heap.boolean(m.arg(0))?;
-        m.divert_calls(is_on && !m.streams.is_sandboxed());
+        m.divert_calls(is_on && m.sandbox_depth() == 0);
         Ok(true)
     }),
     Builtin::new("$pause_diversion(+Paused)", "Whether calls run as usual, until backtracking undoes this.", |m| {
@@ -88,22 +107,27 @@ pub(super) const BUILTINS: &[Builtin] = &[
 ];
 
 fn definition(m: &mut Machine) -> Result<bool> {
-    let [module, goal, _] = m.args();
-    let found = match m.heap.as_callable(goal) {
-        Some(goal) => m.lookup(m.heap.atom(module)?, goal.functor())?,
-        None => None,
-    };
-    let Some(pred) = found.map(|id| m.db.pred(id)) else { return m.unify(m.arg(2), "undefined") };
-    let modes = m.heap.new_list(pred.meta.iter().flatten().copied());
-    let definition = if pred.wrapper.is_some() {
+    let Some(pred) = called(m)?.map(|id| m.db.pred(id)) else { return m.unify(m.arg(2), "undefined") };
+    let definition = if pred.is_tabled() {
         "tabled".into()
-    } else if pred.definition != Definition::Clauses || m.db.is_library(pred.module) {
-        Datum::Compound("library", vec![modes.into()])
+    } else if pred.definition != Definition::Clauses || pred.transparent || m.db.is_library(pred.module) {
+        Datum::Compound("library", vec![m.heap.new_list(pred.meta.iter().flatten().copied()).into()])
     } else {
-        let neck = if pred.single_sided { known::MATCH_ARROW } else { known::NECK };
-        Datum::Compound("program", vec![pred.module.into(), neck.into(), modes.into()])
+        with_clauses(&mut m.heap, pred)
     };
     m.unify(m.arg(2), &definition)
+}
+
+fn with_clauses(heap: &mut Heap, pred: &Pred) -> Datum {
+    let neck = if pred.single_sided { known::MATCH_ARROW } else { known::NECK };
+    let modes = heap.new_list(pred.meta.iter().flatten().copied());
+    Datum::Compound("program", vec![pred.module.into(), neck.into(), modes.into()])
+}
+
+/// The predicate that the goal in the second argument calls in the module in the first.
+fn called(m: &mut Machine) -> Result<Option<PredId>> {
+    let Some(goal) = m.heap.as_callable(m.arg(1)) else { return Ok(None) };
+    m.lookup(m.heap.atom(m.arg(0))?, goal.functor())
 }
 
 /// Unifies three arguments, from the one at `first` on.
