@@ -5,7 +5,7 @@ use std::ops::Deref;
 use crate::atom::{Text, known};
 use crate::error::{Error, Result};
 use crate::number::Number;
-use crate::syntax::format_float;
+use crate::syntax::{format_float, format_ratio};
 use crate::term::{Cell, Heap, View};
 
 /// The ways in which a term can hold text.
@@ -81,6 +81,7 @@ pub fn number_text(number: &Number) -> String {
     match number {
         Number::Int(value) => itoa::Buffer::new().format(*value).to_owned(),
         Number::Big(value) => value.to_string(),
+        Number::Ratio(value) => format_ratio(value),
         Number::Float(value) => format_float(*value),
     }
 }

@@ -35,7 +35,7 @@ macro_rules! integers {
             fn from_term(term: &Term) -> Result<Self> {
                 let value = match &term.0 {
                     Node::Number(Number::Int(value)) => &BigInt::from(*value),
-                    Node::Number(Number::Big(value)) => value,
+                    Node::Number(Number::Big(value)) => &**value,
                     _ => return Err(wrong_type("integer", term)),
                 };
                 value.try_into().map_err(|_| wrong_type(stringify!($type), term))

@@ -94,7 +94,7 @@ impl Context {
                         None => return Err(not_evaluable(term, compound)),
                     };
                     if let Some(slot) = seen.get_mut(&(term, self.floats.rounding)) {
-                        bytes_held += extra_bytes(&value);
+                        bytes_held += value.extra_bytes();
                         *slot = Some(value.clone());
                     }
                     value
@@ -104,7 +104,7 @@ impl Context {
                     continue;
                 }
             };
-            bytes_held += extra_bytes(&value);
+            bytes_held += value.extra_bytes();
             if bytes_held > self.max_bytes {
                 return Err(Error::out_of_memory());
             }
@@ -133,7 +133,7 @@ impl Context {
         let first = values.len() - if only_rounds { 1 } else { function.arity() };
         let args = &mut values[first..];
         args.reverse();
-        *bytes_held -= args.iter().map(extra_bytes).sum::<usize>();
+        *bytes_held -= args.iter().map(Number::extra_bytes).sum::<usize>();
         let value = if only_rounds { Ok(args[0].clone()) } else { self.apply(function, args) };
         values.truncate(first);
         value
@@ -143,7 +143,7 @@ impl Context {
         match heap.view(term) {
             View::Int(value) => Ok(Number::Int(value)),
             View::Float(value) => Ok(Number::Float(value)),
-            View::Big(value) => Ok(Number::Big(value.clone())),
+            View::Big(_) | View::Ratio(_) => heap.number(term),
             View::Atom(name) if name != known::NIL => match self.function(name, 0) {
                 Some(function) => self.apply(function, &[]),
                 None => Err(not_evaluable(term, Compound { name, arity: 0, first: 0 })),
@@ -169,10 +169,6 @@ fn operation(heap: &Heap, term: Cell) -> Option<Compound> {
 fn only_code(text: &str) -> Option<Number> {
     let mut chars = text.chars();
     chars.next().filter(|_| chars.as_str().is_empty()).map(|char| Number::Int(char as i64))
-}
-
-fn extra_bytes(value: &Number) -> usize {
-    if let Number::Big(value) = value { size_of_val(value.as_sign_words().1) } else { 0 }
 }
 
 fn not_evaluable(term: Cell, compound: Compound) -> Error {

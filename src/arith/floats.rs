@@ -2,7 +2,9 @@
 
 use super::Context;
 use crate::error::{Error, Result};
-use crate::number::{BigInt, Number};
+use crate::number::{BigInt, Number, Ratio};
+use dashu_int::ops::UnsignedAbs;
+use dashu_ratio::Relaxed;
 use std::num::FpCategory;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -56,13 +58,37 @@ impl FloatFlags {
     /// An argument as a float, held to the same rules as a result.
     #[inline]
     pub(super) fn convert(self, x: &Number) -> Result<f64> {
-        self.check(x.to_f64())
+        match x {
+            Number::Float(x) => self.check(*x),
+            _ if self.rounding == Rounding::Nearest => self.check(x.to_f64()),
+            _ => {
+                let nearest = x.to_f64();
+                let shortfall = || x.compare(&Number::Float(nearest)).map_or(0.0, |order| f64::from(order as i8));
+                self.rounded(nearest, shortfall).map(|rounded| rounded.to_f64())
+            }
+        }
+    }
+
+    /// The quotient of two integers, rounded only once. `below` is not 0.
+    pub(super) fn fraction(self, above: BigInt, below: BigInt) -> Result<Number> {
+        let quotient = Relaxed::from_parts(above * below.sign(), below.unsigned_abs()).to_f64();
+        let excess = quotient.error_ref().map_or(0.0, |&sign| sign * 1.0);
+        self.rounded(quotient.value(), || -excess)
+    }
+
+    /// The result of a function such as `exp`, whose error is not known. Directed rounding takes the next float.
+    pub(super) fn approximate(self, x: f64) -> Result<Number> {
+        match self.rounding {
+            Rounding::Positive => self.rounded(x, || f64::from(x.is_finite())),
+            Rounding::Negative => self.rounded(x, || -f64::from(x.is_finite())),
+            Rounding::Zero | Rounding::Nearest => self.rounded(x, || if x.is_finite() { -x } else { 0.0 }),
+        }
     }
 
     /// An operand of `+ - * /` as a float. One that is infinite or NaN already is let through.
     #[inline]
     pub(super) fn operand(self, x: &Number) -> Result<f64> {
-        if matches!(x, Number::Big(_)) { self.convert(x) } else { Ok(x.to_f64()) }
+        if let Number::Float(x) = x { Ok(*x) } else { self.convert(x) }
     }
 
     /// Rounds in the current direction. `shortfall` has the sign of the exact result minus `nearest`.
@@ -75,8 +101,8 @@ impl FloatFlags {
             Rounding::Zero => nearest < 0.0,
         };
         self.checked(match shortfall() {
-            gap if nearest.is_finite() && upward && gap > 0.0 => nearest.next_up(),
-            gap if nearest.is_finite() && !upward && gap < 0.0 => nearest.next_down(),
+            gap if upward && gap > 0.0 => nearest.next_up(),
+            gap if !upward && gap < 0.0 => nearest.next_down(),
             _ => nearest,
         })
     }
@@ -105,10 +131,11 @@ impl FloatFlags {
     }
 }
 
-/// The integer that `round` makes of a float. Infinities and NaN stay as they are.
-pub(super) fn to_integer(x: &Number, round: fn(f64) -> f64) -> Number {
-    match *x {
-        Number::Float(x) if x.is_finite() => whole(round(x)),
+/// The integer that a way of rounding makes of a number. Infinities and NaN stay as they are.
+pub(super) fn to_integer(x: &Number, of_float: fn(f64) -> f64, of_ratio: fn(&Ratio) -> BigInt) -> Number {
+    match x {
+        Number::Float(x) if x.is_finite() => whole(of_float(*x)),
+        Number::Ratio(x) => of_ratio(x).into(),
         _ => x.clone(),
     }
 }
@@ -126,6 +153,7 @@ pub(super) fn whole(x: f64) -> Number {
 pub(super) fn integer_part(context: &mut Context, x: &Number) -> Result<Number> {
     match x {
         Number::Float(x) => context.floats.checked(x.trunc()),
+        Number::Ratio(x) => Ok(x.trunc().into()),
         _ => Ok(x.clone()),
     }
 }
@@ -133,8 +161,15 @@ pub(super) fn integer_part(context: &mut Context, x: &Number) -> Result<Number> 
 pub(super) fn fractional_part(context: &mut Context, x: &Number) -> Result<Number> {
     match x {
         Number::Float(x) => context.floats.checked(libm::modf(*x).0),
+        Number::Ratio(x) => Ok(x.fract().into()),
         _ => Ok(Number::Int(0)),
     }
+}
+
+/// A function such as `sin`, whose value stays from -1 to 1 however it is rounded.
+pub(super) fn within_one(context: &Context, x: &Number, function: fn(f64) -> f64) -> Result<Number> {
+    let value = context.floats.approximate(function(context.floats.convert(x)?))?;
+    Ok(Number::Float(value.to_f64().clamp(-1.0, 1.0)))
 }
 
 pub(super) fn square_root(context: &mut Context, x: &Number) -> Result<Number> {
@@ -148,5 +183,5 @@ pub(super) fn next_toward(context: &mut Context, x: &Number, y: &Number) -> Resu
 }
 
 pub(super) fn of_two(context: &Context, x: &Number, y: &Number, function: fn(f64, f64) -> f64) -> Result<Number> {
-    context.floats.checked(function(context.floats.convert(x)?, context.floats.convert(y)?))
+    context.floats.approximate(function(context.floats.convert(x)?, context.floats.convert(y)?))
 }

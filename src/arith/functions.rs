@@ -1,8 +1,9 @@
 //! The table of evaluable functions.
 
-use super::{Context, floats, integers, mixed};
+use super::{Context, floats, integers, mixed, rationals};
 use crate::error::Result;
 use crate::number::Number::{self, Float, Int};
+use crate::number::Ratio;
 use Body::{Binary, Nullary, Real, Ternary, Unary};
 use std::time::{SystemTime, UNIX_EPOCH};
 
@@ -48,10 +49,10 @@ pub(super) static FUNCTIONS: &[Entry] = &[
     entry("+", "X + Y", "The sum.", Binary(mixed::add)),
     entry("-", "X - Y", "The difference.", Binary(mixed::subtract)),
     entry("*", "X * Y", "The product.", Binary(mixed::multiply)),
-    entry("/", "X / Y", "The quotient: an integer if both are and it is exact, otherwise a float.", Binary(mixed::divide)),
+    entry("/", "X / Y", "The quotient. That of two integers is a float unless it is whole or the flag prefer_rationals is set.", Binary(mixed::divide)),
     entry("**", "X ** Y", "X to the power Y: an integer if both are and Y is not negative.", Binary(mixed::power)),
     entry("^", "X ^ Y", "The same as X ** Y.", Binary(mixed::power)),
-    entry("-", "-X", "X with the opposite sign.", Unary(|_, x| Ok(mixed::negate(x)))),
+    entry("-", "-X", "X with the opposite sign.", Unary(|_, x| Ok(x.negated()))),
     entry("+", "+X", "X itself.", Unary(|_, x| Ok(x.clone()))),
     entry("eval", "eval(X)", "X itself.", Unary(|_, x| Ok(x.clone()))),
     entry("abs", "abs(X)", "The absolute value.", Unary(|_, x| Ok(mixed::copy_sign(x, &Int(1))))),
@@ -70,11 +71,13 @@ pub(super) static FUNCTIONS: &[Entry] = &[
     entry("lcm", "lcm(X, Y)", "The least common multiple.", Binary(integers::lcm)),
     entry("powm", "powm(Base, Power, Modulus)", "Base ** Power mod Modulus, computed quickly.", Ternary(integers::modular_power)),
     entry("succ", "succ(X)", "The integer X + 1.", Unary(|c, x| mixed::add(c, integers::checked(x)?, &Int(1)))),
-    entry("numerator", "numerator(X)", "The integer X itself.", Unary(|_, x| integers::as_rational(x).cloned())),
-    entry("denominator", "denominator(X)", "1, for any integer X.", Unary(|_, x| integers::as_rational(x).map(|_| Int(1)))),
-    entry("rational", "rational(X)", "X as an integer, if it is whole. There are no fractions.", Unary(|_, x| mixed::whole_rational(x))),
-    entry("rationalize", "rationalize(X)", "The same as rational(X).", Unary(|_, x| mixed::whole_rational(x))),
-    entry("rdiv", "X rdiv Y", "The exact quotient, if it is an integer. There are no fractions.", Binary(|_, x, y| integers::exact_quotient(x, y))),
+
+    // Rationals
+    entry("rdiv", "X rdiv Y", "The exact quotient of two rationals, such as 1r3.", Binary(rationals::quotient)),
+    entry("numerator", "numerator(X)", "The numerator of a rational in its lowest terms.", Unary(|_, x| rationals::numerator(x))),
+    entry("denominator", "denominator(X)", "Its denominator, which is positive.", Unary(|_, x| rationals::denominator(x))),
+    entry("rational", "rational(X)", "The exact value of X as a rational.", Unary(rationals::from_float)),
+    entry("rationalize", "rationalize(X)", "A simple rational whose nearest float is X.", Unary(rationals::rationalize)),
 
     // Bits
     entry("<<", "X << Y", "X shifted left by Y bits.", Binary(integers::shift_left)),
@@ -89,18 +92,18 @@ pub(super) static FUNCTIONS: &[Entry] = &[
     entry("getbit", "getbit(X, I)", "Bit I of X, counting from 0.", Binary(|_, x, i| integers::bit(x, i))),
 
     // Rounding
-    entry("round", "round(X)", "The nearest integer; halves go away from zero.", Unary(|_, x| Ok(floats::to_integer(x, f64::round)))),
-    entry("integer", "integer(X)", "The same as round(X).", Unary(|_, x| Ok(floats::to_integer(x, f64::round)))),
-    entry("truncate", "truncate(X)", "The nearest integer toward zero.", Unary(|_, x| Ok(floats::to_integer(x, f64::trunc)))),
-    entry("trunc", "trunc(X)", "The same as truncate(X).", Unary(|_, x| Ok(floats::to_integer(x, f64::trunc)))),
-    entry("floor", "floor(X)", "The largest integer not above X.", Unary(|_, x| Ok(floats::to_integer(x, f64::floor)))),
-    entry("ceiling", "ceiling(X)", "The smallest integer not below X.", Unary(|_, x| Ok(floats::to_integer(x, f64::ceil)))),
-    entry("ceil", "ceil(X)", "The same as ceiling(X).", Unary(|_, x| Ok(floats::to_integer(x, f64::ceil)))),
-    entry("float", "float(X)", "The nearest float.", Real(|x| x)),
+    entry("round", "round(X)", "The nearest integer; halves go away from zero.", Unary(|_, x| Ok(floats::to_integer(x, f64::round, Ratio::round)))),
+    entry("integer", "integer(X)", "The same as round(X).", Unary(|_, x| Ok(floats::to_integer(x, f64::round, Ratio::round)))),
+    entry("truncate", "truncate(X)", "The nearest integer toward zero.", Unary(|_, x| Ok(floats::to_integer(x, f64::trunc, Ratio::trunc)))),
+    entry("trunc", "trunc(X)", "The same as truncate(X).", Unary(|_, x| Ok(floats::to_integer(x, f64::trunc, Ratio::trunc)))),
+    entry("floor", "floor(X)", "The largest integer not above X.", Unary(|_, x| Ok(floats::to_integer(x, f64::floor, Ratio::floor)))),
+    entry("ceiling", "ceiling(X)", "The smallest integer not below X.", Unary(|_, x| Ok(floats::to_integer(x, f64::ceil, Ratio::ceil)))),
+    entry("ceil", "ceil(X)", "The same as ceiling(X).", Unary(|_, x| Ok(floats::to_integer(x, f64::ceil, Ratio::ceil)))),
+    entry("float", "float(X)", "The nearest float.", Unary(|c, x| c.floats.convert(x).map(Float))),
     entry("float_integer_part", "float_integer_part(X)", "X without its fraction.", Unary(floats::integer_part)),
     entry("float_fractional_part", "float_fractional_part(X)", "The fraction of X, with its sign.", Unary(floats::fractional_part)),
     entry("nexttoward", "nexttoward(X, Y)", "The float next to X on the side of Y.", Binary(floats::next_toward)),
-    entry("roundtoward", "roundtoward(X, Mode)", "X, with + - * / and sqrt rounded to_nearest, to_positive, to_negative or to_zero.", Body::RoundToward),
+    entry("roundtoward", "roundtoward(X, Mode)", "X, with floats rounded to_nearest, to_positive, to_negative or to_zero.", Body::RoundToward),
 
     // Floats
     entry("sqrt", "sqrt(X)", "The square root.", Unary(floats::square_root)),
@@ -109,8 +112,8 @@ pub(super) static FUNCTIONS: &[Entry] = &[
     entry("log", "log(Base, X)", "The logarithm of X to the given base.", Binary(|c, base, x| floats::of_two(c, x, base, f64::log))),
     entry("log2", "log2(X)", "The logarithm to base 2.", Real(f64::log2)),
     entry("log10", "log10(X)", "The logarithm to base 10.", Real(f64::log10)),
-    entry("sin", "sin(X)", "The sine of X radians.", Real(f64::sin)),
-    entry("cos", "cos(X)", "The cosine of X radians.", Real(f64::cos)),
+    entry("sin", "sin(X)", "The sine of X radians.", Unary(|c, x| floats::within_one(c, x, f64::sin))),
+    entry("cos", "cos(X)", "The cosine of X radians.", Unary(|c, x| floats::within_one(c, x, f64::cos))),
     entry("tan", "tan(X)", "The tangent of X radians.", Real(f64::tan)),
     entry("cot", "cot(X)", "The cotangent of X radians.", Real(|x| if x == 0.0 { f64::NAN } else { x.tan().recip() })),
     entry("asin", "asin(X)", "The inverse of sin.", Real(f64::asin)),

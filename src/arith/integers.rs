@@ -3,7 +3,7 @@
 use super::{Context, mixed};
 use crate::error::{Error, Result};
 use crate::number::BigInt;
-use crate::number::Number::{self, Big, Float, Int};
+use crate::number::Number::{self, Big, Int};
 use dashu_int::UBig;
 use dashu_int::fast_div::ConstDivisor;
 use dashu_int::ops::{BitTest, DivRem, EstimatedLog2, Gcd, UnsignedAbs};
@@ -17,13 +17,13 @@ pub(super) fn big(x: &Number) -> Result<Cow<'_, BigInt>> {
     match x {
         Int(x) => Ok(Cow::Owned(BigInt::from(*x))),
         Big(x) => Ok(Cow::Borrowed(x)),
-        Float(_) => Err(Error::wrong_type("integer", x.clone())),
+        _ => Err(Error::wrong_type("integer", x.clone())),
     }
 }
 
 #[inline]
 pub(super) fn wide(x: i128) -> Number {
-    i64::try_from(x).map_or_else(|_| Big(x.into()), Int)
+    i64::try_from(x).map_or_else(|_| BigInt::from(x).into(), Int)
 }
 
 /// Raises the usual errors unless `x` is an integer from 0 up.
@@ -37,14 +37,6 @@ pub(super) fn positive(x: &Number) -> Result<&Number> {
 
 pub(super) fn magnitude(x: &Number) -> Result<UBig> {
     Ok(big(x)?.into_owned().unsigned_abs())
-}
-
-pub(super) fn as_rational(x: &Number) -> Result<&Number> {
-    if x.is_integer() { Ok(x) } else { Err(Error::wrong_type("rational", x.clone())) }
-}
-
-pub(super) fn no_fractions() -> Error {
-    Error::representation("rational").with_message("rational numbers are not supported")
 }
 
 fn dividend_and_divisor<'a>(x: &'a Number, y: &'a Number) -> Result<(Cow<'a, BigInt>, Cow<'a, BigInt>)> {
@@ -93,13 +85,6 @@ pub fn div_mod(x: &Number, y: &Number) -> Result<(Number, Number)> {
     let (quotient, rest) = (&*x).div_rem(&*y);
     let rounded_up = !rest.is_zero() && rest.sign() != y.sign();
     Ok(if rounded_up { ((quotient - BigInt::ONE).into(), (rest + &*y).into()) } else { (quotient.into(), rest.into()) })
-}
-
-pub(super) fn exact_quotient(x: &Number, y: &Number) -> Result<Number> {
-    match div_mod(as_rational(x)?, as_rational(y)?)? {
-        (quotient, Int(0)) => Ok(quotient),
-        _ => Err(no_fractions()),
-    }
 }
 
 pub(super) fn gcd(x: &Number, y: &Number) -> Result<Number> {
@@ -169,7 +154,7 @@ fn shift(context: &Context, x: &Number, left: i64) -> Result<Number> {
         Int(0) => Ok(Int(0)),
         Int(x) if left < 0 => Ok(Int(x >> distance.min(63))),
         Int(x) if left < 64 => Ok(wide(i128::from(*x) << distance)),
-        Big(x) if left < 0 => Ok((x >> distance.min(x.bit_len() + 1)).into()),
+        Big(x) if left < 0 => Ok((&**x >> distance.min(x.bit_len() + 1)).into()),
         _ => {
             let x = big(x)?;
             context.make_room(x.bit_len() as f64 + left as f64)?;

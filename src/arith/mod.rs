@@ -1,4 +1,4 @@
-//! Arithmetic: the evaluable functions, the evaluation of terms and the comparison of numbers.
+//! Arithmetic: the evaluable functions and the evaluation of terms.
 //!
 //! Invariant: no result is allocated before its size has been checked against `Context::max_bytes`.
 //! Knows nothing of predicates or of the solver.
@@ -9,14 +9,16 @@ mod functions;
 pub mod integers;
 mod mixed;
 mod random;
+pub mod rationals;
 
 use crate::atom::{Atom, Atoms};
 use crate::error::{Error, Result};
 use crate::number::Number;
 pub use floats::{FloatFlags, Rounding};
 use functions::{Body, FUNCTIONS};
-pub use mixed::{add, compare, subtract};
+pub use mixed::{add, subtract};
 pub use random::Random;
+use rationals::RationalFlags;
 
 /// An evaluable function, such as `max/2`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,6 +69,7 @@ pub struct Context {
     /// The `iso` flag, under which `/` always gives a float.
     pub iso: bool,
     pub floats: FloatFlags,
+    pub rationals: RationalFlags,
     pub random: Random,
     /// Indexed by the name's id, then by arity.
     by_name: Vec<[Option<Function>; 4]>,
@@ -80,7 +83,21 @@ impl Context {
             by_name.resize(by_name.len().max(id + 1), [None; 4]);
             by_name[id][function.arity()] = Some(function);
         }
-        Self { max_bytes: 1 << 30, iso: false, floats: FloatFlags::default(), random: Random::default(), by_name }
+        Self {
+            max_bytes: 1 << 30,
+            iso: false,
+            floats: FloatFlags::default(),
+            rationals: RationalFlags::default(),
+            random: Random::default(),
+            by_name,
+        }
+    }
+
+    /// Whether the processor's own `+ - * /` and `sqrt` give the results that the flags ask for.
+    #[inline]
+    pub fn is_native(&self) -> bool {
+        let floats = self.floats;
+        !(self.iso | self.rationals.preferred | floats.underflow_is_error) & (floats.rounding == Rounding::Nearest)
     }
 
     /// The function that `apply` can compute from the values of its arguments. That leaves out `roundtoward/2`,
@@ -99,7 +116,7 @@ impl Context {
         let value = match (function.body(), args) {
             (Body::Nullary(body), []) => body(self),
             (Body::Unary(body), [x]) => body(self, x),
-            (Body::Real(body), [x]) => self.floats.convert(x).and_then(|x| self.floats.checked(body(x))),
+            (Body::Real(body), [x]) => self.floats.convert(x).and_then(|x| self.floats.approximate(body(x))),
             (Body::Binary(body), [x, y]) => body(self, x, y),
             (Body::Ternary(body), [x, y, z]) => body(x, y, z),
             _ => Err(Error::evaluation("undefined")),

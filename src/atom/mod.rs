@@ -7,14 +7,13 @@ pub mod known;
 mod text;
 
 use std::hash::BuildHasher;
-use std::rc::Rc;
 
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 pub use text::Text;
 
-use crate::number::BigInt;
+use crate::number::Number;
 
 /// An interned name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -32,9 +31,7 @@ pub enum Constant {
     Free,
     Atom(Text),
     String(Text),
-    Int(i64),
-    Big(Rc<BigInt>),
-    Float(f64),
+    Number(Number),
 }
 
 impl Constant {
@@ -47,8 +44,8 @@ impl Constant {
         const OVERHEAD: usize = size_of::<Entry>() + 32;
         match self {
             Self::Atom(text) | Self::String(text) => OVERHEAD + text.len(),
-            Self::Big(big) => OVERHEAD + size_of_val(big.as_sign_words().1),
-            _ => OVERHEAD,
+            Self::Number(number) => OVERHEAD + number.extra_bytes(),
+            Self::Free => OVERHEAD,
         }
     }
 }
@@ -162,21 +159,19 @@ impl Atoms {
         self.find_or_add(!FxBuildHasher.hash_one(text), same, || Constant::String(Text::new(text)))
     }
 
-    pub fn intern_int(&mut self, value: i64) -> u32 {
-        let same = |constant: &Constant| matches!(constant, Constant::Int(known) if *known == value);
-        self.find_or_add(FxBuildHasher.hash_one(value), same, || Constant::Int(value))
-    }
-
-    pub fn intern_big(&mut self, value: BigInt) -> u32 {
-        let value = Rc::new(value);
-        let same = |constant: &Constant| matches!(constant, Constant::Big(known) if *known == value);
-        self.find_or_add(FxBuildHasher.hash_one(value.as_sign_words().1), same, || Constant::Big(value.clone()))
-    }
-
-    pub fn intern_float(&mut self, value: f64) -> u32 {
-        let bits = value.to_bits();
-        let same = |constant: &Constant| matches!(constant, Constant::Float(known) if known.to_bits() == bits);
-        self.find_or_add(FxBuildHasher.hash_one(bits ^ bits >> 32), same, || Constant::Float(value))
+    pub fn intern_number(&mut self, number: Number) -> u32 {
+        let hash = match &number {
+            Number::Int(value) => FxBuildHasher.hash_one(value),
+            Number::Big(value) => FxBuildHasher.hash_one(value.as_sign_words().1),
+            Number::Ratio(value) => FxBuildHasher.hash_one(value),
+            Number::Float(value) => FxBuildHasher.hash_one(value.to_bits() ^ value.to_bits() >> 32),
+        };
+        let same = |constant: &Constant| match (constant, &number) {
+            (Constant::Number(Number::Float(known)), Number::Float(value)) => known.to_bits() == value.to_bits(),
+            (Constant::Number(known), _) => *known == number,
+            _ => false,
+        };
+        self.find_or_add(hash, same, || Constant::Number(number.clone()))
     }
 
     fn find_or_add(&mut self, hash: u64, same: impl Fn(&Constant) -> bool, make: impl FnOnce() -> Constant) -> u32 {

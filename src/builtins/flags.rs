@@ -4,11 +4,12 @@ use std::env;
 
 use indexmap::IndexMap;
 
+use crate::arith::Rounding;
 use crate::atom::{Atom, Marks, known};
 use crate::diagnostics::Reports;
 use crate::engine::{Builtin, Extension, Machine, Unknown};
 use crate::error::{Error, Result};
-use crate::syntax::{Quotes, ReadOptions, read_term};
+use crate::syntax::{Dialect, Quotes, ReadOptions, read_term};
 use crate::term::{Cell, Stored};
 
 /// Names and values, as Prolog text. The version is that of the SWI-Prolog which programs take Hopple for.
@@ -36,6 +37,7 @@ const FIXED: &[(&str, &str)] = &[
 
 const DEFAULTS: &[(&str, &str)] = &[
     ("agc_margin", "10000"),
+    ("allow_variable_name_as_functor", "false"),
     ("answer_write_options", "[quoted(true),portray(true),spacing(next_argument)]"),
     ("argv", "[]"),
     ("autoload", "true"),
@@ -56,6 +58,7 @@ const DEFAULTS: &[(&str, &str)] = &[
     ("generate_debug_info", "true"),
     ("iso", "false"),
     ("last_call_optimisation", "true"),
+    ("max_rational_size_action", "error"),
     ("occurs_check", "false"),
     ("on_error", "print"),
     ("on_warning", "print"),
@@ -63,12 +66,14 @@ const DEFAULTS: &[(&str, &str)] = &[
     ("optimise_unify", "true"),
     ("prefer_rationals", "false"),
     ("print_write_options", "[portray(true),quoted(true),numbervars(true)]"),
+    ("rational_syntax", "compatibility"),
     ("report_error", "true"),
     ("stack_limit", "0"),
     ("table_space", "1073741824"),
     ("toplevel_print_anon", "true"),
     ("tty_control", "false"),
     ("unknown", "error"),
+    ("var_prefix", "false"),
     ("verbose", "normal"),
     ("verbose_load", "silent"),
     ("write_attributes", "ignore"),
@@ -125,7 +130,7 @@ fn set_from_arguments(m: &mut Machine) -> Result<bool> {
     set_flag(m, &name, m.heap.bound(m.arg(1))?, module).map(|()| true)
 }
 
-/// The value of a flag. The flags about quotes belong to a module.
+/// The value of a flag. The flags about syntax belong to a module.
 pub fn flag(m: &mut Machine, name: &str, module: Atom) -> Option<Cell> {
     let quotes = |quotes| match quotes {
         Quotes::Codes => "codes",
@@ -137,6 +142,12 @@ pub fn flag(m: &mut Machine, name: &str, module: Atom) -> Option<Cell> {
     match name {
         "double_quotes" => return Some(m.heap.make(quotes(options.double_quotes))),
         "back_quotes" => return Some(m.heap.make(quotes(options.back_quotes))),
+        "character_escapes" => return Some(m.heap.make(options.dialect.character_escapes)),
+        "var_prefix" => return Some(m.heap.make(options.dialect.var_prefix)),
+        "allow_variable_name_as_functor" => return Some(m.heap.make(options.dialect.variable_functors)),
+        "rational_syntax" => {
+            return Some(m.heap.make(if options.dialect.natural_rationals { "natural" } else { "compatibility" }));
+        }
         "stack_limit" => return Some(m.heap.make(m.limits.memory())),
         "pid" => return Some(m.heap.make(std::process::id())),
         "arch" => return Some(m.heap.make(&*format!("{}-{}", env::consts::ARCH, env::consts::OS))),
@@ -178,14 +189,24 @@ pub fn set_flag(m: &mut Machine, name: &str, value: Cell, module: Atom) -> Resul
         "float_zero_div" => m.arith.floats.zero_div_is_infinity = choose("error", "infinity")?,
         "float_undefined" => m.arith.floats.undefined_is_nan = choose("error", "nan")?,
         "float_underflow" => m.arith.floats.underflow_is_error = choose("ignore", "error")?,
-        "prefer_rationals" if m.heap.boolean(value)? => {
-            return Err(unsupported().with_help("rational numbers are out of Hopple's scope"));
-        }
+        "float_rounding" => m.arith.floats.rounding = Rounding::named(&word).ok_or_else(unsupported)?,
+        "prefer_rationals" => m.arith.rationals.preferred = m.heap.boolean(value)?,
+        "max_rational_size" if word == "infinite" => m.arith.rationals.max_bytes = None,
+        "max_rational_size" => m.arith.rationals.max_bytes = Some(m.heap.natural(value)?),
+        "max_rational_size_action" => m.arith.rationals.oversized_is_float = choose("error", "float")?,
+        "character_escapes" => dialect(m, module).character_escapes = m.heap.boolean(value)?,
+        "var_prefix" => dialect(m, module).var_prefix = m.heap.boolean(value)?,
+        "allow_variable_name_as_functor" => dialect(m, module).variable_functors = m.heap.boolean(value)?,
+        "rational_syntax" => dialect(m, module).natural_rationals = choose("compatibility", "natural")?,
         _ => {}
     }
     let value = m.heap.store(value);
     m.state::<Flags>().0.insert(name.to_owned(), value);
     Ok(())
+}
+
+fn dialect(m: &mut Machine, module: Atom) -> &mut Dialect {
+    &mut m.db.module(&mut m.heap.atoms, module).dialect
 }
 
 /// The status of `halt/0`: 1 if errors or warnings were reported and their flag is `status`.

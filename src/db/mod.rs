@@ -29,7 +29,7 @@ use code::{Code, Dispatch, Entry, NO_RULE, Other, PredId};
 use crate::atom::{Atom, Atoms, Marks, known};
 use crate::error::{Datum, Error, Result};
 use crate::source::SourceId;
-use crate::syntax::Quotes;
+use crate::syntax::{Dialect, Quotes};
 use crate::term::{Attributes, Cell, Heap};
 
 /// A clause with more cells than this, not counting constants, might need more slots than a frame has.
@@ -118,6 +118,7 @@ pub struct Module {
     pub file: Option<SourceId>,
     pub double_quotes: Quotes,
     pub back_quotes: Quotes,
+    pub dialect: Dialect,
 }
 
 impl Module {
@@ -130,6 +131,7 @@ impl Module {
             file: None,
             double_quotes: Quotes::String,
             back_quotes: Quotes::Codes,
+            dialect: Dialect::default(),
         }
     }
 

@@ -45,7 +45,6 @@ pub fn syntax_error(sources: &Sources, source: SourceId, error: &SyntaxError) ->
         Kind::Dot => out_of_scope("dicts").help("if this `.` ends the clause, put a space or a new line after it"),
         Kind::Dict => out_of_scope("dicts").help("use library(assoc), or a list of `Key-Value` pairs"),
         Kind::TooLarge => said("this clause does not fit in memory").help("split it, or raise `--stack-limit`"),
-        Kind::Rational => out_of_scope("rational numbers").help("use a float, or keep the two integers apart"),
         Kind::QuasiQuotation => out_of_scope("quasi quotations").help("use a string"),
     })
 }

@@ -58,6 +58,7 @@ impl Frame<'_> {
     /// The value of an expression that `integer` could not do.
     #[inline(never)]
     pub fn number(self, heap: &Heap, context: &mut Context, expr: &Expr) -> Option<Cell> {
+        context.is_native().then_some(())?;
         match self.value(heap, context, expr)? {
             Value::Int(value) => Cell::try_small(value),
             Value::Float(value) => Cell::try_float(value),
@@ -67,6 +68,7 @@ impl Frame<'_> {
     /// The order of two expressions that `integer` could not do.
     #[inline(never)]
     pub fn order(self, heap: &Heap, context: &mut Context, left: &Expr, right: &Expr) -> Option<Ordering> {
+        context.is_native().then_some(())?;
         self.value(heap, context, left)?.exact_float()?.partial_cmp(&self.value(heap, context, right)?.exact_float()?)
     }
 
@@ -85,7 +87,7 @@ impl Frame<'_> {
         let mut value = self.value(heap, context, &chain.first)?;
         for Operation { operator, function, right } in &chain.operations {
             let right = self.value(heap, context, right)?;
-            value = on_values(*operator, value, right, context.iso).or_else(|| match (operator, value, right) {
+            value = on_values(*operator, value, right).or_else(|| match (operator, value, right) {
                 // The result would be a big integer, which would then be computed twice.
                 (Operator::Power | Operator::ShiftLeft, Value::Int(_), Value::Int(_)) => None,
                 _ => by_table(context, (*function)?, value, right),
@@ -131,10 +133,10 @@ fn on_integers(operator: Operator, left: i64, right: i64) -> Option<i64> {
 }
 
 #[inline(always)]
-fn on_values(operator: Operator, left: Value, right: Value, is_iso: bool) -> Option<Value> {
+fn on_values(operator: Operator, left: Value, right: Value) -> Option<Value> {
     if let (Value::Int(left), Value::Int(right)) = (left, right) {
         match operator {
-            Operator::Divide if !is_iso && left.checked_rem(right)? == 0 => return Some(Value::Int(left / right)),
+            Operator::Divide if left.checked_rem(right)? == 0 => return Some(Value::Int(left / right)),
             Operator::Divide | Operator::SquareRoot => {}
             Operator::Float => return Some(Value::Float(f64::from_bits(left as u64))),
             _ => return on_integers(operator, left, right).map(Value::Int),
@@ -164,6 +166,6 @@ fn by_table(context: &mut Context, function: Function, left: Value, right: Value
     match context.apply(function, &operands[..function.arity()]).ok()? {
         Number::Int(value) => Some(Value::Int(value)),
         Number::Float(value) => value.is_finite().then_some(Value::Float(value)),
-        Number::Big(_) => None,
+        Number::Big(_) | Number::Ratio(_) => None,
     }
 }

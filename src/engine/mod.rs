@@ -195,9 +195,12 @@ impl Machine {
     pub fn read_options(&self, module: Atom) -> ReadOptions {
         let options = ReadOptions { module, max_bytes: self.limits.memory(), ..ReadOptions::default() };
         match self.db.modules.get(&module) {
-            Some(module) => {
-                ReadOptions { double_quotes: module.double_quotes, back_quotes: module.back_quotes, ..options }
-            }
+            Some(module) => ReadOptions {
+                double_quotes: module.double_quotes,
+                back_quotes: module.back_quotes,
+                dialect: module.dialect,
+                ..options
+            },
             None => options,
         }
     }

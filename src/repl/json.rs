@@ -52,6 +52,7 @@ fn begin(heap: &Heap, ops: &Ops, answer: &mut Answer, term: Cell, steps: &mut Ve
         View::Float(number) if !number.is_finite() => {
             format!("{{\"float\": \"{}\"}}", number.to_string().to_lowercase())
         }
+        View::Ratio(ratio) => format!("{{\"rational\": [{}, {}]}}", ratio.numerator(), ratio.denominator()),
         View::Int(_) | View::Big(_) | View::Float(_) => answer.write(heap, ops, term, MAX_PRIORITY)?,
         View::Var | View::Handle(..) => quote(&answer.write(heap, ops, term, MAX_PRIORITY)?),
         View::Compound(_) if term.is_cons() => {

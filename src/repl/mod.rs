@@ -101,7 +101,8 @@ impl<'m> TopLevel<'m> {
     /// Answers the queries on standard input, with no prompt, until its end.
     pub fn answer_input(&mut self) -> Result<()> {
         loop {
-            let (text, _) = read_clause_text(self.m, self.m.streams.user(Streams::INPUT))?;
+            let dialect = self.m.read_options(self.m.source_module).dialect;
+            let (text, _) = read_clause_text(self.m, self.m.streams.user(Streams::INPUT), dialect)?;
             if crate::syntax::Lexer::new(&text, 0).next().is_none() {
                 if self.style.is_json {
                     return self.start_line();

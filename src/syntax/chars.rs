@@ -22,6 +22,20 @@ pub fn starts_word(c: char) -> bool {
     !c.is_uppercase() && unicode_ident::is_xid_start(c)
 }
 
+/// The value of a decimal digit of any script.
+pub fn decimal_digit(c: char) -> Option<u32> {
+    // Of the numeric characters, only the decimal digits and these few may continue a name but not start one.
+    let is_digit = |c: char| {
+        c.is_numeric()
+            && is_alphanumeric(c)
+            && !unicode_ident::is_xid_start(c)
+            && !matches!(c, '\u{1369}'..='\u{1371}' | '\u{19da}')
+    };
+    // Unicode keeps each script's digits together, from 0 to 9.
+    let run = ('0'..=c).rev().take_while(|&c| is_digit(c)).count();
+    Some(run.checked_sub(1)? as u32 % 10)
+}
+
 /// A character of which atoms such as `=..` and `→` are made.
 #[inline]
 pub fn is_symbol(c: char) -> bool {

@@ -1,8 +1,8 @@
 //! Finds the end of a clause in text that arrives in pieces.
 
-use super::SyntaxErrorKind;
 use super::escapes::quoted;
 use super::lexer::{Lexer, TokenKind, close_comment, line_end};
+use super::{Dialect, SyntaxErrorKind};
 
 /// A search for the first full stop. It looks at each piece once, however many the clause has.
 #[derive(Clone, Debug, Default)]
@@ -11,6 +11,7 @@ pub struct ClauseEnd {
     searched: usize,
     inside: Inside,
     has_tokens: bool,
+    dialect: Dialect,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,6 +26,10 @@ enum Inside {
 }
 
 impl ClauseEnd {
+    pub fn in_dialect(dialect: Dialect) -> Self {
+        Self { dialect, ..Self::default() }
+    }
+
     /// The offset just after the first full stop in `text`, if it has arrived.
     ///
     /// Each call passes the same text with more at its end. Until it is whole, the text must end in layout or `%`, so
@@ -36,7 +41,7 @@ impl ClauseEnd {
             rest = match self.inside {
                 Inside::Code => rest,
                 Inside::LineComment => Some(line_end(rest)).filter(|rest| !rest.is_empty())?,
-                Inside::Quotes(quote) => match quoted(rest, quote) {
+                Inside::Quotes(quote) => match quoted(rest, quote, self.dialect.character_escapes) {
                     (_, Err(bad)) if matches!(bad.kind, SyntaxErrorKind::UnclosedQuote(_)) => return None,
                     (after, _) => after,
                 },
@@ -45,7 +50,7 @@ impl ClauseEnd {
                 }
             };
             self.inside = Inside::Code;
-            let mut lexer = Lexer::new(text, text.len() - rest.len());
+            let mut lexer = Lexer::new(text, text.len() - rest.len()).in_dialect(self.dialect);
             while self.inside == Inside::Code {
                 let Some(token) = lexer.next() else {
                     self.inside = if lexer.ended_in_comment { Inside::LineComment } else { Inside::Code };

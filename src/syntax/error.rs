@@ -33,7 +33,6 @@ pub enum SyntaxErrorKind {
     /// A `.` that is not a full stop, as in `Dict.key` or `a.b.`
     Dot,
     Dict,
-    Rational,
     QuasiQuotation,
     /// The term does not fit in the memory limit.
     TooLarge,
@@ -57,7 +56,6 @@ impl SyntaxErrorKind {
             Self::BadCharacter(_) => ("illegal_character", None),
             Self::Dot | Self::Dict => ("dicts_are_not_supported", None),
             Self::TooLarge => ("term_too_large", None),
-            Self::Rational => ("rationals_are_not_supported", None),
             Self::QuasiQuotation => ("quasi_quotations_are_not_supported", None),
         }
     }

@@ -50,11 +50,11 @@ pub struct BadText {
 }
 
 /// Reads from just after an opening quote to just after the closing one, even past a bad escape.
-pub fn quoted(input: &str, quote: u8) -> (&str, Result<Cow<'_, str>, BadText>) {
+pub fn quoted(input: &str, quote: u8, has_escapes: bool) -> (&str, Result<Cow<'_, str>, BadText>) {
     let mut text = String::new();
     let mut fault = None;
     let mut rest = input;
-    while let Some(stop) = rest.bytes().position(|byte| byte == quote || byte == b'\\') {
+    while let Some(stop) = rest.bytes().position(|byte| byte == quote || (byte == b'\\' && has_escapes)) {
         let (plain, after) = (&rest[..stop], &rest[stop + 1..]);
         let is_quote = rest.as_bytes()[stop] == quote;
         if is_quote && after.as_bytes().first() != Some(&quote) {

@@ -8,10 +8,10 @@ use std::borrow::Cow;
 use nom::Parser;
 use nom::bytes::complete::take_while;
 
-use super::SyntaxErrorKind;
-use super::chars::{is_alphanumeric, is_layout, is_symbol, starts_variable, starts_word};
+use super::chars::{decimal_digit, is_alphanumeric, is_layout, is_symbol, starts_variable, starts_word};
 use super::escapes::quoted;
 use super::numbers::unsigned_number;
+use super::{Dialect, SyntaxErrorKind};
 use crate::number::Number;
 use crate::source::Span;
 
@@ -45,6 +45,7 @@ pub struct Token<'t> {
 pub struct Lexer<'t> {
     text: &'t str,
     rest: &'t str,
+    dialect: Dialect,
     /// Whether the text has run out inside a `%` comment.
     pub(super) ended_in_comment: bool,
 }
@@ -54,7 +55,11 @@ impl<'t> Lexer<'t> {
     pub fn new(text: &'t str, offset: usize) -> Self {
         let is_script = offset == 0 && text.starts_with("#!");
         let rest = if is_script { line_end(text) } else { text.get(offset..).unwrap_or_default() };
-        Self { text, rest, ended_in_comment: is_script && rest.is_empty() }
+        Self { text, rest, dialect: Dialect::default(), ended_in_comment: is_script && rest.is_empty() }
+    }
+
+    pub fn in_dialect(self, dialect: Dialect) -> Self {
+        Self { dialect, ..self }
     }
 
     /// The offset just after the last token.
@@ -88,26 +93,38 @@ impl<'t> Lexer<'t> {
             ',' => (after, TokenKind::Comma),
             '|' => (after, TokenKind::Bar),
             '!' | ';' => (after, TokenKind::Name(&input[..1])),
-            '0'..='9' => {
-                let (rest, number) = unsigned_number(input);
-                (rest, number.map_or_else(TokenKind::Invalid, TokenKind::Number))
-            }
+            '0'..='9' => self.number(),
             '\'' | '"' | '`' => return self.quoted_token(first as u8),
             '.' if after.chars().next().is_none_or(|next| next == '%' || is_layout(next)) => {
                 (after, TokenKind::FullStop)
             }
-            _ if starts_variable(first) => run(input, is_alphanumeric, TokenKind::Variable),
+            _ if starts_variable(first) => match run(input, is_alphanumeric, TokenKind::Variable) {
+                (rest, TokenKind::Variable(name))
+                    if (self.dialect.var_prefix && first != '_')
+                        || (self.dialect.variable_functors && rest.starts_with('(')) =>
+                {
+                    (rest, TokenKind::Name(name))
+                }
+                variable => variable,
+            },
             _ if is_symbol(first) => run(input, is_symbol, TokenKind::Name),
             _ if starts_word(first) => run(input, is_alphanumeric, TokenKind::Name),
+            _ if decimal_digit(first).is_some() => self.number(),
             _ => (after, TokenKind::Invalid(SyntaxErrorKind::BadCharacter(first))),
         };
         Token { kind, span: Span::new(start, self.offset()) }
     }
 
+    #[inline]
+    fn number(&self) -> (&'t str, TokenKind<'t>) {
+        let (rest, number) = unsigned_number(self.rest, self.dialect);
+        (rest, number.map_or_else(TokenKind::Invalid, TokenKind::Number))
+    }
+
     fn quoted_token(&mut self, quote: u8) -> Token<'t> {
         let start = self.offset();
         let text;
-        (self.rest, text) = quoted(&self.rest[1..], quote);
+        (self.rest, text) = quoted(&self.rest[1..], quote, self.dialect.character_escapes);
         let kind = match (text, quote) {
             (Ok(text), b'\'') => TokenKind::QuotedName(text),
             (Ok(text), b'"') => TokenKind::DoubleQuoted(text),

@@ -8,47 +8,66 @@ use nom::multi::many0_count;
 use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
 
-use super::SyntaxErrorKind;
-use super::chars::{is_alphanumeric, is_layout};
+use super::chars::{decimal_digit, is_alphanumeric, is_layout};
 use super::escapes::escape;
-use crate::number::{BigInt, Number};
+use super::{Dialect, SyntaxErrorKind};
+use crate::number::{BigInt, Number, Ratio};
 
 /// The number that is the whole of `text`, with an optional sign and no layout around it.
 pub fn parse_number(text: &str) -> Option<Number> {
     let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
-    match unsigned_number(digits) {
-        ("", Ok(number)) if text.starts_with('-') => Some(negate(number)),
+    match unsigned_number(digits, Dialect::default()) {
+        ("", Ok(number)) if text.starts_with('-') => Some(number.negated()),
         ("", Ok(number)) => Some(number),
         _ => None,
     }
 }
 
-pub(super) fn negate(number: Number) -> Number {
-    match number {
-        Number::Int(n) => n.checked_neg().map_or_else(|| Number::from(-BigInt::from(n)), Number::Int),
-        Number::Big(n) => Number::from(-n),
-        Number::Float(x) => Number::Float(-x),
-    }
-}
-
 /// Reads the number at the start of `input`, and returns what follows it.
 #[inline]
-pub(super) fn unsigned_number(input: &str) -> (&str, Result<Number, SyntaxErrorKind>) {
+pub(super) fn unsigned_number(input: &str, dialect: Dialect) -> (&str, Result<Number, SyntaxErrorKind>) {
     let (digits, rest) = input.split_at(input.bytes().take_while(u8::is_ascii_digit).count());
     match rest.as_bytes() {
-        _ if digits.is_empty() => (rest, Err(SyntaxErrorKind::BadNumber)),
-        [b'\'' | b'_' | b'a'..=b'z' | b'E', ..] | [b'.' | b' ', b'0'..=b'9', ..] => elaborate(input, digits, rest),
+        _ if digits.is_empty() => in_other_script(input, dialect),
+        [b'\'' | b'_' | b'a'..=b'z' | b'E', ..] | [b'.' | b' ' | b'/', b'0'..=b'9', ..] => {
+            elaborate(input, digits, rest, dialect)
+        }
         _ => (rest, integer(digits, 10)),
     }
 }
 
+/// A number in the digits of a script such as Arabic or Devanagari. It is read as its ASCII counterpart is.
+#[cold]
+fn in_other_script(input: &str, dialect: Dialect) -> (&str, Result<Number, SyntaxErrorKind>) {
+    let Some(zero) = input.chars().next().and_then(|first| Some(u32::from(first) - decimal_digit(first)?)) else {
+        return (input, Err(SyntaxErrorKind::BadNumber));
+    };
+    let mut marks_in_a_row = 0;
+    let counterpart = |c: char| {
+        let digit = char::from_digit(u32::from(c).wrapping_sub(zero), 10);
+        marks_in_a_row = if digit.is_some() { 0 } else { marks_in_a_row + 1 };
+        digit.or(Some(c).filter(|c| marks_in_a_row <= 2 && ".eEr+-_ ".contains(*c)))
+    };
+    let ascii: String = input.chars().map_while(counterpart).collect();
+    let (rest, number) = unsigned_number(&ascii, dialect);
+    let end = input.char_indices().nth(ascii.len() - rest.len()).map_or(input.len(), |(offset, _)| offset);
+    (&input[end..], number)
+}
+
 /// A number that may go on after its first run of `digits`.
-fn elaborate<'t>(input: &'t str, digits: &str, rest: &'t str) -> (&'t str, Result<Number, SyntaxErrorKind>) {
+fn elaborate<'t>(
+    input: &'t str,
+    digits: &str,
+    rest: &'t str,
+    dialect: Dialect,
+) -> (&'t str, Result<Number, SyntaxErrorKind>) {
     let bad = |rest| (rest, Err(SyntaxErrorKind::BadNumber));
     let in_radix = |text, radix| grouped_digits(text, radix).map(|(rest, digits)| (rest, integer(digits, radix)));
     if digits == "0" {
         if let Some(rest) = rest.strip_prefix('\'') {
-            return character(rest).map_or(bad(rest), |(rest, c)| (rest, Ok(Number::Int(u32::from(c).into()))));
+            let plain = rest.strip_prefix('\\').filter(|_| !dialect.character_escapes).map(|rest| (rest, '\\'));
+            let character = plain.or_else(|| character(rest).ok());
+            return character.map_or(bad(rest), |(rest, c)| (rest, Ok(Number::Int(u32::from(c).into()))));
         }
         let prefix = alt((value(16, char::<_, ()>('x')), value(8, char('o')), value(2, char('b')))).parse(rest);
         if let Ok((rest, radix)) = prefix {
@@ -69,10 +88,19 @@ fn elaborate<'t>(input: &'t str, digits: &str, rest: &'t str) -> (&'t str, Resul
             }
         };
     }
-    if let Ok((rest, _)) = (char::<_, ()>('r'), digit1).parse(rest) {
-        return (rest, Err(SyntaxErrorKind::Rational));
+    let Ok((rest, above)) = in_radix(input, 10) else { return bad(rest) };
+    let bar = |c| c == 'r' || (c == '/' && dialect.natural_rationals);
+    match rest.strip_prefix(bar).map(|rest| in_radix(rest, 10)) {
+        Some(Ok((rest, below))) => (rest, above.and_then(|above| fraction(&above, &below?))),
+        _ => (rest, above),
     }
-    in_radix(input, 10).unwrap_or(bad(rest))
+}
+
+fn fraction(above: &Number, below: &Number) -> Result<Number, SyntaxErrorKind> {
+    match (above.to_ratio(), below.to_ratio()) {
+        (Some(above), Some(below)) if !below.is_zero() => Ok((&*above / &*below).into()),
+        _ => Err(SyntaxErrorKind::BadNumber),
+    }
 }
 
 /// What follows `0'`.
@@ -85,10 +113,10 @@ fn character(input: &str) -> IResult<&str, char, ()> {
     .parse(input)
 }
 
-/// Digits in groups: `1_000_000`, where layout may follow the `_`, or in decimal `1 000 000`.
+/// Digits in groups: `1_000_000`, where layout may follow the `_`, or up to base ten `1 000 000`.
 fn grouped_digits(input: &str, radix: u32) -> IResult<&str, &str, ()> {
     let digits = || take_while1(move |c: char| c.is_digit(radix));
-    let separator = alt((terminated(char('_'), take_while(is_layout)), satisfy(|c| c == ' ' && radix == 10)));
+    let separator = alt((terminated(char('_'), take_while(is_layout)), satisfy(|c| c == ' ' && radix <= 10)));
     recognize((digits(), many0_count((separator, digits())))).parse(input)
 }
 
@@ -111,6 +139,10 @@ fn integer(digits: &str, radix: u32) -> Result<Number, SyntaxErrorKind> {
     })
 }
 
+pub fn format_ratio(ratio: &Ratio) -> String {
+    format!("{}r{}", ratio.numerator(), ratio.denominator())
+}
+
 /// The shortest text that reads back as the same float.
 pub fn format_float(x: f64) -> String {
     if x.is_nan() {
@@ -119,7 +151,7 @@ pub fn format_float(x: f64) -> String {
     if x.is_infinite() {
         return if x > 0.0 { "1.0Inf" } else { "-1.0Inf" }.to_owned();
     }
-    if x == 0.0 || (1e-4..1e15).contains(&x.abs()) {
+    if x == 0.0 || (1e-4..1e15).contains(&x.abs()) || (x.abs() >= 1e15 && x.fract() != 0.0) {
         return format!("{x:?}");
     }
     let scientific = format!("{x:e}");

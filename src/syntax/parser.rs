@@ -9,7 +9,6 @@ use smallvec::SmallVec;
 use super::SyntaxErrorKind as Kind;
 use super::chars::needs_quotes;
 use super::lexer::{Lexer, Token, TokenKind};
-use super::numbers::negate;
 use super::ops::{MAX_PRIORITY, Op, Ops, Roles};
 use super::read::{Place, Positions, Quotes, Read, ReadOptions, Variable};
 use crate::atom::{Atom, known};
@@ -101,7 +100,7 @@ impl<'a, 't> Parser<'a, 't> {
             ops,
             options,
             text,
-            lexer: Lexer::new(text, offset),
+            lexer: Lexer::new(text, offset).in_dialect(options.dialect),
             operands: SmallVec::new(),
             pending: SmallVec::new(),
             group: Group { shape: Shape::Clause, first: Span::default(), operands: 0, pending: 0 },
@@ -161,7 +160,7 @@ impl<'a, 't> Parser<'a, 't> {
     fn negative(&mut self, minus: Span) -> Result<Expect> {
         match self.lexer.token() {
             Token { kind: TokenKind::Number(number), span } => {
-                let cell = self.heap.make(negate(number));
+                let cell = self.heap.make(number.negated());
                 Ok(self.leaf(cell, minus.to(span)))
             }
             Token { kind: TokenKind::Invalid(kind), span } => fault(kind, span),

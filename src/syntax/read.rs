@@ -30,12 +30,32 @@ impl Quotes {
     }
 }
 
+/// The flags that change how text is split into tokens.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Dialect {
+    /// Whether a backslash between quotes starts an escape.
+    pub character_escapes: bool,
+    /// Whether only a name that starts with `_` is a variable.
+    pub var_prefix: bool,
+    /// Whether `Name(a)` is a compound.
+    pub variable_functors: bool,
+    /// Whether `1/3` is a rational, as `1r3` is.
+    pub natural_rationals: bool,
+}
+
+impl Default for Dialect {
+    fn default() -> Self {
+        Self { character_escapes: true, var_prefix: false, variable_functors: false, natural_rationals: false }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct ReadOptions {
     /// Whose operators apply.
     pub module: Atom,
     pub double_quotes: Quotes,
     pub back_quotes: Quotes,
+    pub dialect: Dialect,
     /// Whether to record where each subterm is.
     pub positions: bool,
     /// Whether the end of the text may stand for the full stop.
@@ -50,6 +70,7 @@ impl Default for ReadOptions {
             module: known::USER,
             double_quotes: Quotes::String,
             back_quotes: Quotes::Codes,
+            dialect: Dialect::default(),
             positions: false,
             full_stop_optional: false,
             max_bytes: 1 << 30,
@@ -113,13 +134,15 @@ pub fn read_term(
     offset: usize,
     options: &ReadOptions,
 ) -> Result<Option<Read>, SyntaxError> {
-    Parser::new(heap, ops, text, offset, options).read().map_err(|fault| skip_clause(text, offset, fault))
+    Parser::new(heap, ops, text, offset, options)
+        .read()
+        .map_err(|fault| skip_clause(text, offset, options.dialect, fault))
 }
 
 #[cold]
-fn skip_clause(text: &str, offset: usize, Fault { kind, span }: Fault) -> SyntaxError {
-    let start = Lexer::new(text, offset).token().span.start as usize;
-    let mut lexer = Lexer::new(text, offset);
+fn skip_clause(text: &str, offset: usize, dialect: Dialect, Fault { kind, span }: Fault) -> SyntaxError {
+    let mut lexer = Lexer::new(text, offset).in_dialect(dialect);
+    let start = lexer.clone().token().span.start as usize;
     let mut error = SyntaxError { kind, span, start, resume: text.len() };
     while let Some(token) = lexer.next() {
         let (written, opening) = (token.span.of(text), token.span.start as usize);
@@ -146,7 +169,7 @@ fn skip_clause(text: &str, offset: usize, Fault { kind, span }: Fault) -> Syntax
             if ends_clause() {
                 return SyntaxError { resume: opening + first_line().len(), ..error };
             }
-            lexer = Lexer::new(text, opening + first_line().len());
+            lexer = Lexer::new(text, opening + first_line().len()).in_dialect(dialect);
         }
     }
     error

@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::*;
 use crate::atom::known;
 use crate::diagnostics::{lint_clause, syntax_error};
-use crate::number::BigInt;
+use crate::number::{BigInt, Number, Ratio};
 use crate::source::Sources;
 use crate::term::{Cell, Heap};
 
@@ -39,7 +39,8 @@ fn random_term(rng: &mut Rng, heap: &mut Heap, depth: u32) -> Cell {
         2 => heap.make(f64::from_bits(rng.u64(..))),
         3 => heap.new_string(name),
         4 => Cell::NIL,
-        5..8 => heap.make(name),
+        5 => heap.make(Number::from(Ratio::from_parts(rng.i8(..).into(), rng.u8(1..).into()))),
+        6..8 => heap.make(name),
         _ => {
             let arity = [0, 1, 1, 1, 2, 2, 2, 3][rng.usize(..8)];
             let arguments: Vec<Cell> = (0..arity).map(|_| random_term(rng, heap, depth - 1)).collect();

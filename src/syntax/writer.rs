@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::chars::{is_alphanumeric, is_symbol, is_variable_name, needs_quotes};
 use super::escapes::write_quoted;
-use super::numbers::format_float;
+use super::numbers::{format_float, format_ratio};
 use super::ops::{ARGUMENT_PRIORITY, MAX_PRIORITY, Op, Ops, Roles};
 use super::write::{ListStyle, WriteOptions, unfolded_size};
 use crate::atom::{Atom, known};
@@ -190,6 +190,7 @@ impl<'a> Writer<'a> {
             View::Atom(atom) => _ = self.atom(atom),
             View::Int(n) => self.display(if n < 0 { '-' } else { '0' }, n),
             View::Big(n) => _ = self.token(&n.to_string()),
+            View::Ratio(ratio) => _ = self.token(&format_ratio(ratio)),
             View::Float(x) => _ = self.token(&format_float(x)),
             View::String(text) if self.options.quoted => _ = self.quoted(text, '"'),
             View::String(text) => _ = self.token(text),

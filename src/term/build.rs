@@ -30,24 +30,22 @@ into_term! {
     i32 => |value, _| Cell::small(value.into()),
     u32 => |value, _| Cell::small(value.into()),
     i64 => |value, heap| {
-        Cell::try_small(value).unwrap_or_else(|| Cell::constant(kind::BIG_INT, heap.atoms.intern_int(value)))
+        Cell::try_small(value).unwrap_or_else(|| Cell::constant(kind::BIG_INT, heap.atoms.intern_number(Number::Int(value))))
     },
     u64 => |value, heap| match i64::try_from(value) {
         Ok(value) => heap.make(value),
         Err(_) => heap.make(BigInt::from(value)),
     },
     usize => |value, heap| heap.make(value as u64),
-    BigInt => |value, heap| match i64::try_from(&value) {
-        Ok(value) => heap.make(value),
-        Err(_) => Cell::constant(kind::BIG_INT, heap.atoms.intern_big(value)),
-    },
+    BigInt => |value, heap| heap.make(Number::from(value)),
     f64 => |value, heap| Cell::try_float(value).unwrap_or_else(|| {
         let value = if value.is_nan() { f64::NAN } else { value };
-        Cell::constant(kind::BIG_FLOAT, heap.atoms.intern_float(value))
+        Cell::constant(kind::BIG_FLOAT, heap.atoms.intern_number(Number::Float(value)))
     }),
     Number => |number, heap| match number {
         Number::Int(value) => heap.make(value),
-        Number::Big(value) => heap.make(value),
+        Number::Big(_) => Cell::constant(kind::BIG_INT, heap.atoms.intern_number(number)),
+        Number::Ratio(_) => Cell::constant(kind::RATIO, heap.atoms.intern_number(number)),
         Number::Float(value) => heap.make(value),
     },
 }

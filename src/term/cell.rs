@@ -27,11 +27,13 @@ pub(super) mod kind {
     pub const STRING: u32 = 8 | 5;
     pub const BIG_INT: u32 = 16 | 5;
     pub const BIG_FLOAT: u32 = 24 | 5;
+    /// A rational that is not whole. It is the last of the kinds that are interned.
+    pub const RATIO: u32 = 32 | 5;
     /// Stands in for a variable during one traversal.
-    pub const MARK: u32 = 32 | 5;
-    pub const SOLVER_VAR: u32 = 40 | 5;
+    pub const MARK: u32 = 40 | 5;
+    pub const SOLVER_VAR: u32 = 48 | 5;
     /// The bits above the low byte hold a `HandleKind`.
-    pub const HANDLE: u32 = 48 | 5;
+    pub const HANDLE: u32 = 56 | 5;
 }
 
 /// What an opaque atomic term refers to.
@@ -183,8 +185,12 @@ impl Cell {
         self.tag() == tag::FLOAT || self.kind() == kind::BIG_FLOAT
     }
 
+    pub const fn is_rational(self) -> bool {
+        self.is_integer() || self.kind() == kind::RATIO
+    }
+
     pub const fn is_number(self) -> bool {
-        self.is_integer() || self.is_float()
+        self.is_rational() || self.is_float()
     }
 
     pub const fn is_callable(self) -> bool {
@@ -242,7 +248,7 @@ impl Cell {
     /// Keeps the interned constant that this cell names, if any.
     #[inline]
     pub fn mark(self, marks: &mut Marks) {
-        if self.tag() == tag::FUNCTOR || (self.tag() == tag::CONSTANT && self.kind() <= kind::BIG_FLOAT) {
+        if self.tag() == tag::FUNCTOR || (self.tag() == tag::CONSTANT && self.kind() <= kind::RATIO) {
             marks.keep(self.id());
         }
     }

@@ -10,7 +10,6 @@ use super::heap::Heap;
 use super::view::View;
 use super::walk::PairVisits;
 use crate::atom::Atom;
-use crate::number::BigInt;
 
 impl Heap {
     /// Variables come first, by age, then numbers, strings, atoms, and compounds by arity, name and arguments.
@@ -165,7 +164,7 @@ impl Heap {
     fn compare_mixed(&self, left: Cell, right: Cell) -> Ordering {
         let rank = |view: View| match view {
             View::Var => 0,
-            View::Int(_) | View::Big(_) | View::Float(_) => 1,
+            View::Int(_) | View::Big(_) | View::Ratio(_) | View::Float(_) => 1,
             View::String(_) => 2,
             View::Handle(..) => 3,
             View::Atom(_) => 4,
@@ -180,26 +179,13 @@ impl Heap {
             (View::Float(a), View::Float(b)) => b.is_nan().cmp(&a.is_nan()).then(a.total_cmp(&b)),
             (View::Int(a), View::Int(b)) => a.cmp(&b),
             (a, b) if rank(a) != rank(b) => rank(a).cmp(&rank(b)),
-            (View::Float(a), b) => compare_float_to_integer(a, b),
-            (a, View::Float(b)) => compare_float_to_integer(b, a).reverse(),
-            (a, b) => to_big(a).cmp(&to_big(b)),
+            _ => self.compare_numbers(left, right),
         }
     }
-}
 
-fn to_big(integer: View) -> BigInt {
-    match integer {
-        View::Int(value) => value.into(),
-        View::Big(value) => value.clone(),
-        _ => BigInt::ZERO,
+    /// A float comes before another number of the same value, and NaN before every number.
+    fn compare_numbers(&self, left: Cell, right: Cell) -> Ordering {
+        let by_value = self.as_number(left).zip(self.as_number(right)).and_then(|(left, right)| left.compare(&right));
+        by_value.unwrap_or(Ordering::Equal).then(right.is_float().cmp(&left.is_float()))
     }
-}
-
-/// A float comes before an integer of the same value, and NaN before every number.
-fn compare_float_to_integer(float: f64, integer: View) -> Ordering {
-    let above = match integer {
-        View::Int(value) if value.unsigned_abs() < 1 << 53 => float > value as f64,
-        _ => BigInt::try_from(float.ceil()).map_or(float > 0.0, |ceiling| ceiling > to_big(integer)),
-    };
-    if above { Ordering::Greater } else { Ordering::Less }
 }

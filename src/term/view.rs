@@ -3,7 +3,7 @@
 use super::cell::{Cell, HandleKind, kind, tag};
 use super::heap::Heap;
 use crate::atom::{Atom, Constant, Text, known};
-use crate::number::{BigInt, Number};
+use crate::number::{BigInt, Number, Ratio};
 
 #[derive(Clone, Copy, Debug)]
 pub enum View<'a> {
@@ -12,6 +12,8 @@ pub enum View<'a> {
     Int(i64),
     /// An integer that does not fit in an `i64`.
     Big(&'a BigInt),
+    /// A rational that is not whole.
+    Ratio(&'a Ratio),
     Float(f64),
     String(&'a Text),
     Handle(HandleKind, u32),
@@ -59,14 +61,15 @@ impl Heap {
         if let Some((kind, id)) = cell.as_handle() {
             return View::Handle(kind, id);
         }
-        if !matches!(cell.kind(), kind::STRING | kind::BIG_INT | kind::BIG_FLOAT) {
+        if !matches!(cell.kind(), kind::STRING | kind::BIG_INT | kind::BIG_FLOAT | kind::RATIO) {
             return View::Atom(known::NIL);
         }
         match self.atoms.get(cell.id()) {
             Constant::String(text) => View::String(text),
-            Constant::Int(value) => View::Int(*value),
-            Constant::Big(value) => View::Big(value),
-            Constant::Float(value) => View::Float(*value),
+            Constant::Number(Number::Int(value)) => View::Int(*value),
+            Constant::Number(Number::Big(value)) => View::Big(value),
+            Constant::Number(Number::Ratio(value)) => View::Ratio(value),
+            Constant::Number(Number::Float(value)) => View::Float(*value),
             Constant::Atom(_) | Constant::Free => View::Atom(known::NIL),
         }
     }
@@ -106,8 +109,10 @@ impl Heap {
     pub fn as_number(&self, cell: Cell) -> Option<Number> {
         match self.view(cell) {
             View::Int(value) => Some(Number::Int(value)),
-            View::Big(value) => Some(Number::Big(value.clone())),
             View::Float(value) => Some(Number::Float(value)),
+            View::Big(_) | View::Ratio(_) if let Constant::Number(number) = self.atoms.get(self.deref(cell).id()) => {
+                Some(number.clone())
+            }
             _ => None,
         }
     }

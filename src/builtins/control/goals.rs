@@ -8,7 +8,6 @@ use crate::atom::known;
 use crate::db::{head_of, to_body};
 use crate::engine::{Builtin, Machine, Retry};
 use crate::error::{Error, Result};
-use crate::number::Number;
 use crate::term::Cell;
 
 /// The engine runs `call/N` itself, so this body is never reached.
@@ -123,11 +122,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "$set_alarm(+Seconds, -Id)",
         "Throws time_limit_exceeded after Seconds. Fails if that is not above 0.",
         |m| {
-            let seconds = match m.heap.number(m.arg(0))? {
-                Number::Int(seconds) => seconds as f64,
-                Number::Float(seconds) => seconds,
-                Number::Big(seconds) => seconds.to_f64().value(),
-            };
+            let seconds = m.heap.number(m.arg(0))?.to_f64();
             if seconds.is_nan() || seconds <= 0.0 {
                 return Err(Error::ball("time_limit_exceeded"));
             }

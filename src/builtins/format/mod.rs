@@ -254,7 +254,7 @@ impl<'a> Formatter<'a> {
     fn number(&mut self, m: &mut Machine, letter: char, count: Option<usize>) -> Result<()> {
         let argument = self.next_argument(m)?;
         let number = m.arith.eval(&m.heap, argument)?;
-        let digits = if let Number::Big(value) = &number { size_of_val(value.as_sign_words().1) * 8 } else { 0 };
+        let digits = number.extra_bytes() * 8;
         self.make_room(m, count.unwrap_or(0).saturating_add(digits))?;
         let out = &mut self.out.text;
         let start = out.len();
@@ -262,7 +262,7 @@ impl<'a> Formatter<'a> {
             ('f', _) => numbers::fixed(out, &number, count.unwrap_or(6)),
             ('e', _) => numbers::scientific(out, &number, count.unwrap_or(6)),
             ('g', _) => numbers::shortest(out, &number, count.unwrap_or(6)),
-            (_, Number::Float(_)) => return Err(wrong_argument(letter, argument)),
+            (_, Number::Float(_) | Number::Ratio(_)) => return Err(wrong_argument(letter, argument)),
             ('r', Number::Int(value)) => numbers::in_radix(out, &BigInt::from(*value), radix(count)?),
             ('r', Number::Big(value)) => numbers::in_radix(out, value, radix(count)?),
             ('i', _) => numbers::integer(out, &number, 0, Some(Grouping(count.unwrap_or(3), '_'))),

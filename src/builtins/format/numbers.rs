@@ -2,9 +2,9 @@
 
 use std::fmt::Write;
 
-use dashu_int::ops::UnsignedAbs;
+use dashu_int::ops::{Abs, EstimatedLog2};
 
-use crate::number::{BigInt, Number};
+use crate::number::{BigInt, Number, Ratio};
 use crate::text::number_text;
 
 /// No float has a digit other than 0 this far after its point or its first digit.
@@ -59,15 +59,19 @@ fn special(number: &Number) -> Option<&'static str> {
     }
 }
 
-/// As C's `%f`, and exact for integers beyond 64 bits.
+/// As C's `%f`, and exact for integers and rationals.
 pub(super) fn fixed(out: &mut String, number: &Number, decimals: usize) {
     match (special(number), number) {
         (Some(name), _) => out.push_str(name),
-        (None, Number::Float(_) | Number::Int(_)) => {
-            _ = write!(out, "{:.*}", decimals.min(EXACT_DIGITS), number.to_f64());
+        (_, Number::Ratio(value)) => {
+            out.push_str(if number.is_negative() { "-" } else { "" });
+            integer(out, &scaled(value, decimals as isize).round().into(), decimals, None);
+        }
+        (_, Number::Float(value)) => {
+            _ = write!(out, "{:.*}", decimals.min(EXACT_DIGITS), value);
             push_zeros(out, decimals.saturating_sub(EXACT_DIGITS));
         }
-        (None, Number::Big(_)) => {
+        _ => {
             integer(out, number, 0, None);
             out.push_str(if decimals > 0 { "." } else { "" });
             push_zeros(out, decimals);
@@ -75,19 +79,27 @@ pub(super) fn fixed(out: &mut String, number: &Number, decimals: usize) {
     }
 }
 
+/// The size of `value`, times a power of ten.
+fn scaled(value: &Ratio, power: isize) -> Ratio {
+    value.clone().abs() * Ratio::from(10).pow(power)
+}
+
 /// The text before the `e` of a finite number in scientific notation, and the exponent.
 fn mantissa_and_exponent(number: &Number, decimals: usize) -> (String, i64) {
     let mut text = String::new();
-    if let Number::Big(value) = number {
-        let exponent = value.unsigned_abs().to_string().len() - 1;
-        let unit = BigInt::from(10).pow(exponent.saturating_sub(decimals));
-        let mut digits = ((value.unsigned_abs() + &unit / 2u8) / unit).to_string();
-        let carried = digits.len() > exponent.min(decimals) + 1;
-        digits.truncate(exponent.min(decimals) + 1);
+    if matches!(number, Number::Big(_) | Number::Ratio(_))
+        && let Some(value) = number.to_ratio()
+    {
+        let mut exponent = (f64::from(value.log2_bounds().0) * std::f64::consts::LOG10_2) as isize - 1;
+        // The estimate is never too high.
+        let digits = loop {
+            match scaled(&value, decimals as isize - exponent).round().to_string() {
+                digits if digits.len() > decimals + 1 => exponent += 1,
+                digits => break digits,
+            }
+        };
         text.extend([if number.is_negative() { "-" } else { "" }, &digits[..1], if decimals > 0 { "." } else { "" }]);
-        text.push_str(&digits[1..]);
-        push_zeros(&mut text, decimals.saturating_sub(exponent));
-        return (text, exponent as i64 + i64::from(carried));
+        return (text + &digits[1..], exponent as i64);
     }
     _ = write!(text, "{:.*e}", decimals.min(EXACT_DIGITS), number.to_f64());
     let end = text.rfind('e').unwrap_or(0);

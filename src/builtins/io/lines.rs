@@ -91,7 +91,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         let [stream, string] = m.args();
         let (id, mut program) = (input_stream(m, stream)?, String::new());
         loop {
-            let (clause, _) = read_clause_text(m, id)?;
+            let (clause, _) = read_clause_text(m, id, Default::default())?;
             let start: Vec<TokenKind> = Lexer::new(&clause, 0).take(2).map(|token| token.kind).collect();
             if matches!(start[..], [] | [TokenKind::Name("end_of_file"), TokenKind::FullStop]) {
                 return Destination::String(string).deliver(m, &program);

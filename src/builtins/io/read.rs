@@ -254,7 +254,7 @@ fn exception(text: &str, error: &SyntaxError, stream: Option<StreamId>, position
 fn from_stream(m: &mut Machine, stream: StreamId, term: Cell, options: Cell, on_error: OnError) -> Result<bool> {
     let reading = Reading::parse(m, options, on_error)?;
     loop {
-        let (text, start) = read_clause_text(m, stream)?;
+        let (text, start) = read_clause_text(m, stream, reading.options.dialect)?;
         if let Some(outcome) = reading.read(m, &text, Some(stream), start, term)? {
             return Ok(outcome);
         }

@@ -3,7 +3,7 @@
 use crate::engine::{Builtin, Machine};
 use crate::error::{Datum, Error, Result};
 use crate::stream::{Fault, Input, Lookahead, Output, Position, Reader, Settings, Sink, Stream, StreamId, Streams};
-use crate::syntax::ClauseEnd;
+use crate::syntax::{ClauseEnd, Dialect};
 use crate::term::{Cell, HandleKind, View};
 use crate::text::TextKind;
 
@@ -224,8 +224,8 @@ fn gathering<G, T>(
 /// Reads the text of the next term, up to and with its full stop, and gives the position at which that text starts.
 ///
 /// If no full stop is left, the text is the rest of the stream.
-pub(crate) fn read_clause_text(m: &mut Machine, id: StreamId) -> Result<(String, Position)> {
-    let (mut ahead, mut search) = (Lookahead::default(), ClauseEnd::default());
+pub(crate) fn read_clause_text(m: &mut Machine, id: StreamId, dialect: Dialect) -> Result<(String, Position)> {
+    let (mut ahead, mut search) = (Lookahead::default(), ClauseEnd::in_dialect(dialect));
     let end = loop {
         looking(m, id, &mut ahead, |reader, ahead| reader.look_at_line(ahead))?;
         let end = search.find(&ahead.text);

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::num::FpCategory;
 
-use crate::arith::{self, Function, integers};
+use crate::arith::{self, Function, integers, rationals};
 use crate::engine::{Builtin, Machine};
 use crate::error::{Error, Result};
 use crate::number::Number;
@@ -48,9 +48,10 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "Root is the Nth root of X, rounded toward zero, and Remainder is X - Root ** N.",
         |m| two_from_two(m, integers::root_and_remainder),
     ),
-    Builtin::new("rational(@X, -Numerator, -Denominator)", "X is an integer, which is X divided by 1.", |m| {
+    Builtin::new("rational(@X, -Numerator, -Denominator)", "X is a rational with these parts, in lowest terms.", |m| {
         let [x, numerator, denominator] = m.args();
-        Ok(x.is_integer() && m.unify(numerator, x)? && m.unify(denominator, 1)?)
+        let Some(x) = m.heap.as_number(x).filter(|x| !x.is_float()) else { return Ok(false) };
+        Ok(m.unify(numerator, rationals::numerator(&x)?)? && m.unify(denominator, rationals::denominator(&x)?)?)
     }),
     Builtin::new("float_class(+Float, -Class)", "Class is nan, infinite, zero, subnormal or normal.", |m| {
         let [float, class] = m.args();
@@ -81,10 +82,13 @@ pub(super) const BUILTINS: &[Builtin] = &[
             let [low, high, number] = m.args();
             match m.heap.number(number)? {
                 number if !low.is_var() || !high.is_var() => {
-                    let is_less = |x: &Number, y: &Number| arith::compare(x, y) == Some(Ordering::Less);
+                    let is_less = |x: &Number, y: &Number| x.compare(y) == Some(Ordering::Less);
                     Ok(is_less(&m.heap.number(low)?, &number) && is_less(&number, &m.heap.number(high)?))
                 }
-                Number::Float(x) => Ok(x.is_finite() && m.unify(low, x.next_down())? && m.unify(high, x.next_up())?),
+                x if !x.is_integer() => {
+                    let x = x.to_f64();
+                    Ok(x.is_finite() && m.unify(low, x.next_down())? && m.unify(high, x.next_up())?)
+                }
                 n => Ok(unify_result(m, low, arith::subtract, &n, &Number::Int(1))?
                     && unify_result(m, high, arith::add, &n, &Number::Int(1))?),
             }
@@ -111,7 +115,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
 
 fn order(m: &mut Machine) -> Result<Option<Ordering>> {
     let [x, y] = m.args();
-    Ok(arith::compare(&m.arith.eval(&m.heap, x)?, &m.arith.eval(&m.heap, y)?))
+    Ok(m.arith.eval(&m.heap, x)?.compare(&m.arith.eval(&m.heap, y)?))
 }
 
 fn integer(m: &Machine, cell: Cell) -> Result<Number> {

@@ -89,6 +89,7 @@ pub fn seconds_of(m: &Machine, seconds: Cell) -> Result<f64> {
     match m.heap.view(seconds) {
         View::Float(value) => Ok(value),
         View::Int(_) | View::Big(_) => Ok(m.heap.clamped_int(seconds)? as f64),
+        View::Ratio(value) => Ok(value.to_f64().value()),
         _ => Err(m.heap.expected("float", seconds)),
     }
 }

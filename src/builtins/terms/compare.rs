@@ -61,11 +61,9 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new("var(@Term)", "Term is an unbound variable.", |m| is(m, TypeTest::Var)),
     Builtin::new("nonvar(@Term)", "Term is not an unbound variable.", |m| is(m, TypeTest::NonVar)),
     Builtin::new("atom(@Term)", "Term is an atom.", |m| is(m, TypeTest::Atom)),
-    Builtin::new("number(@Term)", "Term is an integer or a float.", |m| is(m, TypeTest::Number)),
+    Builtin::new("number(@Term)", "Term is an integer, a rational or a float.", |m| is(m, TypeTest::Number)),
     Builtin::new("integer(@Term)", "Term is an integer.", |m| is(m, TypeTest::Integer)),
-    Builtin::new("rational(@Term)", "Term is an integer, the only kind of rational number.", |m| {
-        is(m, TypeTest::Integer)
-    }),
+    Builtin::new("rational(@Term)", "Term is an integer or a fraction such as 1r3.", |m| Ok(m.arg(0).is_rational())),
     Builtin::new("float(@Term)", "Term is a float.", |m| is(m, TypeTest::Float)),
     Builtin::new("atomic(@Term)", "Term is bound and is not compound.", |m| is(m, TypeTest::Atomic)),
     Builtin::new("compound(@Term)", "Term is a compound, such as f(x) or a list that is not empty.", |m| {

@@ -321,6 +321,7 @@ fn hash(heap: &Heap, term: Cell, depth: usize) -> (u64, bool) {
             View::Atom(atom) => heap.atoms.name(atom).hash(&mut hasher),
             View::Int(value) => value.hash(&mut hasher),
             View::Big(value) => value.hash(&mut hasher),
+            View::Ratio(value) => value.hash(&mut hasher),
             View::Float(value) => value.to_bits().hash(&mut hasher),
             View::String(text) => (1u8, text.as_str()).hash(&mut hasher),
             View::Handle(_, id) => id.hash(&mut hasher),

@@ -272,10 +272,6 @@ impl Scene<'_> {
     fn unrepresentable(&mut self, limit: &str) -> Diagnostic {
         let subject = self.subject();
         let message = match limit {
-            "rational" => {
-                return Diagnostic::error("Hopple does not have rational numbers: they are out of its scope")
-                    .help("use a float, or keep the two integers apart");
-            }
             "acyclic_term" => format!("{subject} cannot handle a term that contains itself"),
             "max_procedure_arity" => format!("a predicate can have at most {MAX_PREDICATE_ARITY} arguments"),
             "int64_t" => format!("{subject} needs an integer that fits in 64 bits"),
