@@ -155,6 +155,7 @@ has_type(number, X) :- number(X).
 has_type(oneof(Choices), X) :- ground(X), \+ \+ memberchk(X, Choices).
 has_type(pair, X) :- nonvar(X), X = _-_.
 has_type(proper_list, X) :- is_list(X).
+has_type(dict, X) :- is_dict(X).
 has_type(list, X) :- is_list(X).
 has_type(list_or_partial_list, X) :- '$skip_list'(_, X, Tail), ( var(Tail) -> true ; Tail == [] ).
 has_type(symbol, X) :- atom(X).

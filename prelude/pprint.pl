@@ -5,7 +5,6 @@
 %!  print_term(+Term, +Options) is det.
 %   Takes output/1, left_margin/1, right_margin/1, tab_width/1, indent_arguments/1, operators/1, write_options/1, fullstop/1 and nl/1.
 print_term(Term, Options) :-
-    must_be(list, Options),
     current_output(Current),
     option(output(Out), Options, Current),
     option(left_margin(Left), Options, 0),
@@ -41,6 +40,20 @@ break_up([First|Rest], _, Column, Style) :-
     elements(First, Rest, Inner, Style),
     new_line(Column, Style),
     put(Style, ']').
+break_up(Dict, _, Column, Style) :-
+    is_dict(Dict),
+    !,
+    Style = style(_, Writing, _),
+    dict_pairs(Dict, Tag, Pairs),
+    format(string(Opening), '~W{', [Tag, Writing]),
+    put(Style, Opening),
+    string_length(Opening, Width),
+    Brace is Column + Width - 1,
+    Inner is Brace + 2,
+    put(Style, ' '),
+    entries(Pairs, Inner, Style),
+    new_line(Brace, Style),
+    put(Style, '}').
 break_up(Term, Priority, Column, Style) :-
     Style = style(Out, Writing, _),
     \+ option(ignore_ops(true), Writing),
@@ -90,6 +103,17 @@ elements(Element, Rest, Column, Style) :-
         put(Style, '| '),
         lay_out(Rest, 999, Column, Style)
     ).
+
+entries([], _, _).
+entries([Key-Value|Pairs], Column, Style) :-
+    Style = style(_, Writing, _),
+    format(string(Label), '~W:', [Key, Writing]),
+    put(Style, Label),
+    string_length(Label, Width),
+    Inner is Column + Width,
+    lay_out(Value, 999, Inner, Style),
+    ( Pairs == [] -> true ; put(Style, ','), new_line(Column, Style) ),
+    entries(Pairs, Column, Style).
 
 put(style(Out, _, _), Text) :-
     write(Out, Text).

@@ -7,7 +7,7 @@
 %!  time(:Goal) is nondet.
 %   Runs Goal, and reports on standard error the inferences and the time that each answer took.
 time(Goal) :-
-    call_time(Goal, time(Cpu, Inferences, Wall), Result),
+    call_time(Goal, time{cpu: Cpu, inferences: Inferences, wall: Wall}, Result),
     Percent is round(100 * min(1, Cpu / max(Wall, 1.0e-9))),
     (   Cpu =:= 0
     ->  Lips = 'Infinite'
@@ -18,14 +18,14 @@ time(Goal) :-
     conclude(Result).
 
 %!  call_time(:Goal, -Time) is nondet.
-%   Time is time(Cpu, Inferences, Wall) for each answer of Goal.
+%   Time is time{cpu: Seconds, inferences: Count, wall: Seconds} for each answer of Goal.
 call_time(Goal, Time) :-
     call_time(Goal, Time, Result),
     conclude(Result).
 
 %!  call_time(:Goal, -Time, -Result) is multi.
 %   Like call_time/2, and also measures a failure or an error: Result is true, false or throw(Ball).
-call_time(Goal, time(Cpu, Inferences, Wall), Result) :-
+call_time(Goal, time{cpu: Cpu, inferences: Inferences, wall: Wall}, Result) :-
     % Measuring takes inferences too, which are not the goal's.
     measured(true, time(_, Idle, _), _),
     measured(Goal, time(Cpu, All, Wall), Result),

@@ -17,10 +17,20 @@
 %!  mapargs(:Goal, ?Term1, ?Term2) is nondet.
 %   The two terms have the same functor, and Goal relates their arguments.
 mapargs(Goal, Term1, Term2) :-
-    same_functor(Term1, Term2),
-    arguments(Term1, Arguments1),
-    arguments(Term2, Arguments2),
+    same_shape(Term1, Term2, Arguments1, Arguments2),
     maplist(Goal, Arguments1, Arguments2).
+
+% Of a dict, only the values count as arguments.
+same_shape(Term1, Term2, Arguments1, Arguments2) :-
+    (   is_dict(Term1)
+    ->  dict_pairs(Term1, Tag, Pairs1),
+        pairs_keys_values(Pairs1, Keys, Arguments1),
+        pairs_keys_values(Pairs2, Keys, Arguments2),
+        dict_pairs(Term2, Tag, Pairs2)
+    ;   same_functor(Term1, Term2),
+        arguments(Term1, Arguments1),
+        arguments(Term2, Arguments2)
+    ).
 
 arguments(Term, Arguments) :-
     (   compound(Term)
@@ -65,9 +75,7 @@ foldsubterms(Step, Term1, Term2, Start, End) :-
     ;   var(Term1)
     ->  Term2 = Term1,
         End = Start
-    ;   same_functor(Term1, Term2),
-        arguments(Term1, Arguments1),
-        arguments(Term2, Arguments2),
+    ;   same_shape(Term1, Term2, Arguments1, Arguments2),
         foldl(foldsubterms(Step), Arguments1, Arguments2, Start, End)
     ).
 

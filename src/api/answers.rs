@@ -2,6 +2,7 @@
 
 use super::transfer::{Export, Import};
 use super::{Diagnostic, Error, FromTerm, Machine, Result, Term};
+use crate::builtins::dicts::notation::expand_goal;
 use crate::diagnostics::syntax_error;
 use crate::engine::Query;
 use crate::source::Span;
@@ -66,7 +67,8 @@ impl<'m> Answers<'m> {
             read.variables.iter().map(|variable| (variable.name.of(text).to_owned(), variable.cell)).unzip();
 
         let values: Vec<(&str, Term)> = values.into_iter().collect();
-        let (mut import, mut goal) = (Import::default(), read.term);
+        let expanded = if read.has_dots { expand_goal(m, read.term, m.source_module).ok() } else { None };
+        let (mut import, mut goal) = (Import::default(), expanded.unwrap_or(read.term));
         for (name, value) in &values {
             let index = names.iter().position(|known| known == name);
             let variable = cells[index.ok_or_else(|| Error::NoSuchVariable((*name).to_owned()))?];

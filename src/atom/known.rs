@@ -62,6 +62,11 @@ known_atoms! {
     END_OF_FILE = "end_of_file",
     ERROR = "error",
     ATT = "att",
+    // Dicts
+    DICT = "C'dict'",
+    DOT = ".",
+    GET = "get",
+    PUT = "put",
     // The status of a tabled call
     NEW = "new",
     INCOMPLETE = "incomplete",

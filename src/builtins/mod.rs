@@ -3,6 +3,7 @@
 pub mod clpfd;
 pub mod control;
 pub mod database;
+pub mod dicts;
 pub mod flags;
 mod format;
 pub mod io;
@@ -18,6 +19,7 @@ const TOPICS: &[&[&[Builtin]]] = &[
     clpfd::TABLES,
     control::TABLES,
     database::TABLES,
+    dicts::TABLES,
     &[flags::BUILTINS],
     &[format::BUILTINS],
     io::TABLES,

@@ -149,7 +149,11 @@ fn run_text(m: &mut Machine, text: &str) -> Result<()> {
     let options = ReadOptions { full_stop_optional: true, ..m.read_options(known::USER) };
     let source = m.sources.add("goal", None, text.into());
     match read_term(&mut m.heap, &m.ops, text, 0, &options) {
-        Ok(read) => read.map_or(Ok(()), |read| run_goal(m, read.term, Some((source, read.span)), RAISED)),
+        Ok(None) => Ok(()),
+        Ok(Some(read)) => {
+            let goal = crate::builtins::dicts::notation::expand_goal(m, read.term, known::USER)?;
+            run_goal(m, goal, Some((source, read.span)), RAISED)
+        }
         Err(error) => {
             m.report(syntax_error(&m.sources, source, &error))?;
             Err(Error::halt(RAISED))

@@ -59,7 +59,8 @@ impl ClauseText {
                 spans: FxHashMap::default(),
                 names: FxHashMap::default(),
             };
-            let mut aligner = Aligner { heap: &m.heap, read: &read, block: Block(&cells), tied: &mut tied };
+            let lookups = if read.has_dots { dict_lookups(Block(&cells)) } else { FxHashMap::default() };
+            let mut aligner = Aligner { heap: &m.heap, read: &read, block: Block(&cells), lookups, tied: &mut tied };
             match clause {
                 Some(clause) => aligner.clause(clause),
                 None => aligner.term(0, Written { term: read.term, span: read.span }),
@@ -135,7 +136,17 @@ struct Aligner<'a> {
     heap: &'a Heap,
     read: &'a Read,
     block: Block<'a>,
+    /// The position of the call of `'.'/3` that binds each variable which stands for a `Dict.Function`.
+    lookups: FxHashMap<Cell, usize>,
     tied: &'a mut ClauseText,
+}
+
+fn dict_lookups(block: Block) -> FxHashMap<Cell, usize> {
+    let lookup = |(position, &cell)| {
+        let call = block.callable(cell).filter(|call| call.functor() == Cell::functor(known::DOT, 3))?;
+        Some((block.get(call.first + 2), position))
+    };
+    block.0.iter().enumerate().filter_map(lookup).collect()
 }
 
 fn is_control(parts: Compound) -> bool {
@@ -171,6 +182,17 @@ impl Aligner<'_> {
         position
     }
 
+    /// Passes over the calls of `'.'/3` that were put before a goal.
+    fn past_lookups(&self, mut position: usize) -> usize {
+        while let Some(both) = self.block.callable(self.block.0[position]).filter(|_| !self.lookups.is_empty())
+            && both.functor() == Cell::functor(known::COMMA, 2)
+            && self.block.key(self.block.0[both.first]) == Cell::functor(known::DOT, 3)
+        {
+            position = both.first + 1;
+        }
+        position
+    }
+
     fn clause(&mut self, clause: &Source) {
         let whole = self.unqualified(Written { term: self.read.term, span: self.read.span });
         self.tied.spans.insert(0, whole.span);
@@ -198,7 +220,7 @@ impl Aligner<'_> {
         let mut pending = vec![(position, written)];
         while let Some((position, written)) = pending.pop() {
             self.tied.spans.insert(position, written.span);
-            let (position, written) = (self.stored_unqualified(position), self.unqualified(written));
+            let (position, written) = (self.stored_unqualified(self.past_lookups(position)), self.unqualified(written));
             self.tied.spans.insert(position, written.span);
             match self.block.callable(self.block.0[position]).zip(self.heap.as_compound(written.term)) {
                 Some((stored, parts))
@@ -296,8 +318,19 @@ impl Aligner<'_> {
         let mut pending = vec![(position, written)];
         while let Some((position, written)) = pending.pop() {
             self.tied.spans.insert(position, written.span);
+            let position = self.past_lookups(position);
+            self.tied.spans.insert(position, written.span);
             let cell = self.block.0[position];
-            if cell.is_var() && written.term.is_var() && self.tied.text(written.span) != "_" {
+            if let Some((&call, [dict, function])) = self.lookups.get(&cell).zip(self.sides(written, known::DOT)) {
+                self.tied.spans.insert(call, written.span);
+                self.tied.names.insert(cell.index(), written.span);
+                pending.extend(
+                    self.block
+                        .callable(self.block.0[call])
+                        .into_iter()
+                        .flat_map(|call| [(call.first, dict), (call.first + 1, function)]),
+                );
+            } else if cell.is_var() && written.term.is_var() && self.tied.text(written.span) != "_" {
                 let first = self.tied.names.entry(cell.index()).or_insert(written.span);
                 *first = std::cmp::min_by_key(*first, written.span, |span| span.start);
             } else if let Some((stored, parts)) = self.block.callable(cell).zip(self.heap.as_compound(written.term))

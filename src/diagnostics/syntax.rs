@@ -40,10 +40,16 @@ pub fn syntax_error(sources: &Sources, source: SourceId, error: &SyntaxError) ->
         Kind::BadCharacter(c) => {
             said(&format!("the character U+{:04X} is allowed only inside quotes", u32::from(c))).help("delete it")
         }
-        Kind::Dot if !matches!(scene.kind(-1), TokenKind::Variable(_)) => said("a full stop needs a space after it")
+        Kind::Dot => said("a full stop needs a space after it")
             .help("to end the clause, add a space or a new line; for a name with a dot, use quotes: `'data.txt'`"),
-        Kind::Dot => out_of_scope("dicts").help("if this `.` ends the clause, put a space or a new line after it"),
-        Kind::Dict => out_of_scope("dicts").help("use library(assoc), or a list of `Key-Value` pairs"),
+        Kind::KeyExpected => said("a key of a dict must be an atom or a small integer")
+            .help("for a key that is worked out, use put_dict/4; if this is no dict, put a space before the `{`"),
+        Kind::ColonExpected if scene.written(0).starts_with(':') => {
+            said(&format!("`{}` is read as one symbol", scene.written(0))).help("put a space after the `:`")
+        }
+        Kind::ColonExpected => said("a `:` must follow each key of a dict")
+            .help("write `Tag{key: Value}`; if this is no dict, put a space before the `{`"),
+        Kind::DuplicateKey => said(&format!("this dict has the key `{}` twice", scene.written(0))),
         Kind::TooLarge => said("this clause does not fit in memory").help("split it, or raise `--stack-limit`"),
         Kind::QuasiQuotation => out_of_scope("quasi quotations").help("use a string"),
     })

@@ -23,11 +23,6 @@ const OUT_OF_SCOPE: &[(&str, &str, &str)] = &[
     ),
     ("engines", "engine_ is_engine current_engine", "use findall/3, limit/2, or reset/3 and shift/1"),
     (
-        "dicts",
-        "dict_ dicts_ get_dict get_dict_ put_dict del_dict is_dict b_set_dict nb_set_dict nb_link_dict select_dict :< >:<",
-        "use library(assoc), or a list of `Key-Value` pairs",
-    ),
-    (
         "foreign code",
         "use_foreign_library load_foreign_library unload_foreign_library open_shared_object py_ jpl_ odbc_",
         "run the other program with shell/1",

@@ -3,7 +3,7 @@
 use super::{Error, Result};
 use crate::atom::Atom;
 use crate::number::Number;
-use crate::term::{Cell, Compound, Heap, View};
+use crate::term::{Cell, Compound, Dict, Heap, View};
 
 impl Heap {
     /// An instantiation error if the term is unbound, and otherwise a type error.
@@ -78,6 +78,15 @@ impl Heap {
         self.as_callable(cell).ok_or_else(|| self.expected("callable", cell))
     }
 
+    pub fn dict(&self, cell: Cell) -> Result<Dict> {
+        self.as_dict(cell).ok_or_else(|| self.expected("dict", cell))
+    }
+
+    /// The dereferenced term, which must be an atom or a small integer.
+    pub fn dict_key(&self, cell: Cell) -> Result<Cell> {
+        Some(self.deref(cell)).filter(|key| key.is_key()).ok_or_else(|| self.expected("dict-key", cell))
+    }
+
     /// The length of a proper list.
     pub fn list_length(&self, list: Cell) -> Result<usize> {
         match self.skip_list(list) {
@@ -94,8 +103,13 @@ impl Heap {
         Ok(elements)
     }
 
-    /// The name and value of each `Name(Value)` or `Name = Value` in a list. A bare `Name` has the value `true`.
+    /// The name and value of each `Name(Value)` or `Name = Value` in a list, or those of a dict.
+    /// A bare `Name` has the value `true`.
     pub fn options(&self, list: Cell) -> Result<Vec<(String, Cell)>> {
+        if let Some(dict) = self.as_dict(list) {
+            let named = |(key, value)| Ok((self.atoms.name(self.atom(key)?).to_owned(), value));
+            return self.dict_entries(dict).map(named).collect();
+        }
         let option = |element: Cell| {
             let option = self.as_callable(self.bound(element)?);
             let (name, value) = match (option, self.args_of(element, crate::atom::known::UNIFY)) {

@@ -140,6 +140,14 @@ impl Error {
         Self::compound("existence_error", [kind.into(), culprit.into()])
     }
 
+    pub fn missing_key(key: Cell, dict: Cell) -> Self {
+        Self::compound("existence_error", ["key".into(), key.into(), dict.into()])
+    }
+
+    pub fn duplicate_key(key: Cell) -> Self {
+        Self::compound("duplicate_key", [key.into()])
+    }
+
     pub fn permission(action: &'static str, kind: &'static str, culprit: impl Into<Datum>) -> Self {
         Self::compound("permission_error", [action.into(), kind.into(), culprit.into()])
     }

@@ -10,7 +10,6 @@ use crate::term::{Cell, Heap};
 /// Libraries of SWI-Prolog, or their folders, for features that Hopple leaves out.
 const OUT_OF_SCOPE: &[(&str, &[&str])] = &[
     ("threads", &["thread", "thread_pool", "threadutil"]),
-    ("dicts", &["dicts"]),
     ("rational numbers", &["clpq", "clpqr"]),
     ("foreign code", &["shlib", "jpl", "janus", "pce", "odbc"]),
     ("HTTP", &["http", "socket", "ssl"]),

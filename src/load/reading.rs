@@ -5,6 +5,7 @@ use super::{Load, Loading, locate_argument, modules, read_source, reading_of};
 use crate::atom::{Atom, known};
 use crate::builtins::control::grammar::translate_rule;
 use crate::builtins::database::declarations::define_here;
+use crate::builtins::dicts::notation::expand_clause;
 use crate::db::code::PredId;
 use crate::db::{Definition, NewClause, Origin};
 use crate::diagnostics::{Diagnostic, Reports, Severity, lint_clause, syntax_error};
@@ -106,7 +107,8 @@ fn next_step(m: &mut Machine) -> Result<Cell> {
         if expands {
             return Ok(step(m, "expand", read.term));
         }
-        if let Some(goal) = load_term(m, read.term)? {
+        let term = if read.has_dots { expand_clause(m, read.term, m.source_module)? } else { read.term };
+        if let Some(goal) = load_term(m, term)? {
             return Ok(m.heap.new_named("run", &[goal]));
         }
         let added = current(m)?.last_pred.map(|pred| m.db.pred(pred).name);

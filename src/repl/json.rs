@@ -12,6 +12,8 @@ use crate::term::{Cell, Heap, View};
 enum Step {
     Text(&'static str),
     Term(Cell),
+    /// A key of a dict, and its colon.
+    Key(Cell),
 }
 
 pub fn object(heap: &Heap, ops: &Ops, answer: &mut Answer) -> Result<String> {
@@ -31,6 +33,7 @@ fn value(heap: &Heap, ops: &Ops, answer: &mut Answer, root: Cell) -> Result<Stri
     while let Some(step) = steps.pop() {
         match step {
             Step::Text(text) => out += text,
+            Step::Key(key) => out += &(quote(&answer.write(heap, ops, key, MAX_PRIORITY)?) + ": "),
             Step::Term(term) => match answer.name_of(term).filter(|_| term.is_var() || !out.is_empty()) {
                 Some(name) => out += &format!("{{\"var\": {}}}", quote(name)),
                 None => out += &begin(heap, ops, answer, term, &mut steps)?,
@@ -73,6 +76,14 @@ fn begin(heap: &Heap, ops: &Ops, answer: &mut Answer, term: Cell, steps: &mut Ve
                 push_separated(steps, elements.into_iter());
                 "{\"list\": [".to_owned()
             }
+        }
+        View::Compound(_) if let Some(dict) = heap.as_dict(term) => {
+            steps.push(Step::Text("}}"));
+            let entries = heap.dict_entries(dict).rev();
+            steps
+                .extend(entries.flat_map(|(key, value)| [Step::Text(", "), Step::Term(value), Step::Key(key)]).skip(1));
+            steps.extend([Step::Text(", \"dict\": {"), Step::Term(heap.dict_tag(dict))]);
+            "{\"tag\": ".to_owned()
         }
         View::Compound(compound) => {
             steps.push(Step::Text("]}"));

@@ -15,6 +15,7 @@ use std::num::NonZeroUsize;
 use std::rc::Rc;
 
 use crate::atom::known;
+use crate::builtins::dicts::notation::expand_goal;
 use crate::builtins::flags::flag;
 use crate::builtins::io::stream::{read_clause_text, reading};
 use crate::diagnostics::{Diagnostic, syntax_error, uncaught_in};
@@ -187,6 +188,7 @@ impl<'m> TopLevel<'m> {
             );
         }
 
+        let goal = if read.has_dots { expand_goal(m, goal, m.source_module)? } else { goal };
         let shows_all = flag(m, "toplevel_print_anon", known::USER) != Some(Cell::atom(known::FALSE));
         let text = &m.sources.get(source).text;
         let named = read.variables.iter().map(|variable| (variable.name.of(text).to_owned(), variable.cell));

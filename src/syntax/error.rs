@@ -30,9 +30,12 @@ pub enum SyntaxErrorKind {
     BadNumber,
     FloatOverflow,
     BadCharacter(char),
-    /// A `.` that is not a full stop, as in `Dict.key` or `a.b.`
+    /// A `.` that is not a full stop, and follows what cannot be a dict, as in `a.b.`
     Dot,
-    Dict,
+    /// An entry of a dict does not start with an atom or a small integer.
+    KeyExpected,
+    ColonExpected,
+    DuplicateKey,
     QuasiQuotation,
     /// The term does not fit in the memory limit.
     TooLarge,
@@ -54,7 +57,10 @@ impl SyntaxErrorKind {
             Self::BadNumber => ("illegal_number", None),
             Self::FloatOverflow => ("float_overflow", None),
             Self::BadCharacter(_) => ("illegal_character", None),
-            Self::Dot | Self::Dict => ("dicts_are_not_supported", None),
+            Self::Dot => ("end_of_clause_expected", None),
+            Self::KeyExpected => ("key_expected", None),
+            Self::ColonExpected => ("colon_expected", None),
+            Self::DuplicateKey => ("duplicate_key", None),
             Self::TooLarge => ("term_too_large", None),
             Self::QuasiQuotation => ("quasi_quotations_are_not_supported", None),
         }

@@ -33,6 +33,7 @@ const STANDARD: &[(u16, OpKind, &str)] = &[
     (200, OpKind::Xfx, "**"),
     (200, OpKind::Xfy, "^"),
     (200, OpKind::Fy, "+ - \\"),
+    (100, OpKind::Yfx, "."),
     (1, OpKind::Fx, "$"),
 ];
 

@@ -56,6 +56,8 @@ enum Shape {
     List,
     /// A list after its `|`.
     ListTail,
+    /// Its operands are the tag, and then each key and its value.
+    Dict,
 }
 
 /// An open bracket, with the heights that the two other stacks had when it opened.
@@ -90,6 +92,7 @@ pub(super) struct Parser<'a, 't> {
     variables: Vec<Variable>,
     variable_index: FxHashMap<&'t str, usize>,
     places: FxHashMap<usize, Place>,
+    has_dots: bool,
 }
 
 impl<'a, 't> Parser<'a, 't> {
@@ -108,6 +111,7 @@ impl<'a, 't> Parser<'a, 't> {
             variables: Vec::new(),
             variable_index: FxHashMap::default(),
             places: FxHashMap::default(),
+            has_dots: false,
         }
     }
 
@@ -124,6 +128,7 @@ impl<'a, 't> Parser<'a, 't> {
             variables: std::mem::take(&mut self.variables),
             span: place.bracketed,
             next: self.lexer.offset(),
+            has_dots: self.has_dots,
             positions: Positions { root: place, arguments: std::mem::take(&mut self.places) },
         }))
     }
@@ -142,7 +147,10 @@ impl<'a, 't> Parser<'a, 't> {
                 let name = self.heap.atoms.intern(&text);
                 return self.name(name, span);
             }
-            TokenKind::Variable(_) if self.lexer.adjacent() == Some(b'{') => return fault(Kind::Dict, span),
+            TokenKind::Variable(name) if self.lexer.adjacent() == Some(b'{') => {
+                let tag = self.variable(name, span);
+                return self.dict(tag, span);
+            }
             TokenKind::Variable(name) => self.variable(name, span),
             TokenKind::Number(number) => self.heap.make(number),
             TokenKind::DoubleQuoted(text) => self.quoted_text(&text, self.options.double_quotes, span)?,
@@ -176,7 +184,11 @@ impl<'a, 't> Parser<'a, 't> {
             self.lexer.token();
             return Ok(self.open(Shape::Arguments(name), span));
         }
-        let roles = self.roles(name, span);
+        let is_key = self.last_pending().is_some_and(|last| last.name == known::DOT);
+        let roles = if is_key { Roles::default() } else { self.roles(name, span) };
+        if adjacent == Some(b'{') && (!roles.is_operator() || self.is_before_entries()) {
+            return self.dict(Cell::atom(name), span);
+        }
         if let Some(op) = roles.prefix {
             self.pending.push(Pending { name, op, span });
             return Ok(Expect::Term);
@@ -187,10 +199,66 @@ impl<'a, 't> Parser<'a, 't> {
         {
             return self.infix(name, op, span);
         }
-        if adjacent == Some(b'{') {
-            return fault(Kind::Dict, span);
-        }
         Ok(self.leaf(Cell::atom(name), span))
+    }
+
+    /// Whether the next tokens are `{}` or `{Key:`. In `\+{a}` they are not.
+    fn is_before_entries(&self) -> bool {
+        let ahead: SmallVec<[TokenKind; 4]> = self.lexer.clone().skip(1).take(3).map(|token| token.kind).collect();
+        match &ahead[..] {
+            [TokenKind::Close(b'}'), ..] => true,
+            [TokenKind::Variable(_), ..] => false,
+            [_, TokenKind::Name(":"), ..] => true,
+            [TokenKind::Name("-") | TokenKind::Open(_), _, TokenKind::Name(":")] => true,
+            _ => false,
+        }
+    }
+
+    /// Starts the dict whose tag has just been read.
+    #[cold]
+    fn dict(&mut self, tag: Cell, span: Span) -> Result<Expect> {
+        self.lexer.token();
+        self.open(Shape::Dict, span);
+        self.leaf(tag, span);
+        if self.lexer.clone().token().kind == TokenKind::Close(b'}') { Ok(Expect::Operator) } else { self.key() }
+    }
+
+    /// Takes a key of a dict, and its colon.
+    fn key(&mut self) -> Result<Expect> {
+        let Token { kind, span } = self.lexer.token();
+        match (kind, self.lexer.adjacent()) {
+            (TokenKind::Name("-"), Some(b'0'..=b'9')) => _ = self.negative(span)?,
+            (TokenKind::Open(open @ b'['), Some(b']')) | (TokenKind::Open(open @ b'{'), Some(b'}')) => {
+                let whole = span.to(self.lexer.token().span);
+                self.leaf(Cell::atom(if open == b'[' { known::NIL } else { known::CURLY }), whole);
+            }
+            (kind, _) => {
+                let key = match kind {
+                    TokenKind::Name(text) => self.heap.make(text),
+                    TokenKind::QuotedName(text) => self.heap.make(&*text),
+                    TokenKind::Number(number) => self.heap.make(number),
+                    TokenKind::Invalid(kind) => return fault(kind, span),
+                    _ => return fault(Kind::KeyExpected, span),
+                };
+                self.leaf(key, span);
+            }
+        }
+        match self.lexer.token() {
+            _ if self.operands.last().is_some_and(|key| !key.cell.is_key()) => fault(Kind::KeyExpected, span),
+            Token { kind: TokenKind::Name(":"), .. } => Ok(Expect::Term),
+            Token { span, .. } => fault(Kind::ColonExpected, span),
+        }
+    }
+
+    /// Puts the entries of the innermost group in the order of a dict's arguments.
+    fn order_entries(&mut self) -> Result<()> {
+        let entries = self.operands[self.group.operands + 1..].as_chunks_mut::<2>().0;
+        if let Err(twice) = self.heap.sort_entries(entries, |[key, _]| key.cell) {
+            let later = entries.iter().rfind(|[key, _]| key.cell == twice);
+            return fault(Kind::DuplicateKey, later.map_or(self.group.first, |[key, _]| key.place.span));
+        }
+        entries.iter_mut().for_each(|entry| entry.reverse());
+        Ok(())
     }
 
     /// Whether the operator just before `infix` is better taken as the end of its left operand, as in `- = X`.
@@ -222,20 +290,23 @@ impl<'a, 't> Parser<'a, 't> {
         match (self.group.shape, &token.kind) {
             (Shape::Clause, TokenKind::EndOfText) if is_empty => Ok(Expect::Nothing),
             (Shape::Arguments(_), TokenKind::Close(b')')) if is_empty => Ok(self.close(token.span)),
-            (Shape::List, TokenKind::Close(b']')) if is_empty => Ok(self.empty_brackets(known::NIL, whole)),
-            (Shape::Curly, TokenKind::Close(b'}')) if is_empty => Ok(self.empty_brackets(known::CURLY, whole)),
+            (Shape::List, TokenKind::Close(b']')) if is_empty => self.empty_brackets(known::NIL, whole),
+            (Shape::Curly, TokenKind::Close(b'}')) if is_empty => self.empty_brackets(known::CURLY, whole),
             (_, TokenKind::EndOfText) if !self.options.full_stop_optional => fault(Kind::EndOfText, token.span),
             _ => fault(Kind::TermExpected, token.span),
         }
     }
 
-    fn empty_brackets(&mut self, name: Atom, span: Span) -> Expect {
+    fn empty_brackets(&mut self, name: Atom, span: Span) -> Result<Expect> {
         self.leave_group();
-        if self.lexer.adjacent() == Some(b'(') {
-            self.lexer.token();
-            return self.open(Shape::Arguments(name), span);
+        match self.lexer.adjacent() {
+            Some(b'(') => {
+                self.lexer.token();
+                Ok(self.open(Shape::Arguments(name), span))
+            }
+            Some(b'{') => self.dict(Cell::atom(name), span),
+            _ => Ok(self.leaf(Cell::atom(name), span)),
         }
-        self.leaf(Cell::atom(name), span)
     }
 
     /// Gives up waiting for the right operand of the last operator, if it can do without one.
@@ -267,6 +338,15 @@ impl<'a, 't> Parser<'a, 't> {
                 self.reduce(MAX_PRIORITY)?;
                 return Ok(self.close(span));
             }
+            (TokenKind::Comma, Shape::Dict) => {
+                self.reduce(MAX_PRIORITY)?;
+                return self.key();
+            }
+            (TokenKind::Close(b'}'), Shape::Dict) => {
+                self.reduce(MAX_PRIORITY)?;
+                self.order_entries()?;
+                return Ok(self.close(span));
+            }
             (TokenKind::Bar, Shape::List) => {
                 self.reduce(MAX_PRIORITY)?;
                 self.group.shape = Shape::ListTail;
@@ -292,7 +372,6 @@ impl<'a, 't> Parser<'a, 't> {
         match self.roles(name, span) {
             Roles { infix: Some(op), .. } => self.infix(name, op, span),
             Roles { postfix: Some(op), .. } => self.postfix(name, op, span),
-            _ if span.of(self.text) == "." => fault(Kind::Dot, span),
             _ => fault(Kind::OperatorExpected, span),
         }
     }
@@ -310,8 +389,22 @@ impl<'a, 't> Parser<'a, 't> {
 
     fn infix(&mut self, name: Atom, op: Op, span: Span) -> Result<Expect> {
         self.reduce(op.left())?;
+        if name == known::DOT
+            && !self.options.any_dots
+            && !self.operands.last().is_some_and(|left| self.may_be_dict(left.cell))
+        {
+            return fault(Kind::Dot, span);
+        }
         self.pending.push(Pending { name, op, span });
         Ok(Expect::Term)
+    }
+
+    /// A list of pairs may stand for a dict, and so may `$Name` at the top level.
+    fn may_be_dict(&self, term: Cell) -> bool {
+        let name = self.heap.as_compound(term).map(|compound| compound.name);
+        let is_holder =
+            |name| matches!(name, known::DICT | known::DOT | known::CONS) || self.heap.atoms.name(name) == "$";
+        term.is_var() || name.is_some_and(is_holder)
     }
 
     fn postfix(&mut self, name: Atom, op: Op, span: Span) -> Result<Expect> {
@@ -364,7 +457,11 @@ impl<'a, 't> Parser<'a, 't> {
 
     fn opening_bracket(&self) -> Span {
         let Group { shape, first, .. } = self.group;
-        if let Shape::Arguments(_) = shape { Span::new(first.end as usize, first.end as usize + 1) } else { first }
+        if let Shape::Arguments(_) | Shape::Dict = shape {
+            Span::new(first.end as usize, first.end as usize + 1)
+        } else {
+            first
+        }
     }
 
     #[inline]
@@ -380,6 +477,7 @@ impl<'a, 't> Parser<'a, 't> {
         self.leave_group();
         match shape {
             Shape::Arguments(name) => self.compound(name, base, 0, whole, first),
+            Shape::Dict => self.compound(known::DICT, base, 0, whole, first),
             Shape::Curly => self.compound(known::CURLY, base, 0, whole, first),
             Shape::List | Shape::ListTail => {
                 if shape == Shape::List {
@@ -401,6 +499,7 @@ impl<'a, 't> Parser<'a, 't> {
     /// Replaces the operands from `base` up by a compound that has them as its arguments.
     #[inline]
     fn compound(&mut self, name: Atom, base: usize, priority: u16, span: Span, name_span: Span) {
+        self.has_dots |= name == known::DOT;
         let arguments = &self.operands[base..];
         let cell = self.heap.begin_compound(name, arguments.len());
         let addresses = self.heap.top()..;

@@ -56,6 +56,8 @@ pub struct ReadOptions {
     pub double_quotes: Quotes,
     pub back_quotes: Quotes,
     pub dialect: Dialect,
+    /// Whether a `.` may follow what cannot be a dict, as in `a.b`. In a program, that is a slip.
+    pub any_dots: bool,
     /// Whether to record where each subterm is.
     pub positions: bool,
     /// Whether the end of the text may stand for the full stop.
@@ -71,6 +73,7 @@ impl Default for ReadOptions {
             double_quotes: Quotes::String,
             back_quotes: Quotes::Codes,
             dialect: Dialect::default(),
+            any_dots: false,
             positions: false,
             full_stop_optional: false,
             max_bytes: 1 << 30,
@@ -122,6 +125,8 @@ pub struct Read {
     pub span: Span,
     /// The offset just after the full stop.
     pub next: usize,
+    /// Whether it may hold a `Dict.Function`.
+    pub has_dots: bool,
     /// Holds only the root unless `ReadOptions::positions` was set.
     pub positions: Positions,
 }

@@ -16,9 +16,10 @@ const NAMES: &[&str] = &[
 ];
 
 const PIECES: &[&str] = &[
-    "a", "f(", "X", "_", "Ann", "(", ")", "[", "]", "{", "}", ",", "|", ". ", ".", ".\n", " ", "\n", "\n  ", "\t", "'",
-    "\"", "`", "\\", "\\x", "0", "0'", "1", "1.5", "e", "0x", "-", "+", "=", ":-", "=>", "\\+", " is ", "post", "pre ",
-    "dynamic ", "%", "/*", "*/", "//", "#", "!", ";", "<=", "“", "é", "日", "\u{301}", "\u{a0}", "\u{1}", "\r",
+    "a", "f(", "t{", "k:", "1r", "X", "_", "Ann", "(", ")", "[", "]", "{", "}", ",", "|", ". ", ".", ".\n", " ", "\n",
+    "\n  ", "\t", "'", "\"", "`", "\\", "\\x", "0", "0'", "1", "1.5", "e", "0x", "-", "+", "=", ":-", "=>", "\\+",
+    " is ", "post", "pre ", "dynamic ", "%", "/*", "*/", "//", "#", "!", ";", "<=", "“", "é", "日", "\u{301}",
+    "\u{a0}", "\u{1}", "\r",
 ];
 
 fn machine() -> (Heap, Ops) {
@@ -41,6 +42,16 @@ fn random_term(rng: &mut Rng, heap: &mut Heap, depth: u32) -> Cell {
         4 => Cell::NIL,
         5 => heap.make(Number::from(Ratio::from_parts(rng.i8(..).into(), rng.u8(1..).into()))),
         6..8 => heap.make(name),
+        8 | 9 => {
+            let tag = if rng.bool() { heap.make(name) } else { Cell::NIL };
+            let mut entries = Vec::new();
+            for _ in 0..rng.usize(..4) {
+                let key = Some(random_term(rng, heap, 0)).filter(|key| key.is_key());
+                let value = random_term(rng, heap, depth - 1);
+                entries.extend(key.map(|key| (key, value)));
+            }
+            if heap.sort_entries(&mut entries, |entry| entry.0).is_err() { tag } else { heap.new_dict(tag, &entries) }
+        }
         _ => {
             let arity = [0, 1, 1, 1, 2, 2, 2, 3][rng.usize(..8)];
             let arguments: Vec<Cell> = (0..arity).map(|_| random_term(rng, heap, depth - 1)).collect();
@@ -66,7 +77,7 @@ fn what_is_written_with_quotes_reads_back_as_the_same_term() {
         let canonical = written(&heap, &ops, term, &WriteOptions::canonical());
         for style in &styles {
             let text = " ".to_owned() + &written(&heap, &ops, term, &WriteOptions { full_stop: true, ..style.clone() });
-            let read = read_term(&mut heap, &ops, &text, 0, &ReadOptions::default());
+            let read = read_term(&mut heap, &ops, &text, 0, &ReadOptions { any_dots: true, ..ReadOptions::default() });
             let again = read.map(|read| written(&heap, &ops, read.unwrap().term, &WriteOptions::canonical()));
             assert_eq!(again.as_ref(), Ok(&canonical), "written as {text}");
         }

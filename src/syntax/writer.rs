@@ -12,7 +12,7 @@ use super::numbers::{format_float, format_ratio};
 use super::ops::{ARGUMENT_PRIORITY, MAX_PRIORITY, Op, Ops, Roles};
 use super::write::{ListStyle, WriteOptions, unfolded_size};
 use crate::atom::{Atom, known};
-use crate::term::{Cell, Compound, Heap, View};
+use crate::term::{Cell, Compound, Dict, Heap, View};
 
 /// The highest priority of the right operand of `=`.
 const EQUATED_PRIORITY: u16 = 699;
@@ -54,7 +54,16 @@ enum Task {
         tail: Cell,
         depth: usize,
     },
+    /// The entries of a dict from the one at `next`.
+    Entries {
+        dict: Dict,
+        next: usize,
+        depth: usize,
+    },
+    /// The `.` of `Dict.Function`, and the function.
+    Function(Cell, Slot),
     Infix(Atom),
+    Colon,
     Postfix(Atom),
     Close(char),
 }
@@ -162,7 +171,13 @@ impl<'a> Writer<'a> {
                     self.arguments(compound, next, depth);
                 }
                 Task::Tail { tail, depth } => self.tail(tail, depth)?,
+                Task::Entries { dict, next, depth } => self.entries(dict, next, depth),
+                Task::Function(function, slot) => self.function(function, slot),
                 Task::Infix(name) => self.infix(name),
+                Task::Colon => {
+                    self.token(":");
+                    self.before = Before::PrefixOperator;
+                }
                 Task::Postfix(name) => _ = self.atom(name),
                 Task::Close(bracket) => self.punctuation(bracket),
             }
@@ -248,6 +263,15 @@ impl<'a> Writer<'a> {
                     Slot { priority: MAX_PRIORITY, ..Slot::argument(depth) },
                 ));
             }
+            (known::DICT, ..) if let Some(dict) = self.heap.as_dict(cell) => {
+                self.tasks.push(Task::Entries { dict, next: 0, depth });
+                self.tasks.push(Task::Term(self.heap.dict_tag(dict), Slot { priority: 0, ..Slot::argument(depth) }));
+            }
+            (known::DOT, 2, Roles { infix: Some(op), .. }) => {
+                self.bracket_if_loose(op, slot);
+                self.tasks.push(Task::Function(self.heap.arg(compound, 1), slot.operand(op.right())));
+                self.tasks.push(Task::Term(self.heap.arg(compound, 0), slot.operand(op.left())));
+            }
             (known::DOLLAR_VAR, 1, _) if options.numbervars && self.numbered_variable(self.heap.arg(compound, 0)) => {}
             (_, 1, _) if options.portrayed == Some(name) && self.portrayed(self.heap.arg(compound, 0)) => {}
             (_, 2, Roles { infix: Some(op), .. }) => {
@@ -293,6 +317,45 @@ impl<'a> Writer<'a> {
         if index < compound.arity {
             self.tasks.push(Task::Term(self.heap.arg(compound, index), Slot::argument(depth)));
         }
+    }
+
+    fn entries(&mut self, dict: Dict, index: usize, depth: usize) {
+        if index == 0 {
+            self.punctuation('{');
+        }
+        if index == dict.size {
+            return self.punctuation('}');
+        }
+        if index > 0 {
+            self.comma();
+        }
+        let (key, value) = self.heap.dict_entry(dict, index);
+        self.tasks.extend([
+            Task::Entries { dict, next: index + 1, depth },
+            Task::Term(value, Slot::argument(depth)),
+            Task::Colon,
+            Task::Term(key, Slot::argument(depth - 1)),
+        ]);
+    }
+
+    /// A space after the `.` would make it a full stop, so what cannot touch it is put in brackets.
+    fn function(&mut self, function: Cell, slot: Slot) {
+        let is_after_digit = self.out.ends_with(|last: char| last.is_numeric());
+        let is_awkward = |name| self.roles(name).is_operator() || self.heap.atoms.name(name).starts_with(is_symbol);
+        let needs_brackets = match self.heap.view(function) {
+            View::Compound(_) if let Some(dict) = self.heap.as_dict(function) => !self.heap.dict_tag(dict).is_var(),
+            View::Compound(Compound { name: known::DOLLAR_VAR, .. }) => false,
+            View::Atom(name) | View::Compound(Compound { name, .. }) => is_awkward(name),
+            _ => {
+                self.heap.as_number(function).is_some_and(|number| is_after_digit || number.to_f64().is_sign_negative())
+            }
+        };
+        self.token(".");
+        if needs_brackets {
+            self.punctuation('(');
+            self.tasks.push(Task::Close(')'));
+        }
+        self.tasks.push(Task::Term(function, Slot { priority: MAX_PRIORITY, is_operand: false, ..slot }));
     }
 
     /// Each element counts as one level deeper than the one before, so `max_depth` also shortens lists.

@@ -171,6 +171,8 @@ term(Term, Indent, Style) :-
         too_wide(Term, Indent, Style)
     ->  (   Term = [_|_]
         ->  list(Term, Indent, Style)
+        ;   is_dict(Term)
+        ->  dict(Term, Indent, Style)
         ;   compound_name_arguments(Term, Name, Arguments),
             arguments(Name, Arguments, term, Indent, Style)
         )
@@ -197,6 +199,29 @@ arguments(Name, Arguments, Printer, Indent, Style) :-
     Inner is Indent + Width,
     one_per_line(Arguments, Printer, Inner, Style, _),
     write(')').
+
+dict(Dict, Indent, Style) :-
+    dict_pairs(Dict, Tag, Pairs),
+    text_of(Tag, Style, Name, Width),
+    format("~w{ ", [Name]),
+    Brace is Indent + Width,
+    Inner is Brace + 2,
+    one_per_line(Pairs, entry, Inner, Style, _),
+    new_line(Brace),
+    write('}').
+
+entry(Key-Value, Indent, Style) :-
+    text_of(Key, Style, Name, Width),
+    text_of(Value, Style, Text, _),
+    ( sub_atom(Name, _, 1, 0, Last), char_type(Last, prolog_symbol) -> Before = ' ' ; Before = '' ),
+    ( sub_atom(Text, 0, 1, _, First), char_type(First, prolog_symbol) -> After = ' ' ; After = '' ),
+    format("~w~w:~w", [Name, Before, After]),
+    Inner is Indent + Width + 1,
+    term(Value, Inner, Style).
+
+text_of(Term, Style, Text, Width) :-
+    with_output_to(string(Text), plain(Term, 999, Style)),
+    string_length(Text, Width).
 
 list([], _, _) :-
     !,

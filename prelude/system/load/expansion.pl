@@ -28,9 +28,10 @@ expand_terms(Module, Term, Terms) :-
     foldl(expand_all_in, Modules, [Term], Terms0),
     (   member(Owner, Modules), has_hook(Owner, goal_expansion, _)
     ->  maplist(translated, Terms0, Clauses),
-        maplist(expand_clause(Module), Clauses, Terms)
-    ;   Terms = Terms0
-    ).
+        maplist(expand_clause(Module), Clauses, Terms1)
+    ;   Terms1 = Terms0
+    ),
+    maplist('$expand_clause_dots'(Module), Terms1, Terms).
 
 hook_modules(Module, Modules) :-
     ( Module == user -> Modules = [user, system] ; Modules = [Module, user, system] ).
@@ -67,7 +68,8 @@ expand_clause(_, Fact, Clause) => Clause = Fact.
 %   Applies goal_expansion/2 to Goal and to the goals inside it, until nothing changes.
 expand_goal(Goal, Expanded) :-
     prolog_load_context(module, Module),
-    expand(Module, [], Goal, Expanded).
+    expand(Module, [], Goal, Rewritten),
+    '$expand_goal_dots'(Module, Rewritten, Expanded).
 
 % Done holds the goals that led to this one, so that a rule whose result contains its input ends.
 expand(Module, Done, Goal, Expanded) :-

@@ -140,6 +140,7 @@ impl Reading {
         let given = heap.options(list)?;
         let module = given.iter().find(|(name, _)| name == "module").map(|&(_, module)| heap.atom(module));
         let options = m.read_options(module.unwrap_or(Ok(m.source_module))?);
+        let options = ReadOptions { any_dots: true, ..options };
         let mut reading = Self { options, on_error, results: Vec::new() };
         for (name, value) in given {
             let word = || heap.atom(value).map(|word| heap.atoms.name(word));

@@ -72,7 +72,6 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new("callable(@Term)", "Term is an atom or a compound.", |m| is(m, TypeTest::Callable)),
     Builtin::new("string(@Term)", "Term is a string.", |m| is(m, TypeTest::String)),
     Builtin::new("is_list(@Term)", "Term is a list that ends in [].", |m| Ok(m.heap.is_list(m.arg(0)))),
-    Builtin::new("is_dict(@Term)", "Fails, as there are no dicts.", |_| Ok(false)),
     Builtin::new("ground(@Term)", "Term has no unbound variables.", |m| Ok(m.heap.is_ground(m.arg(0)))),
     Builtin::new("cyclic_term(@Term)", "Term contains itself.", |m| Ok(m.heap.is_cyclic(m.arg(0)))),
     Builtin::new("acyclic_term(@Term)", "Term is finite.", |m| Ok(!m.heap.is_cyclic(m.arg(0)))),

@@ -22,12 +22,13 @@ pub(super) const BUILTINS: &[Builtin] = &[
     ),
     Builtin::new(
         "sort(+Key, +Order, +List, -Sorted)",
-        "Sorts on argument Key (0: all). @< and @> drop duplicates; @=< and @>= do not.",
+        "Sorts on argument or dict key Key (0: all). @< and @> drop duplicates; @=< and @>= do not.",
         |m| {
             let [key, order, ..] = m.args::<4>();
             let steps = if key.is_cons() { m.heap.list(key)? } else { vec![key] };
-            let mut path = steps.into_iter().map(|step| count(&m.heap, step)).collect::<Result<Vec<_>>>()?;
-            path.retain(|&step| step != 0);
+            let checked = |step: Cell| if step.is_atom() { Ok(step) } else { count(&m.heap, step).map(|_| step) };
+            let mut path = steps.into_iter().map(checked).collect::<Result<Vec<_>>>()?;
+            path.retain(|&step| step != Cell::small(0));
             let (descending, unique) = match m.heap.atoms.name(m.heap.atom(order)?) {
                 "@<" | "<" => (false, true),
                 "@=<" | "=<" => (false, false),
@@ -35,13 +36,9 @@ pub(super) const BUILTINS: &[Builtin] = &[
                 "@>=" | ">=" => (true, false),
                 _ => return Err(Error::domain("order", order)),
             };
-            let step = |heap: &Heap, term, step: usize| match heap.compound(term)? {
-                compound if step <= compound.arity => Ok(heap.arg(compound, step - 1)),
-                _ => Err(Error::compound("existence_error", ["argument".into(), (step as i64).into(), term.into()])),
-            };
             sort_arguments(
                 m,
-                |heap, element| path.iter().try_fold(element, |term, &next| step(heap, term, next)),
+                |heap, element| path.iter().try_fold(element, |term, &next| part(heap, term, next)),
                 descending,
                 unique,
             )
@@ -54,6 +51,17 @@ pub(super) const BUILTINS: &[Builtin] = &[
 pub struct Keyed {
     pub key: Cell,
     pub element: Cell,
+}
+
+/// The value at a key of a dict, or an argument of another compound.
+fn part(heap: &Heap, term: Cell, step: Cell) -> Result<Cell> {
+    if step.is_atom() || heap.as_dict(term).is_some() {
+        return heap.dict_value(heap.dict(term)?, step).ok_or_else(|| Error::missing_key(step, term));
+    }
+    match (heap.compound(term)?, heap.natural(step)?) {
+        (compound, number) if number <= compound.arity => Ok(heap.arg(compound, number - 1)),
+        _ => Err(Error::compound("existence_error", ["argument".into(), step.into(), term.into()])),
+    }
 }
 
 fn key_of_pair(heap: &Heap, pair: Cell) -> Result<Cell> {

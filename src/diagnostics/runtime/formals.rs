@@ -40,6 +40,15 @@ impl Scene<'_> {
             ("uninstantiation_error", _, &[value]) => self.already_bound(value),
             ("existence_error", "procedure", &[_, culprit]) => self.unknown_procedure(culprit),
             ("existence_error", "source_sink" | "file" | "directory", &[_, file]) => return self.no_file(&kind, file),
+            ("existence_error", "key", &[_, key, dict]) => self.missing_key(key, dict),
+            ("existence_error", "dict_function", &[_, function, _]) => {
+                Diagnostic::error(format!("a dict with no tag has no function `{}`", self.show(function))).help(
+                    "every dict has get/1, get/2, put/1 and put/2; others come from the module that its tag names",
+                )
+            }
+            ("duplicate_key", _, &[key]) => {
+                Diagnostic::error(format!("a dict cannot have the key `{}` twice", self.show(key)))
+            }
             ("existence_error", _, &[_, culprit, ..]) => self.absent(&kind, culprit),
             ("permission_error", _, &[_, what, culprit]) => return self.forbidden(&kind, &self.word(what), culprit),
             ("evaluation_error", _, [_]) => self.no_value(&kind),
@@ -190,6 +199,19 @@ impl Scene<'_> {
         let near = near.filter(|near| *near.1 != wanted).map(|near| path.with_file_name(near.1));
         error.helps.extend(near.map(|near| format!("did you mean `{}`?", near.display())));
         error
+    }
+
+    fn missing_key(&mut self, key: Cell, dict: Cell) -> Diagnostic {
+        let error =
+            self.error_at(self.find(key), format!("there is no key `{}` in `{}`", self.show(key), self.show(dict)));
+        let heap = &self.m.heap;
+        let keys = heap.as_dict(dict).into_iter().flat_map(|dict| heap.dict_entries(dict)).map(|entry| entry.0);
+        let names = keys.filter_map(|key| Some((key, heap.atom_name(key)?)));
+        match heap.atom_name(key).and_then(|wanted| nearest(wanted, names, |named| named.1)) {
+            Some((meant, _)) => error.help(format!("did you mean `{}`?", self.show(meant))),
+            None => error
+                .help("for a key that may be absent, `Dict.get(Key)` fails and `Dict.get(Key, Default)` has a value"),
+        }
     }
 
     fn absent(&mut self, kind: &str, culprit: Cell) -> Diagnostic {
