@@ -68,6 +68,7 @@ library_role(maplist(Closure, _), Module, Depth, Role) :-
     role(Goal, Module, Depth, Role),
     memberchk(Role, [search, silent, setup, domain]).
 library_role(Goal, _, _, Role) :- library_class(Goal, Role), memberchk(Role, [search, silent]).
+library_role('.'(_, Key, _), _, _, naming) :- atomic(Key).
 library_role(Left = Right, _, _, Role) :-
     var(Left),
     compound(Right),
@@ -108,7 +109,7 @@ is_printing(format(Sink, _, _)) :- \+ compound(Sink).
 % It has every answer that it would have with more bound, or else raises an instantiation error.
 class(logical, [ =, true, fail, false, dif, unify_with_occurs_check, is, <, >, =<, >=, =:=, =\=, succ, plus, between,
                  numlist, atom_length, string_length, atom_codes, atom_chars, char_code, number_codes, upcase_atom,
-                 atom_concat, sub_atom, functor, arg, =..
+                 atom_concat, sub_atom, functor, arg, =.., '.', get_dict, put_dict, :<, >:<
                ]).
 % It binds nothing, so leaving it out leaves nothing unbound.
 class(test, [ \+, not, forall, \=, ==, \==, @<, @>, @=<, @>=, =@=, \=@=, var, nonvar, atom, number, atomic, compound,

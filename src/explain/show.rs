@@ -106,6 +106,16 @@ impl Line<'_> {
         let Some(goal) = heap.as_compound(term).filter(|goal| depth > 0 && goal.arity <= MOST_ARGUMENTS) else {
             return self.add_term(term, priority, priority < MAX_PRIORITY);
         };
+        if let Some([dict, function, value]) = heap.args_of(term, known::DOT) {
+            self.add_term(dict, 0, true);
+            self.pieces.push(".".to_owned());
+            self.add_term(function, MAX_PRIORITY, false);
+            if !value.is_var() {
+                self.pieces.push(" = ".to_owned());
+                self.add_term(value, SPACED_PRIORITY - 1, true);
+            }
+            return;
+        }
         let roles = ops.roles(self.options.module, goal.name);
         let (name, role) = (heap.atoms.name(goal.name), [None, roles.prefix, roles.infix].get(goal.arity).copied());
         if let Some(op) = role.flatten().filter(|op| op.priority >= SPACED_PRIORITY) {
