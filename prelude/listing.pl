@@ -16,6 +16,7 @@ listing(What) :-
 
 %!  listing(:What, +Options) is det.
 %   As listing/1. With variable_names(generated), variables are called A, B, ... and not as in the source.
+%   With source(true), clauses are shown as they were written, with the comments inside them.
 listing(Qualified, Options) :-
     strip_module(Qualified, Module, What),
     (   var(What)
@@ -128,6 +129,12 @@ stored_clause(Module:Head, Clause, Ref) :-
         Clause = (Head :- Body)
     ).
 
+list_clause(_, Ref, _, _, Options) :-
+    Ref \== none,
+    option(source(true), Options),
+    '$clause_source'(Ref, Text),
+    !,
+    format("~w.~n", [Text]).
 list_clause(Clause, Ref, Module, Context, Options) :-
     Clause =.. [Neck, Head, Body],
     (   Ref \== none,

@@ -33,6 +33,7 @@ begin_tests(Qualified, Options) :-
     maplist(check_option(unit), Options),
     atom_concat(plunit_, Unit, Module),
     retractall(unit(Unit, _, _)),
+    retractall(open_unit(Unit, _, _, _)),
     assertz(unit(Unit, Module, Options)),
     '$set_source_module'(Previous, Module),
     add_import_module(Module, Outer, start),
@@ -318,9 +319,8 @@ guarded(Goal, Ball, Recovery) :-
 
 run_test(Test, Module, Options, Inherited, Body) :-
     append(Options, Inherited, All),
-    limited(All, Module:Body, Goal),
     setup_call_cleanup(asserta(running(Test)),
-                       verdict(Options, Module, Goal, Verdict0),
+                       verdict(Options, All, Module, Module:Body, Verdict0),
                        once(retract(running(_)))),
     (   retract(outcome(assertion, _))
     ->  retractall(outcome(assertion, _)),
@@ -341,8 +341,10 @@ limited(Options, Body, Goal) :-
     ;   Goal = Timed
     ).
 
-verdict(Options, Module, Goal, Verdict) :-
-    guarded(judge(Options, Module, Goal, Verdict), Ball, judge_exception(Options, Ball, Verdict)),
+% The limits are around the whole judgement, which may need every answer of the body.
+verdict(Options, Limits, Module, Body, Verdict) :-
+    limited(Limits, once(judge(Options, Module, Body, Verdict)), Goal),
+    guarded(Goal, Ball, judge_exception(Options, Ball, Verdict)),
     !.
 
 judge(Options, Module, Goal, Verdict) :-

@@ -12,7 +12,7 @@ pub struct Subject(Machine);
 impl Subject {
     /// Loads the checks.
     pub fn new(file: &str) -> Self {
-        let mut subject = Self(crate::load::new_machine());
+        let mut subject = Self(crate::help::new_machine());
         assert!(subject.holds("consult", file));
         subject
     }

@@ -43,6 +43,7 @@ mod explain;
 mod fd;
 #[cfg(fuzzing)]
 pub mod fuzzing;
+mod help;
 mod load;
 mod number;
 mod os;

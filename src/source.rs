@@ -64,6 +64,11 @@ impl Source {
         self.line_starts().partition_point(|&start| start <= offset)
     }
 
+    /// `name:line`, for a message.
+    pub fn cite(&self, offset: u32) -> String {
+        format!("{}:{}", self.name, self.line(offset))
+    }
+
     /// The line and the column (in characters) of `offset`, both counted from 1.
     pub fn line_column(&self, offset: u32) -> (usize, usize) {
         let line = self.line(offset);

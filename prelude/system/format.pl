@@ -37,8 +37,8 @@ current_format_predicate(Code, Qualified) :-
 '$format_call'(Letter, Count, Column, Module:Arguments, Module:Left, State) :-
     directive(Letter, Count, Module, Wanted, Goal),
     (   append(Wanted, Left, Arguments)
-    ->  with_output_to(string(Text), write_from(Column, Goal)),
-        '$format_resume'(State, Text)
+    ->  with_output_to(string(Text), write_from(Column, Goal, Ending)),
+        ( Ending == true -> '$format_resume'(State, Text) ; write_rest(State, Text), call(Ending) )
     ;   throw(error(format('not enough arguments'), context(system:format/2, _)))
     ).
 
@@ -53,7 +53,13 @@ directive(Letter, Count, _, Arguments, Module:Goal) :-
     ;   throw(error(existence_error(format_character, Letter), context(system:format/2, _)))
     ).
 
-write_from(Column, Goal) :-
+% Ending is a goal that succeeds, fails or throws as Goal did.
+write_from(Column, Goal, Ending) :-
     current_output(Stream),
     set_stream(Stream, line_position(Column)),
-    \+ \+ Goal.
+    catch(( \+ Goal -> Ending = fail ; Ending = true ), Ball, Ending = throw(Ball)).
+
+% What was waiting for a column stop, and what the directive wrote before it gave up.
+write_rest(state(Stream, _, _, _, _, _, Unsettled), Text) :-
+    forall(member(_-Waiting, Unsettled), write(Stream, Waiting)),
+    write(Stream, Text).

@@ -5,15 +5,30 @@
 %!  '$answer'(+Goal, +Style, +Values, -Answer) is nondet.
 %   Answer is Copies-Residuals for each answer of Goal: Values without constraints, and the goals that restore them.
 '$answer'(Goal, Style, Values, Shown-Residuals) :-
-    call(Goal),
-    once(copy_for_answer(Values, Copies, Goals)),
+    expanded_query(Goal, Expanded),
+    (   current_prolog_flag(toplevel_residue_vars, true)
+    ->  call_residue_vars(Expanded, Waiting)
+    ;   Waiting = [],
+        call(Expanded)
+    ),
+    once(copy_for_answer(Values-Waiting, Copies-_, Goals)),
     maplist(unqualified, Goals, Residuals),
     (   Style == text,
         predicate_property(user:portray(_), number_of_clauses(Count)),
         Count > 0,
-        acyclic_term(Copies)
+        acyclic_term(Copies),
+        current_prolog_flag(answer_write_options, Options),
+        memberchk(portray(true), Options)
     ->  maplist('$portrayed_parts', Copies, Shown)
     ;   Shown = Copies
+    ).
+
+% Without a goal_expansion/2 of the program's own, the library that applies it is not even loaded.
+expanded_query(Qualified, Expanded) :-
+    strip_module(Qualified, Module, Goal),
+    (   ( current_predicate(Module:goal_expansion/2) ; current_predicate(user:goal_expansion/2) )
+    ->  expand_goal(Module:Goal, Expanded)
+    ;   Expanded = Qualified
     ).
 
 % An answer without constraints is not copied: it may take up most of the memory.
@@ -58,12 +73,12 @@ unqualified(Goal, Plain) :-
 %!  '$consult_user'(+Module) is det.
 %   Loads the clauses on standard input, up to its end or to `end_of_file.`
 '$consult_user'(Module) :-
-    (   stream_property(user_input, tty(true))
-    ->  print_message(informational, format("Type clauses, then Ctrl-D on a line of its own.", []))
-    ;   true
-    ),
-    '$read_program'(user_input, Text),
     flag('$user_texts', Earlier, Earlier + 1),
     Number is Earlier + 1,
     atom_concat('user://', Number, Name),
-    '$load_text'(Name, Text, Module).
+    (   stream_property(user_input, tty(true))
+    ->  print_message(informational, format("Type clauses, then Ctrl-D on a line of its own.", [])),
+        '$load_terminal'(Name, Module)
+    ;   '$read_program'(user_input, Text),
+        '$load_text'(Name, Text, Module)
+    ).

@@ -69,7 +69,7 @@ impl Machine {
     ///
     /// The limit is kept between 256 KiB and 14 GiB. Clauses have their own limit: this one, or 1 GiB if that is more.
     pub fn with_memory_limit(bytes: usize) -> Self {
-        let mut engine = load::new_machine();
+        let mut engine = crate::help::new_machine();
         engine.set_memory_limit(bytes);
         engine.define(&predicates::CALL_RUST);
         Self { engine, is_capturing: false }

@@ -8,7 +8,7 @@ use std::num::NonZeroU32;
 use crate::atom::known;
 use crate::builtins::flags::{flag, set_flag};
 use crate::builtins::system::file_names::remove_temporary_files;
-use crate::diagnostics::{Diagnostic, Reports, failed, syntax_error, uncaught_in};
+use crate::diagnostics::{Diagnostic, failed, syntax_error, uncaught_in};
 use crate::engine::{Machine, Outcome};
 use crate::error::{Cause, Datum, Error, Result};
 use crate::load::check::{Checking, finish_check};
@@ -35,7 +35,7 @@ pub fn run() -> i32 {
             return RAISED;
         }
     };
-    let mut m = load::new_machine();
+    let mut m = crate::help::new_machine();
     progress::install(&mut m);
     let status = match work(&mut m, &options) {
         Ok(()) => halt(&mut m, None),
@@ -117,9 +117,6 @@ fn configure(m: &mut Machine, options: &Options) -> Result<()> {
             return Err(Error::halt(RAISED));
         }
     }
-    let halts = |name: &str| options.flags.iter().rfind(|flag| flag.0 == name).is_some_and(|flag| flag.1 == "halt");
-    let reports = m.state::<Reports>();
-    (reports.halt_on_error, reports.halt_on_warning) = (halts("on_error"), halts("on_warning"));
     for (alias, directory) in &options.search_paths {
         let fact = Datum::Compound("file_search_path", vec![alias.clone().into(), directory.clone().into()]);
         let goal = m.heap.make(&Datum::Compound("assertz", vec![fact]));
@@ -170,7 +167,13 @@ fn run_goal(m: &mut Machine, goal: Cell, place: Option<(SourceId, Span)>, status
         Outcome::Failure => (failed(m, &original, None), FAILED),
         Outcome::Exception(ball) => {
             let is_abort = ball.cells[0].as_atom().is_some_and(|ball| m.heap.atoms.name(ball) == "$aborted");
-            (uncaught_in(m, &ball, place), if is_abort { FAILED } else { status_if_raised })
+            let (diagnostic, status) = (uncaught_in(m, &ball, place), if is_abort { FAILED } else { status_if_raised });
+            let (ball, goal) = (m.heap.load(&ball), m.heap.load(&original));
+            let message = m.heap.new_named("init_goal_failed", &[ball, goal]);
+            if load::is_taken_by_hook(m, message)? {
+                return Err(Error::halt(status));
+            }
+            (diagnostic, status)
         }
     };
     m.report(diagnostic)?;

@@ -105,6 +105,14 @@ impl Pred {
     }
 }
 
+/// What a call of an undefined predicate does.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Unknown {
+    Error,
+    Fail,
+    Warning,
+}
+
 #[derive(Clone)]
 pub struct Module {
     /// Where a predicate that it does not define is looked for, in order.
@@ -118,6 +126,8 @@ pub struct Module {
     pub file: Option<SourceId>,
     pub double_quotes: Quotes,
     pub back_quotes: Quotes,
+    /// `None` leaves it to the first of its default modules.
+    pub unknown: Option<Unknown>,
     pub dialect: Dialect,
 }
 
@@ -131,6 +141,7 @@ impl Module {
             file: None,
             double_quotes: Quotes::String,
             back_quotes: Quotes::Codes,
+            unknown: None,
             dialect: Dialect::default(),
         }
     }
@@ -192,6 +203,12 @@ impl Db {
 
     pub fn is_library(&self, module: Atom) -> bool {
         self.modules.get(&module).is_some_and(|module| module.is_library)
+    }
+
+    pub fn unknown(&self, module: Atom) -> Unknown {
+        let line =
+            std::iter::successors(self.modules.get(&module), |module| self.modules.get(module.defaults.first()?));
+        line.take(self.modules.len()).find_map(|module| module.unknown).unwrap_or(Unknown::Error)
     }
 
     pub fn pred(&self, id: PredId) -> &Pred {
@@ -342,6 +359,13 @@ impl Db {
         if !self.pred(id).dynamic {
             self.invalidate(id);
         }
+    }
+
+    /// Replaces a clause that is alive with a copy that is tried first.
+    pub fn move_to_front(&mut self, id: PredId, position: usize) {
+        self.erase(id, position);
+        let clauses = &mut self.preds[id as usize].clauses;
+        self.bytes += clauses.add(clauses.get(position).source.clone(), self.generation, true).bytes();
     }
 
     /// Frees the dead clauses of a predicate, given every cursor that is open on it.

@@ -96,9 +96,7 @@ impl Clause<'_> {
         let stem = |name: &str| name.trim_end_matches(|c: char| c.is_ascii_digit()).len();
         let is_slip = |other: &&str| {
             let is_comparable = [name, other].iter().all(|name| (3..40).contains(&stem(name)));
-            is_comparable
-                && name[..stem(name)] != other[..stem(other)]
-                && (name.eq_ignore_ascii_case(other) || strsim::osa_distance(name, other) == 1)
+            is_comparable && name[..stem(name)] != other[..stem(other)] && super::is_near(name, other)
         };
         self.read.variables.iter().map(|other| self.name(other)).find(is_slip)
     }

@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::source::{SourceId, Span};
 use crate::stream::Streams;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Reports {
     pub errors: usize,
     pub warnings: usize,
@@ -21,7 +21,18 @@ pub struct Reports {
     pub skipped: Vec<(String, usize, SourceId, Span)>,
 }
 
-impl Extension for Reports {}
+impl Extension for Reports {
+    fn saved(&self) -> Option<Box<dyn Extension>> {
+        Some(Box::new(self.clone()))
+    }
+}
+
+impl Reports {
+    /// Forgets what was wrong with texts that are no longer loaded.
+    pub fn forget(&mut self, sources: &[SourceId]) {
+        self.skipped.retain(|skipped| !sources.contains(&skipped.2));
+    }
+}
 
 impl Machine {
     pub fn report(&mut self, diagnostic: Diagnostic) -> Result<()> {

@@ -9,7 +9,7 @@ use super::calls::{Call, calls, calls_of_clause, program_clauses};
 use super::words::{count_of, indicator, listed, nearest};
 use super::{ClauseText, Diagnostic, Reports};
 use crate::atom::{Atom, known};
-use crate::db::{Block, Definition, Origin, Pred};
+use crate::db::{Block, Definition, Origin, Pred, Unknown};
 use crate::engine::Machine;
 use crate::source::{SourceId, Span};
 use crate::term::Cell;
@@ -276,7 +276,9 @@ pub fn undefined_calls(m: &mut Machine, directives: &[(Origin, Atom)]) -> Vec<Di
         record(m, calls, text.block(), &|m| ClauseText::read_term(m, origin, module));
     }
     let order = |(text, position): &(Rc<ClauseText>, usize)| (text.source, text.goal_span(*position).start);
-    places.retain(|missing, _| !made_at_run_time.contains(&(missing.name, missing.arity)));
+    places.retain(|missing, _| {
+        !made_at_run_time.contains(&(missing.name, missing.arity)) && m.db.unknown(missing.module) != Unknown::Fail
+    });
     places.values_mut().for_each(|calls| calls.sort_by_key(order));
     places.sort_by(|_, left, _, right| order(&left[0]).cmp(&order(&right[0])));
     let mut messages = Vec::new();

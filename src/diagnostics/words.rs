@@ -84,6 +84,11 @@ pub fn listed(items: impl IntoIterator<Item = String>, conjunction: &str) -> Str
     if items.is_empty() { last } else { format!("{} {conjunction} {last}", items.join(", ")) }
 }
 
+/// Whether `name` could be a slip for `meant`.
+pub fn is_near(name: &str, meant: &str) -> bool {
+    nearest(name, [meant].into_iter(), |meant| meant).is_some()
+}
+
 /// The candidate whose name is closest, if a slip of the fingers or of the memory could explain the difference.
 pub fn nearest<T>(name: &str, candidates: impl Iterator<Item = T>, name_of: impl Fn(&T) -> &str) -> Option<T> {
     const LONGEST: usize = 100;

@@ -1,6 +1,6 @@
 //! Checkpoints: undoing what backtracking does not, so that a goal can be tried and leave no trace.
 
-use super::{Extensions, Machine, Unknown};
+use super::{Extensions, Machine};
 use crate::arith;
 use crate::atom::{Atom, Marks};
 use crate::syntax::Ops;
@@ -11,7 +11,6 @@ pub(super) struct Checkpoint {
     extension_count: usize,
     ops: Ops,
     arith: arith::Context,
-    unknown: Unknown,
     source_module: Atom,
     memory_limit: usize,
     was_diverting: bool,
@@ -35,7 +34,6 @@ impl Machine {
             arith,
             streams,
             limits,
-            unknown,
             source_module,
             extensions,
             // Backtracking restores these.
@@ -70,7 +68,6 @@ impl Machine {
             extension_count: extensions.len(),
             ops: ops.clone(),
             arith: arith.clone(),
-            unknown: *unknown,
             source_module: *source_module,
             memory_limit: limits.memory(),
             was_diverting,
@@ -86,7 +83,7 @@ impl Machine {
         self.extensions.extend(newer.into_iter().filter(|(_, state)| state.saved().is_none()));
         self.extensions.extend(checkpoint.extensions);
         self.ops.roll_back(checkpoint.ops);
-        (self.arith, self.unknown) = (checkpoint.arith, checkpoint.unknown);
+        self.arith = checkpoint.arith;
         self.source_module = checkpoint.source_module;
         self.set_memory_limit(checkpoint.memory_limit);
         self.divert_calls(checkpoint.was_diverting);

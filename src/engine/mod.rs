@@ -79,13 +79,6 @@ pub struct Autoloader {
 /// The name and arity of a predicate, and the library that exports it.
 pub type Export = (&'static str, usize, &'static str);
 
-/// What a call of an undefined predicate does.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Unknown {
-    Error,
-    Fail,
-}
-
 pub struct Machine {
     pub heap: Heap,
     pub db: Db,
@@ -95,7 +88,6 @@ pub struct Machine {
     pub sources: Sources,
     pub limits: Limits,
     pub bags: Bags,
-    pub unknown: Unknown,
     /// The module that clauses are loaded into and queries are read in.
     pub source_module: Atom,
     /// Where the latest error was raised.
@@ -137,7 +129,6 @@ impl Machine {
             sources: Sources::default(),
             limits: Limits::new(),
             bags: Bags::default(),
-            unknown: Unknown::Error,
             source_module: known::USER,
             backtrace: None,
             builtins: Vec::with_capacity(1024),

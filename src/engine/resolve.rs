@@ -1,9 +1,9 @@
 //! Ties an entry to its definition at its first call: in its module, in a default module, or in a library.
 
-use super::{Machine, Unknown};
+use super::Machine;
 use crate::atom::{Atom, known};
 use crate::db::code::{Dispatch, FAIL, FIRST_ARG, MAX_PREDICATE_ARITY, Other, PredId};
-use crate::db::{Definition, head_of};
+use crate::db::{Definition, Unknown, head_of};
 use crate::error::{Error, Result};
 use crate::term::Cell;
 
@@ -28,11 +28,16 @@ impl Machine {
     pub(super) fn resolve(&mut self, id: PredId) -> Result<()> {
         let (module, functor) = (self.db.pred(id).module, self.db.code.entries[id as usize].functor);
         let Some(home) = self.lookup(module, functor)? else {
-            if self.unknown == Unknown::Fail {
-                self.control.node = FAIL;
-                return Ok(());
+            let missing = self.db.pred(self.db.home(id)).indicator();
+            match self.db.unknown(module) {
+                Unknown::Error => return Err(Error::existence("procedure", missing)),
+                Unknown::Fail => self.control.node = FAIL,
+                Unknown::Warning => {
+                    let (warn, missing) = (self.internal("$warn_unknown", 1), self.heap.make(&missing));
+                    self.enter(self.control.frame, self.stack[self.control.frame], warn, &[missing]);
+                }
             }
-            return Err(Error::existence("procedure", self.db.pred(self.db.home(id)).indicator()));
+            return Ok(());
         };
         if home != id && self.db.pred(id).definition == Definition::None {
             self.db.pred_mut(id).definition = Definition::Inherited(home);

@@ -116,7 +116,7 @@ impl Heap {
                 (_, Some([name, value])) => (self.atom(name)?, value),
                 (Some(option), _) if option.arity == 0 => (option.name, Cell::TRUE),
                 (Some(option), _) if option.arity == 1 => (option.name, self.arg(option, 0)),
-                _ => return Err(Error::domain("option", element)),
+                _ => return Err(Error::wrong_type("option", element)),
             };
             Ok((self.atoms.name(name).to_owned(), value))
         };

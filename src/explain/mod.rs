@@ -5,6 +5,7 @@
 
 mod comments;
 mod drawing;
+pub mod earlier;
 mod places;
 mod program;
 mod sandbox;

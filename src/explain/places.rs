@@ -146,6 +146,7 @@ pub fn place_query(m: &mut Machine, (source, offset): (SourceId, usize)) -> Opti
     let (text, module) = (m.sources.get(source).text.clone(), m.source_module);
     let options = ReadOptions { full_stop_optional: true, ..m.read_options(module) };
     let read = read_term(&mut m.heap, &m.ops, &text, offset, &options).ok()??;
+    super::earlier::recall(m, &read, &text).ok()?;
     let mut cells = vec![read.term];
     m.heap.export(&mut cells, 0, Attributes::Drop);
     let origin = Some(Origin { source, offset: read.span.start });

@@ -92,8 +92,9 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new("$spelled_alike(+Left, +Right)", "One of two texts could be a slip for the other.", |m| {
         let [left, right] = m.args().map(|text| m.heap.as_word(text).filter(|text| text.len() <= 200));
         let Some((left, right)) = left.zip(right) else { return Ok(false) };
-        let slips = left.chars().count().min(right.chars().count()) / 4;
-        Ok(strsim::osa_distance(&left.to_lowercase(), &right.to_lowercase()) <= slips.min(2))
+        // Short words such as `cat` and `bat` are often both meant.
+        let is_long = left.chars().count().min(right.chars().count()) >= 4;
+        Ok(if is_long { crate::diagnostics::is_near(&left, &right) } else { left.eq_ignore_ascii_case(&right) })
     }),
     Builtin::new("$divert_calls(+On)", "Whether the program's calls go to '$traced_call'/1 from now on.", |m| {
         let is_on = m.heap.boolean(m.arg(0))?;

@@ -3,7 +3,7 @@
 use crate::atom::{Atom, known};
 use crate::db::Origin;
 use crate::diagnostics::{Reports, undefined_calls};
-use crate::engine::{Extension, Machine, Unknown};
+use crate::engine::{Extension, Machine};
 use crate::error::Result;
 use crate::term::Cell;
 
@@ -67,11 +67,9 @@ pub(super) fn part_to_run(m: &mut Machine, directive: Cell, module: Atom) -> Cel
 
 /// Reports the undefined predicates of what has been loaded, and says whether the whole check found nothing.
 pub fn finish_check(m: &mut Machine) -> Result<bool> {
-    if m.unknown == Unknown::Error {
-        let mut directives = std::mem::take(&mut m.state::<Checking>().directives);
-        directives.dedup();
-        undefined_calls(m, &directives).into_iter().try_for_each(|message| m.report(message))?;
-    }
+    let mut directives = std::mem::take(&mut m.state::<Checking>().directives);
+    directives.dedup();
+    undefined_calls(m, &directives).into_iter().try_for_each(|message| m.report(message))?;
     let reports = m.state::<Reports>();
     Ok(reports.errors + reports.warnings == 0)
 }

@@ -4,7 +4,8 @@ use super::Loading;
 use crate::atom::known;
 use crate::builtins::database::clauses::{clause_parts, referenced};
 use crate::builtins::database::predicates::file_name;
-use crate::diagnostics::Reports;
+use crate::db::{Form, head_of};
+use crate::diagnostics::{ClauseText, Reports};
 use crate::engine::{Builtin, Machine};
 use crate::source::SourceId;
 use crate::syntax::read_term;
@@ -31,19 +32,43 @@ pub(super) const BUILTINS: &[Builtin] = &[
         Ok(m.unify(m.arg(0), &*file)? && m.unify(m.arg(1), line)?)
     }),
     Builtin::new(
+        "$declared_meta(:Goal, -Head)",
+        "Head is the meta_predicate declaration for Goal, defined or not.",
+        |m| {
+            let (module, _, goal) = head_of(&m.heap, m.arg(0), m.context_module())?;
+            let id = m.lookup(module, goal.functor())?.or_else(|| m.db.find(module, goal.functor()));
+            let Some(specifiers) = id.and_then(|id| m.db.pred(id).meta.clone()) else { return Ok(false) };
+            let head = m.heap.new_callable(goal.name, &specifiers);
+            m.unify(m.arg(1), head)
+        },
+    ),
+    Builtin::new(
         "$clause_variable_names(+Reference, -Head, -Body, -Names)",
         "A clause, with the Name=Var pairs of its source.",
         |m| {
             let Some((pred, position)) = referenced(m, m.arg(0))? else { return Ok(false) };
             let [head, body] = clause_parts(m, pred, position);
-            let origin = m.db.pred(pred).clauses.get(position).source.origin;
-            let module = m.db.pred(pred).module;
-            let clause = if body == Cell::TRUE { head } else { m.heap.new_compound(known::NECK, &[head, body]) };
-            let written = origin.and_then(|origin| read_again(m, origin.source, origin.offset, module));
-            let names = written
-                .filter(|&(term, _)| m.heap.is_variant(term, clause) && m.heap.unify(term, clause))
-                .map_or(Cell::NIL, |(_, names)| names);
+            let (clause, module) = (m.db.pred(pred).clauses.get(position).source.clone(), m.db.pred(pred).module);
+            let term = if clause.form == Form::Fact { head } else { m.heap.new_compound(known::NECK, &[head, body]) };
+            let (text, base) = (ClauseText::read(m, &clause, module), m.heap.top());
+            let copy = m.heap.import(&clause.cells);
+            let text = text.filter(|_| m.heap.is_variant(copy, term) && m.heap.unify(copy, term));
+            let names = m.heap.map_to_list(text.iter().flat_map(ClauseText::variables), |heap, (position, name)| {
+                let name = heap.make(name);
+                heap.new_compound(known::UNIFY, &[name, Cell::reference(base + position)])
+            });
             Ok(m.unify(m.arg(1), head)? && m.unify(m.arg(2), body)? && m.unify(m.arg(3), names)?)
+        },
+    ),
+    Builtin::new(
+        "$clause_source(+Reference, -Text)",
+        "Text is a clause as it was written, without its full stop.",
+        |m| {
+            let Some((pred, position)) = referenced(m, m.arg(0))? else { return Ok(false) };
+            let (clause, module) = (m.db.pred(pred).clauses.get(position).source.clone(), m.db.pred(pred).module);
+            let Some(text) = ClauseText::read(m, &clause, module) else { return Ok(false) };
+            let text = m.heap.new_string(text.text(text.span));
+            m.unify(m.arg(1), text)
         },
     ),
 ];

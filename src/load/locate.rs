@@ -24,7 +24,7 @@ pub(super) enum Located {
 }
 
 /// The text of a path written as text or as `a/b/c`.
-pub(super) fn path_text(heap: &Heap, mut path: Cell) -> Result<String> {
+pub fn path_text(heap: &Heap, mut path: Cell) -> Result<String> {
     let mut parts = Vec::new();
     while let Some([folder, last]) = heap.args_of(path, known::SLASH).filter(|_| parts.len() < 256) {
         parts.push(heap.atomic_text(last, "file_path")?.to_string());

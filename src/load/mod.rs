@@ -4,12 +4,12 @@
 
 pub mod check;
 mod context;
-mod help;
 mod locate;
+mod messages;
 mod modules;
 pub mod prelude;
 mod reading;
-pub mod reference;
+mod replace;
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -18,39 +18,50 @@ use std::time::SystemTime;
 use indexmap::IndexMap;
 
 use crate::atom::{Atom, Marks, known};
-use crate::db::Definition;
+use crate::builtins::flags::{flag_is, set_flag};
+use crate::builtins::io::stream::input_stream;
 use crate::db::code::PredId;
 use crate::diagnostics::Reports;
-use crate::engine::{Builtin, Extension, Machine};
+use crate::engine::{Builtin, Extension, Machine, Outcome};
 use crate::error::{Error, Result};
 use crate::source::{self, SourceId, Span};
+use crate::stream::StreamId;
 use crate::term::{Cell, Stored};
 use locate::{Located, locate};
 
-/// A machine with every builtin, and the embedded libraries to draw on.
-pub fn new_machine() -> Machine {
-    let own = [BUILTINS, context::BUILTINS, help::BUILTINS, modules::BUILTINS, reading::BUILTINS].into_iter().flatten();
+pub use locate::path_text;
+
+/// A machine with every builtin up to here and those of `more`, and the embedded libraries to draw on.
+pub fn new_machine(more: &'static [Builtin]) -> Machine {
+    let own =
+        [BUILTINS, context::BUILTINS, messages::BUILTINS, modules::BUILTINS, reading::BUILTINS].into_iter().flatten();
     let explaining = crate::explain::TABLES.iter().copied().flatten();
     Machine::new(
-        crate::builtins::all().chain(explaining).chain(own),
+        crate::builtins::all().chain(explaining).chain(own).chain(more),
         prelude::AUTOLOADER,
         crate::builtins::clpfd::HOOKS,
     )
 }
 
 /// A file, or named text, that has been loaded.
+#[derive(Clone)]
 pub struct LoadedFile {
     /// Its own text first, then those that it includes.
     pub sources: Vec<SourceId>,
     /// The module that it declares.
     pub module: Option<Atom>,
+    /// Where it does so.
+    header: Option<(SourceId, Span)>,
     /// The module that it was loaded into.
     pub context: Atom,
     pub modified: Option<SystemTime>,
     pub loaded: SystemTime,
+    /// Its load ran to the end. One that was stopped is done again when the file is next asked for.
+    is_whole: bool,
 }
 
 /// A place in a text that is being read.
+#[derive(Clone)]
 struct Reading {
     source: SourceId,
     text: Rc<str>,
@@ -58,6 +69,7 @@ struct Reading {
 }
 
 /// One load in progress.
+#[derive(Clone)]
 struct Load {
     /// Its index among the loaded files.
     file: usize,
@@ -65,6 +77,17 @@ struct Load {
     readings: Vec<Reading>,
     outer_module: Atom,
     outer_place: Option<(SourceId, Span)>,
+    /// The style and the flag `optimise` from before, which come back at the end unless the caller said otherwise.
+    outer_settings: Option<(Style, bool)>,
+    /// The terminal that more clauses are read from, and how many lines it has given.
+    terminal: Option<(StreamId, usize)>,
+    /// The name that the caller has chosen for its module.
+    module_name: Option<Atom>,
+    must_be_module: bool,
+    may_redefine_module: bool,
+    gaps: Vec<replace::Gap>,
+    /// The predicates that it has declared dynamic.
+    dynamic: Vec<PredId>,
     conditions: Vec<reading::Condition>,
     /// The predicate of the previous clause.
     last_pred: Option<PredId>,
@@ -73,20 +96,29 @@ struct Load {
     initialization: Vec<(Stored, Option<(SourceId, Span)>)>,
 }
 
-#[derive(Default)]
+/// The warnings that `style_check/1` has turned off.
+#[derive(Clone, Copy, Default)]
+struct Style {
+    allows_singletons: bool,
+    allows_scattered_clauses: bool,
+}
+
+#[derive(Clone, Default)]
 pub struct Loading {
     pub files: IndexMap<PathBuf, LoadedFile>,
     /// The goal of `initialization(Goal, main)`.
     pub main: Option<Stored>,
     loads: Vec<Load>,
-    libraries: Vec<(&'static str, Atom)>,
     /// The places of initialization goals that are about to run.
     places: Vec<Option<(SourceId, Span)>>,
-    allows_singletons: bool,
-    allows_scattered_clauses: bool,
+    style: Style,
 }
 
 impl Extension for Loading {
+    fn saved(&self) -> Option<Box<dyn Extension>> {
+        Some(Box::new(self.clone()))
+    }
+
     fn mark_atoms(&self, marks: &mut Marks) {
         let goals = self.loads.iter().flat_map(|load| &load.initialization).map(|(goal, _)| goal);
         goals.chain(&self.main).for_each(|goal| goal.mark_atoms(marks));
@@ -110,7 +142,7 @@ const BUILTINS: &[Builtin] = &[
     }),
     Builtin::new(
         "$loaded(?Path, -Module, -Context, -State)",
-        "A file was loaded, and is `loading`, `changed` or `current`.",
+        "A file was loaded, and is `loading`, `stopped`, `changed` or `current`.",
         |m| {
             let wanted = m.heap.atom_name(m.arg(0)).map(PathBuf::from);
             let loading = m.state::<Loading>();
@@ -123,6 +155,7 @@ const BUILTINS: &[Builtin] = &[
                 let Some((path, file)) = loading.files.get_index(index) else { return Ok(false) };
                 let state = match modified(path) {
                     _ if loading.loads.iter().any(|load| load.file == index) => "loading",
+                    _ if !file.is_whole => "stopped",
                     Some(time) if Some(time) != file.modified => "changed",
                     _ if has_changed_part => "changed",
                     _ => "current",
@@ -137,27 +170,41 @@ const BUILTINS: &[Builtin] = &[
             })
         },
     ),
-    Builtin::new("$begin_load(+Source, +Module)", "Starts to load file(Path) or text(Name, Text) into Module.", |m| {
-        let module = m.heap.atom(m.arg(1))?;
-        let (key, source) = if let Some([name, text]) = m.heap.args_named(m.arg(0), "text") {
-            let (name, text) = (m.heap.text(name)?, m.heap.text(text)?);
-            let text = source::decode(text.as_bytes()).map_or_else(|_| Rc::from(&*text), Rc::from);
-            (PathBuf::from(&*name), m.sources.add(&name, None, text))
-        } else {
-            let [path] = m.heap.args_named(m.arg(0), "file").ok_or_else(|| m.heap.expected("source", m.arg(0)))?;
-            let path = PathBuf::from(&*m.heap.text(path)?);
-            (path.clone(), read_source(m, path)?)
-        };
-        begin_load(m, key, source, module).map(|()| true)
-    }),
     Builtin::new(
-        "$end_load(-Goals)",
-        "Ends the innermost load. Goals are its initialization goals, as Place-Goal.",
+        "$begin_load(+Source, +Module, +Options)",
+        "Starts to load file(Path), file(Path, Text), text(Name, Text) or terminal(Name, Stream) into Module.",
         |m| {
-            let Some(load) = m.state::<Loading>().loads.pop() else { return Ok(false) };
-            (m.source_module, m.state::<Reports>().loading) = (load.outer_module, load.outer_place);
+            let [wanted, module, options] = m.args();
+            let (module, mut terminal) = (m.heap.atom(module)?, None);
+            let (key, source) = if let Some([name, text]) = m.heap.args_named(wanted, "text") {
+                let (name, text) = (m.heap.text(name)?, m.heap.text(text)?);
+                let text = source::decode(text.as_bytes()).map_or_else(|_| Rc::from(&*text), Rc::from);
+                (PathBuf::from(&*name), m.sources.add(&name, None, text))
+            } else if let Some([name, stream]) = m.heap.args_named(wanted, "terminal") {
+                let name = m.heap.text(name)?;
+                terminal = Some((input_stream(m, stream)?, 0));
+                (PathBuf::from(&*name), m.sources.add(&name, None, "".into()))
+            } else if let Some([path, text]) = m.heap.args_named(wanted, "file") {
+                let (path, text) = (PathBuf::from(&*m.heap.text(path)?), m.heap.text(text)?);
+                (path.clone(), m.sources.add(&shown_name(&path), Some(path), (*text).into()))
+            } else {
+                let [path] = m.heap.args_named(wanted, "file").ok_or_else(|| m.heap.expected("source", wanted))?;
+                let path = PathBuf::from(&*m.heap.text(path)?);
+                (path.clone(), read_source(m, path)?)
+            };
+            begin_load(m, key, source, module, options)?;
+            current(m)?.terminal = terminal;
+            Ok(true)
+        },
+    ),
+    Builtin::new(
+        "$initialization_goals(-Goals)",
+        "The innermost load has read its last term. Goals are its initialization goals, as Place-Goal.",
+        |m| {
+            let load = current(m)?;
+            let (waiting, outer_place) = (std::mem::take(&mut load.initialization), load.outer_place);
             let mut goals = Vec::new();
-            for (goal, place) in load.initialization.into_iter().chain([(m.heap.store(Cell::TRUE), load.outer_place)]) {
+            for (goal, place) in waiting.into_iter().chain([(m.heap.store(Cell::TRUE), outer_place)]) {
                 let places = &mut m.state::<Loading>().places;
                 places.push(place);
                 let pair = [Cell::small(places.len() as i64 - 1), m.load(&goal)];
@@ -167,6 +214,12 @@ const BUILTINS: &[Builtin] = &[
             m.unify(m.arg(0), goals)
         },
     ),
+    Builtin::new("$end_load", "Ends the innermost load.", |m| end_load(m).map(|()| true)),
+    Builtin::new("$set_whole(+Name, +IsWhole)", "Says whether a load has run to its end.", |m| {
+        let (name, is_whole) = (PathBuf::from(&*m.heap.text(m.arg(0))?), m.arg(1) == Cell::TRUE);
+        m.state::<Loading>().files.entry(name).and_modify(|file| file.is_whole = is_whole);
+        Ok(true)
+    }),
     Builtin::new("$at_place(+Place)", "Says which directive messages are about.", |m| {
         let place = m.heap.natural(m.arg(0))?;
         m.state::<Reports>().loading = m.state::<Loading>().places.get(place).copied().flatten();
@@ -182,21 +235,25 @@ const BUILTINS: &[Builtin] = &[
     ),
     Builtin::new("unload_file(+File)", "Removes the clauses that File defined.", |m| {
         if let Ok(Located::File(path)) = locate_argument(m, m.arg(0)) {
-            unload(m, &path);
+            replace::unload(m, &path);
         }
         Ok(true)
     }),
     Builtin::new(
         "style_check(+Change)",
-        "+singleton or -singleton, +discontiguous or -discontiguous: turns a warning on or off.",
+        "+singleton or -singleton, +discontiguous or -discontiguous: turns a warning on or off, to the end of the file.",
         |m| {
             for change in if m.arg(0).is_cons() { m.heap.list(m.arg(0))? } else { vec![m.arg(0)] } {
                 let change = m.heap.compound(change)?;
-                let allows = change.name == known::MINUS;
-                match m.heap.args(change).first().and_then(|&style| m.heap.atom_name(style)) {
-                    _ if !allows && change.name != known::PLUS => {}
-                    Some("singleton") => m.state::<Loading>().allows_singletons = allows,
-                    Some("discontiguous") => m.state::<Loading>().allows_scattered_clauses = allows,
+                let (loading, heap) = m.state_and_heap::<Loading>();
+                let allows = match heap.args(change).first().and_then(|&style| heap.atom_name(style)) {
+                    Some("singleton") => &mut loading.style.allows_singletons,
+                    Some("discontiguous") => &mut loading.style.allows_scattered_clauses,
+                    _ => continue,
+                };
+                match change.name {
+                    known::PLUS | known::MINUS => *allows = change.name == known::MINUS,
+                    _ if *allows => return Ok(false),
                     _ => {}
                 }
             }
@@ -204,6 +261,22 @@ const BUILTINS: &[Builtin] = &[
         },
     ),
 ];
+
+fn current(m: &mut Machine) -> Result<&mut Load> {
+    m.state::<Loading>().loads.last_mut().ok_or_else(|| Error::existence("load", "current"))
+}
+
+/// Offers the message for an error that nothing caught to `message_hook/3`, and says whether that took it.
+pub fn is_taken_by_hook(m: &mut Machine, message: Cell) -> Result<bool> {
+    if !messages::has_message_hook(m) {
+        return Ok(false);
+    }
+    let goal = m.heap.new_named("$offer_error", &[message]);
+    match m.once(goal) {
+        Outcome::Halt(status) => Err(Error::halt(status)),
+        outcome => Ok(matches!(outcome, Outcome::Answer { .. })),
+    }
+}
 
 fn modified(path: &Path) -> Option<SystemTime> {
     path.metadata().ok()?.modified().ok()
@@ -225,10 +298,14 @@ fn locate_argument(m: &mut Machine, spec: Cell) -> Result<Located> {
     locate(&m.heap, spec, loading)
 }
 
-/// Reads a file. Messages call it by its path from the working folder.
-fn read_source(m: &mut Machine, path: PathBuf) -> Result<SourceId> {
+/// Messages call a file by its path from the working folder.
+fn shown_name(path: &Path) -> String {
     let folder = std::env::current_dir().unwrap_or_default();
-    let name = path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().into_owned();
+    path.strip_prefix(folder).unwrap_or(path).to_string_lossy().into_owned()
+}
+
+fn read_source(m: &mut Machine, path: PathBuf) -> Result<SourceId> {
+    let name = shown_name(&path);
     let text = source::read(&path)
         .map_err(|error| Error::permission("load", "source_sink", name.clone()).with_message(error.to_string()))?;
     Ok(m.sources.add(&name, Some(path), text.into()))
@@ -240,25 +317,43 @@ fn reading_of(m: &Machine, source: SourceId) -> Reading {
     Reading { source, text, offset }
 }
 
-fn begin_load(m: &mut Machine, key: PathBuf, source: SourceId, module: Atom) -> Result<()> {
+fn begin_load(m: &mut Machine, key: PathBuf, source: SourceId, module: Atom, options: Cell) -> Result<()> {
     crate::builtins::system::files::refuse_in_sandbox(m, Cell::atom(module))?;
     if m.state::<Loading>().loads.len() == NESTED_LOADS {
         return Err(Error::resource("nested_loads"));
     }
-    unload(m, &key);
+    let options = m.heap.options(options)?;
+    let option = |name: &str| options.iter().find(|option| option.0 == name).map(|option| option.1);
+    let is = |name, default| option(name).map_or(Ok(default), |value| m.heap.boolean(value));
+    let (must_be_module, is_scoped) = (is("must_be_module", false)?, is("scope_settings", true)?);
+    let may_redefine_module = option("redefine_module") == Some(Cell::TRUE);
+    let module_name = option("module").map(|name| m.heap.atom(name)).transpose()?;
+    let settings = (m.state::<Loading>().style, flag_is(m, "optimise", "true"));
+    option("optimise").map_or(Ok(()), |value| set_flag(m, "optimise", value, module))?;
+    module_name.into_iter().for_each(|name| m.heap.atoms.pin(name));
+    let gaps = replace::unload(m, &key);
     m.db.module(&mut m.heap.atoms, module);
     let file = LoadedFile {
         sources: vec![source],
         module: None,
+        header: None,
         context: module,
         modified: modified(&key),
         loaded: SystemTime::now(),
+        is_whole: false,
     };
     let load = Load {
         file: m.state::<Loading>().files.insert_full(key, file).0,
         readings: vec![reading_of(m, source)],
         outer_module: std::mem::replace(&mut m.source_module, module),
         outer_place: m.state::<Reports>().loading,
+        outer_settings: is_scoped.then_some(settings),
+        terminal: None,
+        module_name,
+        must_be_module,
+        may_redefine_module,
+        gaps,
+        dynamic: Vec::new(),
         conditions: Vec::new(),
         last_pred: None,
         is_at_start: true,
@@ -269,27 +364,19 @@ fn begin_load(m: &mut Machine, key: PathBuf, source: SourceId, module: Atom) -> 
     Ok(())
 }
 
-/// Forgets the loads that a halt has left unfinished.
-pub fn abandon_loads(m: &mut Machine) {
-    if let Some(load) = std::mem::take(&mut m.state::<Loading>().loads).first() {
-        (m.source_module, m.state::<Reports>().loading) = (load.outer_module, load.outer_place);
-    }
+fn end_load(m: &mut Machine) -> Result<()> {
+    let Some(load) = m.state::<Loading>().loads.pop() else { return Ok(()) };
+    (m.source_module, m.state::<Reports>().loading) = (load.outer_module, load.outer_place);
+    let sources = m.state::<Loading>().files[load.file].sources.clone();
+    replace::close_gaps(m, &load.gaps, &sources);
+    let Some((style, optimises)) = load.outer_settings else { return Ok(()) };
+    m.state::<Loading>().style = style;
+    set_flag(m, "optimise", Cell::atom(if optimises { known::TRUE } else { known::FALSE }), known::USER)
 }
 
-/// Removes the clauses that an earlier load of a file added.
-fn unload(m: &mut Machine, key: &Path) {
-    let Some(sources) = m.state::<Loading>().files.get(key).map(|file| file.sources.clone()) else { return };
-    m.state::<Reports>().skipped.retain(|skipped| !sources.contains(&skipped.2));
-    let defined =
-        m.db.preds().filter(|(_, pred)| pred.file.is_some() && (pred.multifile || !m.db.is_library(pred.module)));
-    for id in defined.map(|(id, _)| id).collect::<Vec<_>>() {
-        m.erase_clauses(id, |source| source.origin.is_some_and(|origin| sources.contains(&origin.source)));
-        let pred = m.db.pred(id);
-        if pred.file == sources.first().copied() && pred.clauses.count() == 0 && !pred.dynamic && !pred.multifile {
-            let pred = m.db.pred_mut(id);
-            (pred.definition, pred.file, pred.wrapper) = (Definition::None, None, None);
-        }
-    }
+/// Ends the loads that a halt has left unfinished.
+pub fn abandon_loads(m: &mut Machine) {
+    while !m.state::<Loading>().loads.is_empty() && end_load(m).is_ok() {}
 }
 
 fn initialization(m: &mut Machine, when: &str) -> Result<bool> {

@@ -1,11 +1,14 @@
 //! Exports and imports between modules.
 
+use super::Loading;
+use super::messages::tell;
 use crate::atom::Atom;
 use crate::builtins::database::declarations::indicator;
 use crate::builtins::io::operators::declare_operators;
 use crate::db::Definition;
+use crate::diagnostics::{Diagnostic, Reports};
 use crate::engine::{Builtin, Machine};
-use crate::error::Result;
+use crate::error::{Datum, Result};
 use crate::term::Cell;
 
 pub(super) const BUILTINS: &[Builtin] = &[
@@ -20,7 +23,26 @@ pub(super) const BUILTINS: &[Builtin] = &[
     ),
     Builtin::new("import(+Module:Indicator)", "Makes a predicate of another module visible in this one.", |m| {
         let (from, name, arity) = indicator(&m.heap, m.arg(0), m.context_module())?;
-        link(m, from, Cell::functor(name, arity), m.context_module(), name);
+        link(m, from, Cell::functor(name, arity), m.context_module(), name).map(|()| true)
+    }),
+    Builtin::new("$check_exports", "Reports what the module being loaded exports and does not define.", |m| {
+        let file = super::current(m)?.file;
+        let Some(module) = m.state::<Loading>().files[file].module else { return Ok(true) };
+        for export in m.db.module(&mut m.heap.atoms, module).exports.clone() {
+            let is_imported = |id| matches!(m.db.pred(id).definition, Definition::Imported(_));
+            if !m.db.find(module, export).is_some_and(is_imported) && m.lookup(module, export)?.is_none() {
+                let [owner, name] = [module, export.name()].map(|name| m.heap.atoms.name(name));
+                let message =
+                    format!("the module `{owner}` exports `{name}/{}`, and does not define it", export.arity());
+                let term = vec![module.into(), Datum::indicator(export.name(), export.arity())];
+                let place = m.state::<Loading>().files[file].header;
+                tell(
+                    m,
+                    Diagnostic { place, ..Diagnostic::error(message) },
+                    Some(Datum::Compound("undefined_export", term)),
+                )?;
+            }
+        }
         Ok(true)
     }),
     Builtin::new("export(:Indicator)", "Adds a predicate to its module's exports.", |m| {
@@ -46,6 +68,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
             if !defaults.contains(&default) {
                 defaults.insert(if is_first { 0 } else { defaults.len() }, default);
             }
+            m.ops.inherit(module, defaults[0]);
             Ok(true)
         },
     ),
@@ -118,7 +141,7 @@ pub(super) fn import(m: &mut Machine, from: Atom, into: Atom, selection: Option<
             .map(|export| (export, export.name())),
     );
     for (functor, alias) in chosen {
-        link(m, from, functor, into, alias);
+        link(m, from, functor, into, alias)?;
         if reexport {
             add_export(m, into, Cell::functor(alias, functor.arity()));
         }
@@ -134,7 +157,7 @@ pub(super) fn import(m: &mut Machine, from: Atom, into: Atom, selection: Option<
 }
 
 /// A module's own definition wins over an import, and so does an earlier import from the program.
-fn link(m: &mut Machine, from: Atom, functor: Cell, into: Atom, alias: Atom) {
+fn link(m: &mut Machine, from: Atom, functor: Cell, into: Atom, alias: Atom) -> Result<()> {
     let source = m.db.intern(&mut m.heap.atoms, from, functor.name(), functor.arity());
     let target = m.db.intern(&mut m.heap.atoms, into, alias, functor.arity());
     let is_free = match m.db.pred(target).definition {
@@ -151,5 +174,16 @@ fn link(m: &mut Machine, from: Atom, functor: Cell, into: Atom, alias: Atom) {
     };
     if is_free && !std::iter::successors(Some(source), leads_to).any(|id| id == target) {
         m.db.pred_mut(target).definition = Definition::Imported(source);
+    } else if let Definition::Imported(old) = m.db.pred(target).definition
+        && m.db.home(old) != m.db.home(source)
+        && !m.db.is_library(m.db.pred(m.db.home(source)).module)
+    {
+        let [name, from, kept] = [alias, from, m.db.pred(old).module].map(|name| m.heap.atoms.name(name));
+        let shown = format!("{name}/{}", functor.arity());
+        let clash = Diagnostic::error(format!("`{shown}` of `{from}` is not imported, as that of `{kept}` already is"))
+            .help(format!("leave one out with `use_module(File, except([{shown}]))`, or rename it with `as`"));
+        let place = m.state::<Reports>().loading;
+        tell(m, Diagnostic { place, ..clash }, None)?;
     }
+    Ok(())
 }

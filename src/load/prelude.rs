@@ -1,11 +1,11 @@
 //! The libraries embedded in the binary. Each is parsed when it is first needed.
 
-use super::{Loading, modules, reading};
+use super::{modules, reading};
 use crate::atom::{Atom, known};
 use crate::builtins::database::declarations::declare;
 use crate::builtins::io::operators::declare_operators;
 use crate::db::code::PredId;
-use crate::engine::{Autoloader, Export, Machine};
+use crate::engine::{Autoloader, Export, Extension, Machine};
 use crate::error::{Error, Result};
 use crate::term::Cell;
 
@@ -14,6 +14,17 @@ pub struct Library {
     pub name: &'static str,
     pub module: &'static str,
     pub text: &'static str,
+}
+
+/// The libraries that are loaded, with their modules.
+#[derive(Default)]
+struct Loaded(Vec<(&'static str, Atom)>);
+
+impl Extension for Loaded {
+    // A library stays loaded when a sandbox ends.
+    fn saved(&self) -> Option<Box<dyn Extension>> {
+        None
+    }
 }
 
 // Defines `LIBRARIES`, and `EXPORTS`: the start and end of a name in `EXPORT_NAMES`, an arity and a library, sorted.
@@ -63,7 +74,7 @@ pub fn find(name: &str) -> Option<&'static Library> {
 
 /// Loads a library unless it is loaded, and gives its module. No Prolog runs, so this may happen in any call.
 pub fn load(m: &mut Machine, library: &'static Library) -> Result<Atom> {
-    if let Some(&(_, module)) = m.state::<Loading>().libraries.iter().find(|loaded| loaded.0 == library.name) {
+    if let Some(&(_, module)) = m.state::<Loaded>().0.iter().find(|loaded| loaded.0 == library.name) {
         return Ok(module);
     }
     // A program's own module may have the same name.
@@ -71,7 +82,7 @@ pub fn load(m: &mut Machine, library: &'static Library) -> Result<Atom> {
     if m.db.modules.get(&module).is_some_and(|module| module.file.is_some()) {
         module = m.heap.atoms.intern(&format!("library({})", library.name));
     }
-    m.state::<Loading>().libraries.push((library.name, module));
+    m.state::<Loaded>().0.push((library.name, module));
     let source = m.sources.add(&format!("library({})", library.name), None, library.text.into());
     m.db.make_library(&mut m.heap.atoms, module).file = Some(source);
     m.ops.isolate(module);

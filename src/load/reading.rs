@@ -1,34 +1,27 @@
 //! Reads the terms of the innermost load, and adds its clauses to the database.
 
 use super::locate::Located;
-use super::{Load, Loading, locate_argument, modules, read_source, reading_of};
+use super::messages::{self, tell};
+use super::{Loading, Reading, current, locate_argument, modules, read_source, reading_of, replace};
 use crate::atom::{Atom, known};
 use crate::builtins::control::grammar::translate_rule;
-use crate::builtins::database::declarations::define_here;
+use crate::builtins::database::declarations::{define_here, indicator};
+use crate::builtins::database::predicates::file_name;
 use crate::builtins::dicts::notation::expand_clause;
+use crate::builtins::flags::flag_is;
+use crate::builtins::io::read::{Conversions, syntax_error_term};
+use crate::builtins::io::stream::read_clause_text;
 use crate::db::code::PredId;
 use crate::db::{Definition, NewClause, Origin};
 use crate::diagnostics::{Diagnostic, Reports, Severity, lint_clause, syntax_error};
 use crate::engine::{Builtin, Machine};
-use crate::error::{Error, Result};
+use crate::error::{Datum, Error, Result};
 use crate::source::{SourceId, Span};
-use crate::syntax::{Read, read_term, skipped_predicate};
+use crate::syntax::{Lexer, Read, ReadOptions, SyntaxError, TokenKind, read_term, skipped_predicate};
 use crate::term::Cell;
 
 /// After this many syntax errors in one file, the rest are only counted.
 const SYNTAX_ERRORS_SHOWN: usize = 50;
-
-/// Predicates that any file may add to without declaring them multifile.
-const HOOKS: [(&str, usize); 8] = [
-    ("term_expansion", 2),
-    ("term_expansion", 4),
-    ("goal_expansion", 2),
-    ("goal_expansion", 4),
-    ("portray", 1),
-    ("message_hook", 3),
-    ("file_search_path", 2),
-    ("library_directory", 1),
-];
 
 /// The state of one `:- if`.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,9 +35,18 @@ pub(super) enum Condition {
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new(
         "$next_step(-Step)",
-        "Loads clauses up to the next if(Goal), expand(Term), run(Goal) or the end.",
+        "Loads clauses up to the next if(Goal), expand(Term), run(Goal), message for the hook, or the end.",
         |m| {
             let step = next_step(m)?;
+            m.unify(m.arg(0), step)
+        },
+    ),
+    Builtin::new(
+        "$first_step(-Step)",
+        "Step is expand(begin_of_file) if anything expands terms, and else `end`.",
+        |m| {
+            let begin = m.heap.make("begin_of_file");
+            let step = if has_expansions(m) { step(m, "expand", begin) } else { m.heap.make("end") };
             m.unify(m.arg(0), step)
         },
     ),
@@ -57,10 +59,6 @@ pub(super) const BUILTINS: &[Builtin] = &[
         Ok(true)
     }),
 ];
-
-fn current(m: &mut Machine) -> Result<&mut Load> {
-    m.state::<Loading>().loads.last_mut().ok_or_else(|| Error::existence("load", "current"))
-}
 
 /// Whether the program or a library has clauses that rewrite what is loaded.
 fn has_expansions(m: &Machine) -> bool {
@@ -76,12 +74,20 @@ fn has_expansions(m: &Machine) -> bool {
 
 fn next_step(m: &mut Machine) -> Result<Cell> {
     let (top, mut expands) = (m.heap.top(), has_expansions(m));
+    let (converts, optimises) = (Conversions::are_on(m), leaves_out_debugging(m));
     for count in 1usize.. {
         m.heap.truncate(top);
+        if messages::are_waiting(m) {
+            return Ok(m.heap.make("messages"));
+        }
         if count.is_multiple_of(4096) {
             m.poll()?;
         }
-        let Some((source, read)) = read_next(m)? else { break };
+        let (source, read) = match read_next(m, converts)? {
+            Next::Term(source, read) => (source, read),
+            Next::Skipped => continue,
+            Next::End => break,
+        };
         m.state::<Reports>().loading = Some((source, read.span));
         if let Some([directive]) = m.heap.args_of(read.term, known::NECK)
             && let Some(test) = follow_condition(m, directive)?
@@ -96,15 +102,19 @@ fn next_step(m: &mut Machine) -> Result<Cell> {
         }
         // Goals that belong to no rule are an error, which only the lint can explain.
         let is_stray = !expands && m.heap.args_of::<2>(read.term, known::COMMA).is_some();
-        if is_stray || !m.state::<Loading>().allows_singletons {
+        if is_stray || !m.state::<Loading>().style.allows_singletons {
             let severity = if is_stray { Severity::Error } else { Severity::Warning };
             let mut found = lint_clause(&m.heap, &m.sources, source, &read).into_iter();
-            found.try_for_each(|lint| m.report(Diagnostic { severity, ..lint }))?;
+            found.try_for_each(|lint| {
+                let term = lint.message.starts_with("singleton").then(|| singletons_term(m, source, &read));
+                tell(m, Diagnostic { severity, ..lint }, term)
+            })?;
         }
         if is_stray {
             continue;
         }
-        if expands {
+        let mentions = |name| read.span.of(&m.sources.get(source).text).contains(name);
+        if expands || optimises && (mentions("assertion") || mentions("debug")) {
             return Ok(step(m, "expand", read.term));
         }
         let term = if read.has_dots { expand_clause(m, read.term, m.source_module)? } else { read.term };
@@ -121,6 +131,18 @@ fn next_step(m: &mut Machine) -> Result<Cell> {
     Ok(if expands { step(m, "end", end) } else { m.heap.make("end") })
 }
 
+/// Whether the flags ask for the goals of library(debug) to be left out.
+fn leaves_out_debugging(m: &mut Machine) -> bool {
+    flag_is(m, "optimise_debug", "true") || flag_is(m, "optimise", "true") && flag_is(m, "optimise_debug", "default")
+}
+
+fn singletons_term(m: &mut Machine, source: SourceId, read: &Read) -> Datum {
+    let text = m.sources.get(source).text.clone();
+    let names = read.variables.iter().filter(|variable| variable.occurrences == 1).map(|single| single.name.of(&text));
+    let names = m.heap.map_to_list(names.filter(|name| !name.starts_with('_')), |heap, name| heap.make(name));
+    Datum::Compound("singletons", vec![read.term.into(), names.into()])
+}
+
 fn step(m: &mut Machine, name: &str, term: Cell) -> Cell {
     let term = m.heap.qualify(m.source_module, term);
     m.heap.new_named(name, &[term])
@@ -128,46 +150,92 @@ fn step(m: &mut Machine, name: &str, term: Cell) -> Cell {
 
 fn report_here(m: &mut Machine, diagnostic: Diagnostic) -> Result<()> {
     let place = m.state::<Reports>().loading;
-    m.report(Diagnostic { place, ..diagnostic })
+    tell(m, Diagnostic { place, ..diagnostic }, None)
 }
 
-/// The next term that reads without error, from the file or from what it includes.
-fn read_next(m: &mut Machine) -> Result<Option<(SourceId, Read)>> {
-    loop {
-        let options = m.read_options(m.source_module);
-        let load = current(m)?;
-        let is_skipping = load.conditions.last().is_some_and(|&condition| condition != Condition::Taken);
-        let Some(reading) = load.readings.last() else { return Ok(None) };
-        let (source, text, offset) = (reading.source, reading.text.clone(), reading.offset);
-        let result = read_term(&mut m.heap, &m.ops, &text, offset, &options);
-        let readings = &mut current(m)?.readings;
-        let innermost = readings.len() - 1;
-        match result {
-            Ok(Some(read)) if read.term != Cell::atom(known::END_OF_FILE) => {
-                readings[innermost].offset = read.next;
-                return Ok(Some((source, read)));
-            }
-            Ok(_) => drop(readings.pop()),
-            Err(error) => {
-                readings[innermost].offset = error.resume;
-                if is_skipping {
-                    continue;
-                }
-                let load = current(m)?;
-                load.syntax_errors += 1;
-                if load.syntax_errors > SYNTAX_ERRORS_SHOWN {
-                    if load.syntax_errors == SYNTAX_ERRORS_SHOWN + 1 {
-                        let name = &m.sources.get(source).name;
-                        m.report(Diagnostic::error(format!("{name} has more syntax errors, which are not shown")))?;
-                    }
-                    continue;
-                }
-                let skipped = skipped_predicate(&text, &error).map(|(name, arity)| (name, arity, source, error.span));
-                m.state::<Reports>().skipped.extend(skipped);
-                m.report(syntax_error(&m.sources, source, &error))?;
+enum Next {
+    Term(SourceId, Read),
+    /// A clause with a syntax error, or the end of an included file.
+    Skipped,
+    End,
+}
+
+/// The next term of the file, or of what it includes.
+fn read_next(m: &mut Machine, converts: bool) -> Result<Next> {
+    let options = m.read_options(m.source_module);
+    let load = current(m)?;
+    let is_skipping = load.conditions.last().is_some_and(|&condition| condition != Condition::Taken);
+    let Some(Reading { source, text, offset }) = load.readings.last().cloned() else { return read_typed(m) };
+    let converted = if converts { read_converted(m, &text, offset, &options) } else { None };
+    let result =
+        converted.map_or_else(|| read_term(&mut m.heap, &m.ops, &text, offset, &options), |read| Ok(Some(read)));
+    let load = current(m)?;
+    let innermost = load.readings.len() - 1;
+    match result {
+        Ok(Some(read)) if read.term != Cell::atom(known::END_OF_FILE) => {
+            load.readings[innermost].offset = read.next;
+            return Ok(Next::Term(source, read));
+        }
+        Ok(end) => {
+            load.readings.pop();
+            load.terminal = load.terminal.filter(|_| end.is_none() || innermost > 0);
+        }
+        Err(error) => {
+            load.readings[innermost].offset = error.resume;
+            if !is_skipping {
+                report_syntax_error(m, source, &error)?;
             }
         }
     }
+    Ok(Next::Skipped)
+}
+
+/// Waits for one more clause, if the load is from a terminal.
+fn read_typed(m: &mut Machine) -> Result<Next> {
+    let Some((stream, lines)) = current(m)?.terminal else { return Ok(Next::End) };
+    let (clause, _) = read_clause_text(m, stream, m.read_options(m.source_module).dialect)?;
+    if Lexer::new(&clause, 0).next().is_none() {
+        current(m)?.terminal = None;
+        return Ok(Next::End);
+    }
+    let file = current(m)?.file;
+    let first = m.state::<Loading>().files[file].sources[0];
+    let name = m.sources.get(first).name.clone();
+    // The blank lines stand for those typed before, so that lines are numbered right.
+    let source = m.sources.add(&name, None, ("\n".repeat(lines) + &clause).into());
+    m.state::<Loading>().files[file].sources.push(source);
+    let (reading, load) = (reading_of(m, source), current(m)?);
+    load.terminal = Some((stream, lines + clause.matches('\n').count()));
+    load.readings.push(reading);
+    Ok(Next::Skipped)
+}
+
+/// The clause at `offset` after `char_conversion/2`, if it reads. Its variables have no places.
+fn read_converted(m: &mut Machine, text: &str, offset: usize, options: &ReadOptions) -> Option<Read> {
+    let start = Lexer::new(text, offset).next()?.span;
+    let stop = Lexer::new(text, offset).find(|token| token.kind == TokenKind::FullStop)?.span;
+    let converted = Conversions::apply(m, start.to(stop).of(text))?;
+    let read = read_term(&mut m.heap, &m.ops, &converted, 0, options).ok()??;
+    Some(Read { variables: Vec::new(), span: Span { end: stop.start, ..start }, next: stop.end as usize, ..read })
+}
+
+fn report_syntax_error(m: &mut Machine, source: SourceId, error: &SyntaxError) -> Result<()> {
+    let load = current(m)?;
+    load.syntax_errors += 1;
+    if load.syntax_errors > SYNTAX_ERRORS_SHOWN {
+        let is_first_hidden = load.syntax_errors == SYNTAX_ERRORS_SHOWN + 1;
+        let message = format!("{} has more syntax errors, which are not shown", m.sources.get(source).name);
+        return if is_first_hidden { tell(m, Diagnostic::error(message), None) } else { Ok(()) };
+    }
+    let file = m.sources.get(source);
+    let (line, column) = file.line_column(error.span.start);
+    let place = [line, column - 1, error.span.start as usize].map(|number| Datum::from(number as i64));
+    let context = Datum::Compound("file", [file_name(m, source).into()].into_iter().chain(place).collect());
+    let start = Span::new(error.start, error.start);
+    let skipped = skipped_predicate(&file.text, error).map(|(name, arity)| (name, arity, source, start));
+    m.state::<Reports>().skipped.extend(skipped);
+    let message = syntax_error(&m.sources, source, error);
+    tell(m, message, Some(syntax_error_term(error, context)))
 }
 
 /// `None` if the directive is not about conditional compilation. Otherwise the goal to test, if there is one.
@@ -200,7 +268,12 @@ fn follow_condition(m: &mut Machine, directive: Cell) -> Result<Option<Option<Ce
 fn load_term(m: &mut Machine, term: Cell) -> Result<Option<Cell>> {
     let (module, plain) = m.heap.strip_module(term, m.source_module);
     let is_first = std::mem::replace(&mut current(m)?.is_at_start, false);
-    let Some([directive]) = m.heap.args_of(plain, known::NECK).or_else(|| m.heap.args_of(plain, known::QUERY)) else {
+    let directive = m.heap.args_of(plain, known::NECK).or_else(|| m.heap.args_of(plain, known::QUERY));
+    let name = directive.and_then(|[goal]| m.heap.as_compound(goal)).map(|goal| m.heap.atoms.name(goal.name));
+    if !matches!(name, Some("module" | "encoding")) && is_first && current(m)?.must_be_module {
+        return Err(Error::domain("module_header", plain));
+    }
+    let Some([directive]) = directive else {
         return add_program_clause(m, plain, module).map(|()| None);
     };
     let header = m
@@ -219,23 +292,62 @@ fn load_term(m: &mut Machine, term: Cell) -> Result<Option<Cell>> {
         // The encoding was found from the bytes.
         current(m)?.is_at_start = is_first;
     } else {
+        claim_declared(m, directive, module)?;
         let goal = super::check::part_to_run(m, directive, module);
         return Ok(Some(m.heap.qualify(module, goal)));
     }
     Ok(None)
 }
 
-fn start_module(m: &mut Machine, name: Cell, exports: Cell) -> Result<()> {
-    let (file, name) = (current(m)?.file, m.heap.atom(name)?);
+/// Notes the predicates that a `dynamic` directive names. Its errors are left to the directive itself.
+fn claim_declared(m: &mut Machine, directive: Cell, module: Atom) -> Result<()> {
+    let mut pending = vec![(module, directive, false)];
+    // Expansion can make a cyclic directive.
+    for _ in 0..m.heap.top() {
+        let Some((module, item, is_declared)) = pending.pop() else { break };
+        let (module, item) = m.heap.strip_module(item, module);
+        let Some(parts) = m.heap.as_compound(item).filter(|parts| parts.arity > 0) else { continue };
+        match m.heap.atoms.name(parts.name) {
+            "," | "[|]" => pending.extend(m.heap.args(parts).iter().map(|&part| (module, part, is_declared))),
+            "dynamic" | "thread_local" => pending.push((module, m.heap.arg(parts, 0), true)),
+            "as" if is_declared => pending.push((module, m.heap.arg(parts, 0), true)),
+            _ => {
+                if is_declared && let Ok((module, name, arity)) = indicator(&m.heap, item, module) {
+                    let id = m.db.intern(&mut m.heap.atoms, module, name, arity);
+                    replace::claim(m, id)?;
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+fn start_module(m: &mut Machine, written: Cell, exports: Cell) -> Result<()> {
+    let (file, chosen, may_redefine) =
+        current(m).map(|load| (load.file, load.module_name, load.may_redefine_module))?;
+    let own = m.state::<Loading>().files[file].sources[0];
+    let name = match chosen {
+        Some(name) => name,
+        None if written.is_var() => {
+            let stem = std::path::Path::new(&m.sources.get(own).name).file_stem().unwrap_or_default();
+            m.heap.atoms.intern(&stem.to_string_lossy())
+        }
+        None => m.heap.atom(written)?,
+    };
+    let earlier = m.db.modules.get(&name).filter(|module| !module.is_library).and_then(|module| module.file);
+    if let Some(earlier) = earlier.filter(|&earlier| !may_redefine && file_name(m, earlier) != file_name(m, own)) {
+        let message = format!("it is already loaded from {}", m.sources.get(earlier).name);
+        return Err(Error::permission("redefine", "module", name).with_message(message));
+    }
     if m.db.is_library(name) {
         // The library keeps its predicates, and lends the name for the program's own.
         m.db.module(&mut m.heap.atoms, name).defaults = vec![known::USER];
     }
+    let header = m.state::<Reports>().loading;
     let file = &mut m.state::<Loading>().files[file];
-    file.module = Some(name);
-    let source = file.sources[0];
+    (file.module, file.header) = (Some(name), header);
     let module = m.db.module(&mut m.heap.atoms, name);
-    (module.file, module.exports, module.exported_ops) = (Some(source), Vec::new(), Vec::new());
+    (module.file, module.exports, module.exported_ops) = (Some(own), Vec::new(), Vec::new());
     m.source_module = name;
     modules::export_all(m, name, exports)
 }
@@ -285,53 +397,26 @@ fn add_program_clause(m: &mut Machine, term: Cell, module: Atom) -> Result<()> {
         id = m.db.home(id);
     }
     let place = m.state::<Reports>().loading;
+    if let Definition::Imported(_) = m.db.pred(id).definition
+        && let home = m.db.pred(m.db.home(id))
+        && !m.db.is_library(home.module)
+    {
+        let (name, from) = (m.heap.atoms.name(home.name), m.heap.atoms.name(home.module));
+        let message = format!("this hides `{name}/{}`, which was imported from `{from}`", home.arity);
+        let term = Datum::Compound("ignored_weak_import", vec![clause.module.into(), home.indicator()]);
+        tell(m, Diagnostic { place, ..Diagnostic::warning(message) }, Some(term))?;
+    }
     define_here(m, id)?;
-    if current(m)?.last_pred != Some(id) {
-        current(m)?.last_pred = Some(id);
-        start_run_of_clauses(m, id, place)?;
+    let previous = current(m)?.last_pred;
+    if previous != Some(id) {
+        // A helper that an expansion makes does not part the clauses around it.
+        let name = m.heap.atoms.name(m.db.pred(id).name);
+        if !name.starts_with("$expanded") && !name.starts_with("__aux") {
+            current(m)?.last_pred = Some(id);
+        }
+        replace::start_run_of_clauses(m, id, previous)?;
     }
     m.check_database_limit()?;
     let origin = place.map(|(source, span)| Origin { source, offset: span.start });
     m.db.add_clause(&mut m.heap, id, &clause, origin, false).map(drop)
-}
-
-/// A file replaces the predicates of other files, and is expected to keep each of its own together.
-fn start_run_of_clauses(m: &mut Machine, id: PredId, place: Option<(SourceId, Span)>) -> Result<()> {
-    let file = current(m)?.file;
-    let loading = m.state::<Loading>();
-    let (source, allows_scattering) = (loading.files[file].sources[0], loading.allows_scattered_clauses);
-    let pred = m.db.pred(id);
-    let earlier = pred.clauses.positions().next().and_then(|first| pred.clauses.get(first).source.origin);
-    let name = m.heap.atoms.name(pred.name);
-    let is_shared = pred.multifile
-        || pred.module != m.source_module && pred.dynamic
-        || name.starts_with('$')
-        || HOOKS.contains(&(name, pred.arity));
-    if let Some(earlier) = earlier.filter(|_| !is_shared) {
-        let name = format!("{name}/{}", pred.arity);
-        let other = m.sources.get(earlier.source);
-        let first = format!("{}:{}", other.name, other.line(earlier.offset));
-        let warning = if pred.file != Some(source) {
-            m.erase_clauses(id, |_| true);
-            Diagnostic::warning(format!("this replaces the definition of `{name}` at {first}"))
-                .help(format!("to keep both, add `:- multifile {name}.` to each file"))
-        } else if pred.dynamic
-            || pred.discontiguous
-            || allows_scattering
-            || earlier.offset == place.map_or(0, |place| place.1.start)
-        {
-            return Ok(());
-        } else {
-            // Once is enough for each predicate.
-            m.db.pred_mut(id).discontiguous = true;
-            Diagnostic::warning(format!("the clauses of `{name}` are not together"))
-                .note(format!("the first is at {first}"))
-                .help(format!("check the name and the number of arguments, or add `:- discontiguous {name}.`"))
-        };
-        m.report(Diagnostic { place, ..warning })?;
-    }
-    if m.db.pred(id).file != Some(source) {
-        m.db.pred_mut(id).file = Some(source);
-    }
-    Ok(())
 }

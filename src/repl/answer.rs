@@ -3,6 +3,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_width::UnicodeWidthStr;
 
+use crate::atom::known;
+use crate::builtins::flags::flag;
+use crate::builtins::io::write::Request;
 use crate::engine::Machine;
 use crate::error::Result;
 use crate::syntax::{ARGUMENT_PRIORITY, Ops, WriteOptions, is_symbol, write_term};
@@ -72,6 +75,17 @@ impl Answer {
             ..WriteOptions::writeq()
         };
         Self { bindings, residuals: heap.elements(residuals).collect(), options }
+    }
+
+    /// Takes the style that the flag `answer_write_options` asks for.
+    pub fn follow_flag(&mut self, m: &mut Machine) {
+        let Some(Ok(request)) = flag(m, "answer_write_options", known::USER).map(|list| Request::parse(&m.heap, list))
+        else {
+            return;
+        };
+        let WriteOptions { quoted, ignore_ops, lists, spacing, max_depth, string_quote, .. } = request.options;
+        self.options =
+            WriteOptions { quoted, ignore_ops, lists, spacing, max_depth, string_quote, ..self.options.clone() };
     }
 
     /// The name of a variable, or of a part that contains itself.

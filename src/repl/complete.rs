@@ -4,7 +4,7 @@ use std::fs;
 
 use crate::db::{Definition, Pred};
 use crate::engine::Machine;
-use crate::load::reference;
+use crate::help::reference;
 use crate::syntax::{Lexer, SyntaxErrorKind, TokenKind, is_alphanumeric, needs_quotes};
 
 /// Where the word that ends `typed` starts, and what could replace it.

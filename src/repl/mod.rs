@@ -21,7 +21,7 @@ use crate::builtins::io::stream::{read_clause_text, reading};
 use crate::diagnostics::{Diagnostic, syntax_error, uncaught_in};
 use crate::engine::{Machine, Outcome, Query};
 use crate::error::{Datum, Error, Result};
-use crate::explain::Queries;
+use crate::explain::{Queries, earlier};
 use crate::os;
 use crate::source::{SourceId, Span};
 use crate::stream::Streams;
@@ -175,6 +175,11 @@ impl<'m> TopLevel<'m> {
 
     fn solve(&mut self, source: SourceId, read: &Read) -> Result<Verdict> {
         let m = &mut *self.m;
+        let text = m.sources.get(source).text.clone();
+        if let Err(name) = earlier::recall(m, read, &text) {
+            let message = format!("`${0}` has no value, as no earlier answer has bound `{0}`", name.of(&text));
+            return self.complain(Diagnostic::error(message).at(source, name));
+        }
         let prefixed = [known::QUERY, known::NECK].into_iter().find_map(|prefix| m.heap.args_of(read.term, prefix));
         let goal = prefixed.map_or(read.term, |[goal]| goal);
         let goal = if goal == Cell::atom(known::END_OF_FILE) { m.heap.make("halt") } else { goal };
@@ -190,8 +195,7 @@ impl<'m> TopLevel<'m> {
 
         let goal = if read.has_dots { expand_goal(m, goal, m.source_module)? } else { goal };
         let shows_all = flag(m, "toplevel_print_anon", known::USER) != Some(Cell::atom(known::FALSE));
-        let text = &m.sources.get(source).text;
-        let named = read.variables.iter().map(|variable| (variable.name.of(text).to_owned(), variable.cell));
+        let named = read.variables.iter().map(|variable| (variable.name.of(&text).to_owned(), variable.cell));
         let (names, values): (Vec<String>, Vec<Cell>) =
             named.filter(|(name, _)| shows_all || !name.starts_with('_')).unzip();
         let style = m.heap.make(if self.style.is_json { "json" } else { "text" });
@@ -279,9 +283,13 @@ impl<'m> TopLevel<'m> {
         let result = m.heap.arg(m.heap.compound(m.goal_of(query))?, 3);
         let [values, residuals] = m.heap.args_of(result, known::MINUS).ok_or_else(Error::instantiation)?;
         let mut answer = Answer::new(m, names, values, residuals);
+        for (name, value) in answer.bindings.iter().take(names.len()).filter(|binding| !binding.1.is_var()) {
+            earlier::remember(m, name, *value);
+        }
         if self.style.is_json {
             return json::object(&m.heap, &m.ops, &mut answer);
         }
+        answer.follow_flag(m);
         answer.text(&m.heap, &m.ops).or_else(|_| {
             answer.options.max_depth = PARTIAL_DEPTH;
             answer.text(&m.heap, &m.ops)
@@ -304,6 +312,9 @@ impl<'m> TopLevel<'m> {
             self.print("\n")?;
         }
         let diagnostic = uncaught_in(self.m, ball, Some(place));
+        if crate::load::is_taken_by_hook(self.m, term)? {
+            return Ok(Verdict::Raised);
+        }
         self.complain(diagnostic)
     }
 

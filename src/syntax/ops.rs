@@ -1,11 +1,11 @@
 //! Operator tables.
 //!
-//! A module sees its own operators, then those of `user` unless it is isolated, then those of `system`, which holds the
+//! A module sees its own operators, then its parent's if it has one, then those of `user` unless it is isolated, then those of `system`, which holds the
 //! standard ones. A definition with priority 0 hides those further along. The names of operators and of their modules
 //! are pinned, so the atom collector need not know of this table.
 
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::atom::{Atom, Atoms, known};
@@ -121,12 +121,13 @@ type Definitions = SmallVec<[(Atom, Roles); 1]>;
 pub struct Ops {
     by_name: IndexMap<Atom, Definitions, FxBuildHasher>,
     isolated: FxHashSet<Atom>,
+    parents: FxHashMap<Atom, Atom>,
 }
 
 impl Ops {
     pub fn new(atoms: &mut Atoms) -> Self {
         let by_name = IndexMap::with_capacity_and_hasher(112, FxBuildHasher);
-        let mut ops = Self { by_name, isolated: FxHashSet::from_iter([known::SYSTEM]) };
+        let mut ops = Self { by_name, isolated: FxHashSet::from_iter([known::SYSTEM]), parents: FxHashMap::default() };
         for &(priority, kind, names) in STANDARD {
             for name in names.split(' ') {
                 let name = atoms.intern(name);
@@ -139,6 +140,11 @@ impl Ops {
     /// Keeps the operators of `user` from changing how a library is read.
     pub fn isolate(&mut self, module: Atom) {
         self.isolated.insert(module);
+    }
+
+    /// Lets a module see the operators of one that it inherits predicates from.
+    pub fn inherit(&mut self, module: Atom, parent: Atom) {
+        self.parents.insert(module, parent);
     }
 
     pub fn define(&mut self, atoms: &mut Atoms, module: Atom, priority: u16, kind: OpKind, name: Atom) {
@@ -159,6 +165,7 @@ impl Ops {
             definitions.retain(|entry| is_new_library(&entry.0));
             definitions.extend(earlier.by_name.swap_remove(name).into_iter().flatten());
         }
+        self.parents = earlier.parents;
     }
 
     /// How `name` is an operator in `module`.
@@ -173,7 +180,7 @@ impl Ops {
         }
         let user = if self.isolated.contains(&module) { known::SYSTEM } else { known::USER };
         let mut roles = Roles::default();
-        for owner in [known::SYSTEM, user, module] {
+        for owner in [known::SYSTEM, user, self.parents.get(&module).copied().unwrap_or(module), module] {
             for op in definitions.iter().filter(|entry| entry.0 == owner).flat_map(|entry| entry.1.iter()) {
                 roles.set(op.kind, (op.priority > 0).then_some(op));
             }

@@ -29,6 +29,7 @@ pub struct WriteOptions {
     /// With `quoted`, an atom that has a character past this one is quoted even if it need not be.
     pub last_unquoted: char,
     pub escapes: Escapes,
+    pub string_quote: char,
     pub ignore_ops: bool,
     /// Whether `'{}'(X)` is written as `{X}` even when operators are ignored.
     pub brace_terms: bool,
@@ -64,6 +65,7 @@ impl Default for WriteOptions {
             quoted: false,
             last_unquoted: char::MAX,
             escapes: Escapes::Unicode,
+            string_quote: '"',
             ignore_ops: false,
             brace_terms: true,
             lists: ListStyle::Brackets,

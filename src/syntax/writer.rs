@@ -207,7 +207,7 @@ impl<'a> Writer<'a> {
             View::Big(n) => _ = self.token(&n.to_string()),
             View::Ratio(ratio) => _ = self.token(&format_ratio(ratio)),
             View::Float(x) => _ = self.token(&format_float(x)),
-            View::String(text) if self.options.quoted => _ = self.quoted(text, '"'),
+            View::String(text) if self.options.quoted => _ = self.quoted(text, self.options.string_quote),
             View::String(text) => _ = self.token(text),
             View::Handle(kind, id) => self.display('<', format_args!("<{}>({id:#x})", kind.name())),
             View::Compound(compound) => self.compound(cell, compound, slot)?,

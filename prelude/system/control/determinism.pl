@@ -43,4 +43,6 @@ det(Qualified) :-
 not_deterministic(Culprit, Found, Check) :-
     ( var(Culprit) -> ignore('$calling_predicate'(Culprit)) ; true ),
     ( Check-Found == guard-nondet -> Named = guard_in_caller ; Named = Check ),
-    throw(error(determinism_error(Culprit, det, Found, Named), _)).
+    Error = error(determinism_error(Culprit, det, Found, Named), _),
+    current_prolog_flag(determinism_error, Action),
+    ( Action == error -> throw(Error) ; print_message(Action, Error), Found \== fail ).

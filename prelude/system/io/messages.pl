@@ -1,6 +1,9 @@
 % Messages as terms: turning them into lines, offering them to the program's hooks, and printing them.
 
-:- module('$messages', [print_message/2, print_message_lines/3, message_to_string/2, translate_message//1]).
+:- module('$messages',
+          [ print_message/2, print_message_lines/3, message_to_string/2, translate_message//1,
+            '$offer_error'/1, '$offer_held_messages'/0, '$report_unless_hooked'/3, '$print_error'/1, '$warn_unknown'/1
+          ]).
 
 :- multifile prolog:message//1, prolog:error_message//1, user:message_hook/3.
 :- dynamic user:message_hook/3.
@@ -12,15 +15,17 @@ print_message(Kind, Term) :-
     \+ \+ deliver(Kind, Term).
 
 deliver(Kind, Term) :-
-    predicate_property(user:message_hook(_, _, _), number_of_clauses(Count)),
-    Count > 0,
-    translate_message(Term, Lines, []),
-    intercepted(Term, Kind, Lines),
+    taken(Kind, Term),
     !.
 deliver(Kind, _) :-
     hidden(Kind),
     !.
 deliver(Kind, Term) :-
+    print_unhooked(Kind, Term).
+
+'$print_error'(Ball) :- ( subsumes_term(error(_, _), Ball) -> print_unhooked(error, Ball) ; '$report'(error, Ball) ).
+
+print_unhooked(Kind, Term) :-
     (   own_lines(Term, Lines, [])
     ->  show(Kind, Lines)
     ;   counted(Kind),
@@ -29,6 +34,33 @@ deliver(Kind, Term) :-
     ;   translate_message(Term, Lines, []),
         show(Kind, Lines)
     ).
+
+taken(Kind, Term) :-
+    predicate_property(user:message_hook(_, _, _), number_of_clauses(Count)),
+    Count > 0,
+    translate_message(Term, Lines, []),
+    \+ \+ intercepted(Term, Kind, Lines).
+
+% Succeeds if the hook takes the message for an error that nothing has caught.
+'$offer_error'(Term) :- taken(error, Term).
+
+% The hook knows the message as Term, and Report prints it with its place.
+'$report_unless_hooked'(Kind, Term, Report) :- ( taken(Kind, Term) -> true ; call(Report) ).
+
+'$offer_held_messages' :-
+    '$held_message'(Kind, Term, Text),
+    !,
+    (   catch(\+ intercepted(Term, Kind, ['~w'-[Text]]), Ball, ( '$release_message'(true), throw(Ball) ))
+    ->  '$release_message'(true)
+    ;   '$release_message'(false)
+    ),
+    '$offer_held_messages'.
+'$offer_held_messages'.
+
+% Runs in place of a predicate that is not defined, while the flag `unknown` is `warning`.
+'$warn_unknown'(Indicator) :-
+    print_message(warning, error(existence_error(procedure, Indicator), _)),
+    fail.
 
 % A hook that prints the message it was given is not offered it again.
 intercepted(Term, Kind, Lines) :-
@@ -80,6 +112,10 @@ prolog:translate_message(Term, Lines, Tail) :-
 own_lines(Term) --> { var(Term) }, !, { fail }.
 own_lines(Term) --> prolog:message(Term).
 own_lines(error(Formal, _)) --> { nonvar(Formal) }, prolog:error_message(Formal).
+own_lines(goal_failed(_, Goal)) --> ['the goal `~p` failed'-[Goal]].
+own_lines(initialization_failure(Goal, _)) --> own_lines(goal_failed(initialization, Goal)).
+own_lines(initialization_error(_, Error, _)) --> translate_message(Error).
+own_lines(init_goal_failed(Error, _)) --> translate_message(Error).
 own_lines(format(Format, Arguments)) --> [Format-Arguments].
 own_lines(debug(Format, Arguments)) --> [Format-Arguments].
 

@@ -15,6 +15,15 @@
     portrayed(Term, user:[], [], 0, Shown).
 
 % Depth counts down to 1, below which nothing is written. From 0 it never gets there.
+portrayed(Term, _, Options, _, Shown) :-
+    attvar(Term),
+    current_prolog_flag(write_attributes, Default),
+    option(attributes(How), Options, Default),
+    How \== ignore,
+    !,
+    with_output_to(string(Inside), write_attributes(How, Term)),
+    format(string(Text), '~w{~w}', [Term, Inside]),
+    Shown = '$portrayed'(Text).
 portrayed(Term, _, _, _, Shown) :-
     var(Term),
     !,
@@ -49,6 +58,22 @@ elements(List, Hook, Options, Depth, Shown) :-
     ;   portrayed(List, Hook, Options, Depth, Shown)
     ).
 
+write_attributes(dots, _) :- write('...').
+write_attributes(write, Variable) :- get_attrs(Variable, All), format('~w', [All]).
+write_attributes(portray, Variable) :- get_attrs(Variable, All), portray_attributes(All, Variable).
+
+portray_attributes(att(Module, Value, Others), Variable) :-
+    (   Module == freeze
+    ->  format('freeze(~w, ~w)', [Variable, Value])
+    ;   current_predicate(Module:attr_portray_hook/2)
+    ->  ignore(Module:attr_portray_hook(Value, Variable))
+    ;   format('~w = ...', [Module])
+    ),
+    ( Others == [] -> true ; write(', '), portray_attributes(Others, Variable) ).
+
+run_hook(_:(-), _, _) :-
+    !,
+    fail.
 run_hook(_:[], Term, _) :-
     !,
     user:portray(Term).

@@ -7,7 +7,7 @@
 
 '$load_expanded'(Module:Term) :-
     expand_terms(Module, Term, Terms),
-    forall(( member(Expanded, Terms), Expanded \== end_of_file ),
+    forall(( member(Expanded, Terms), Expanded \== end_of_file, Expanded \== begin_of_file ),
            ( '$load_term'(Expanded, Goal), '$run_directive'(Goal) )).
 
 %!  compile_aux_clauses(+Clauses) is det.
@@ -26,7 +26,7 @@ expand_term(Term, Expanded) :-
 expand_terms(Module, Term, Terms) :-
     hook_modules(Module, Modules),
     foldl(expand_all_in, Modules, [Term], Terms0),
-    (   member(Owner, Modules), has_hook(Owner, goal_expansion, _)
+    (   ( member(Owner, Modules), has_hook(Owner, goal_expansion, _) ; leaves_out_debugging )
     ->  maplist(translated, Terms0, Clauses),
         maplist(expand_clause(Module), Clauses, Terms1)
     ;   Terms1 = Terms0
@@ -60,7 +60,15 @@ translated(Term, Clause) :-
     ( nonvar(Term), Term = (_ --> _) -> dcg_translate_rule(Term, Clause) ; Clause = Term ).
 
 expand_clause(Module, (Head :- Body0), Clause) => Clause = (Head :- Body), expand(Module, [], Body0, Body).
+expand_clause(Module, ((Head, Guard0) => Body0), Clause) =>
+    Clause = ((Head, Guard) => Body),
+    expand(Module, [], Guard0, Guard),
+    expand(Module, [], Body0, Body).
 expand_clause(Module, (Head => Body0), Clause) => Clause = (Head => Body), expand(Module, [], Body0, Body).
+expand_clause(Module, (?- Body0), Clause) => Clause = (?- Body), expand(Module, [], Body0, Body).
+expand_clause(_, Module:Clause0, Qualified), atom(Module) =>
+    Qualified = Module:Clause,
+    expand_clause(Module, Clause0, Clause).
 expand_clause(Module, (:- Body0), Clause) => Clause = (:- Body), expand(Module, [], Body0, Body).
 expand_clause(_, Fact, Clause) => Clause = Fact.
 
@@ -80,9 +88,19 @@ expand(Module, Done, Goal, Expanded) :-
         member(Owner, Modules),
         rewrite(Owner, goal_expansion, Goal, Rewritten)
     ->  expand(Module, [Goal|Done], Rewritten, Expanded)
+    ;   debugging_goal(Goal, Plain),
+        leaves_out_debugging,
+        predicate_property(Module:Goal, imported_from(Home)),
+        module_property(Home, class(library))
+    ->  Expanded = Plain
+    ;   Goal = (Either0 ; Or0),
+        \+ is_if_then(Either0)
+    ->  expand(Module, Done, Either0, Either),
+        expand(Module, Done, Or0, Or),
+        ( is_if_then(Either) -> Expanded = ((Either, true) ; Or) ; Expanded = (Either ; Or) )
     ;   Goal = Other:Inner
     ->  ( atom(Other) -> Expanded = Other:Result, expand(Other, Done, Inner, Result) ; Expanded = Goal )
-    ;   predicate_property(Module:Goal, meta_predicate(Head))
+    ;   meta_head(Module, Goal, Head)
     ->  Goal =.. [Name|Arguments0],
         Head =.. [_|Specifiers],
         maplist(expand_argument(Module, Done), Specifiers, Arguments0, Arguments),
@@ -90,8 +108,56 @@ expand(Module, Done, Goal, Expanded) :-
     ;   Expanded = Goal
     ).
 
+meta_head(_, initialization(_), initialization(0)).
+meta_head(Module, Goal, Head) :- '$declared_meta'(Module:Goal, Head).
+meta_head(Module, Goal, Head) :- predicate_property(Module:Goal, meta_predicate(Head)).
+
+is_if_then(Goal) :- nonvar(Goal), ( Goal = (_ -> _) ; Goal = (_ *-> _) ), !.
+
+leaves_out_debugging :-
+    current_prolog_flag(optimise_debug, Wanted),
+    ( Wanted == default -> current_prolog_flag(optimise, true) ; Wanted == true ).
+
+debugging_goal(assertion(_), true).
+debugging_goal(debug(_, _, _), true).
+debugging_goal(debugging(_), fail).
+
 expand_argument(Module, Done, Specifier, Argument, Expanded) :-
-    ( ( Specifier == 0 ; Specifier == (^) ) -> expand(Module, Done, Argument, Expanded) ; Expanded = Argument ).
+    (   Specifier == 0
+    ->  expand(Module, Done, Argument, Expanded)
+    ;   Specifier == (^)
+    ->  expand(Module, Done, Argument, Goal),
+        % The variables that an expansion brings in must not group the answers of bagof/3.
+        term_variables(Argument, Old),
+        term_variables(Old-Goal, All),
+        append(Old, New, All),
+        ( New == [] -> Expanded = Goal ; Expanded = New^Goal )
+    ;   integer(Specifier),
+        expand_closure(Module, Done, Specifier, Argument, Closure)
+    ->  Expanded = Closure
+    ;   Expanded = Argument
+    ).
+
+% A closure whose goal expands becomes a call of a helper predicate. Only a file can be given one.
+expand_closure(Module, Done, Count, Closure, Module:Helper) :-
+    callable(Closure),
+    Closure \= _:_,
+    source_location(_, _),
+    length(Extra, Count),
+    extended(Closure, Extra, Goal),
+    expand(Module, Done, Goal, Body),
+    Body \== Goal,
+    term_variables(Closure, Free),
+    flag('$expansion_helpers', Number, Number + 1),
+    atom_concat('$expanded closure ', Number, Name),
+    Helper =.. [Name|Free],
+    extended(Helper, Extra, Head),
+    compile_aux_clauses([Module:(Head :- Body)]).
+
+extended(Closure, Extra, Goal) :-
+    ( atom(Closure) -> Name-Given = Closure-[] ; compound_name_arguments(Closure, Name, Given) ),
+    append(Given, Extra, Arguments),
+    compound_name_arguments(Goal, Name, Arguments).
 
 %!  expand_term(+Term, ?Layout0, -Expanded, -Layout) is det.
 %   Like expand_term/2. Layout is Layout0 if nothing changed, and is otherwise left unknown.

@@ -52,9 +52,8 @@ pub fn translate_rule(heap: &mut Heap, head: Cell, mut body: Cell, indexable: bo
     }
     let mut goal = goal.map_or_else(|| translate_body(heap, body, start, parsed), Ok)?;
     if let Some(pushback) = pushback {
-        let pushed = terminals(heap, pushback, parsed)?;
-        let unification = heap.new_compound(known::UNIFY, &[end, pushed]);
-        goal = heap.new_compound(known::COMMA, &[goal, unification]);
+        let pushing = translate_body(heap, pushback, end, parsed)?;
+        goal = heap.new_compound(known::COMMA, &[goal, pushing]);
     }
     let (module, plain) = heap.strip_module(head, known::NIL);
     if is_terminals(heap, plain) {

@@ -5,10 +5,10 @@ mod lines;
 mod messages;
 pub mod operators;
 pub mod properties;
-mod read;
+pub mod read;
 mod read_layout;
 pub mod stream;
-mod write;
+pub mod write;
 
 use crate::engine::Builtin;
 

@@ -4,16 +4,14 @@ use indexmap::IndexMap;
 
 use super::read_layout::{Layout, comments};
 use super::stream::{culprit, input_stream, read_clause_text, write_text};
-use super::write::{Request, append_term};
+use super::write::{Request, append_term, ignore_option};
 use crate::atom::known;
 use crate::diagnostics::{Diagnostic, syntax_error};
 use crate::engine::{Builtin, Extension, Machine};
 use crate::error::{Datum, Error, Result};
 use crate::source::Sources;
 use crate::stream::{Position, StreamId, Streams};
-use crate::syntax::{
-    Lexer, Quotes, Read, ReadOptions, SyntaxError, SyntaxErrorKind, Variable, WriteOptions, read_term,
-};
+use crate::syntax::{Lexer, Quotes, Read, ReadOptions, SyntaxError, SyntaxErrorKind, Variable, read_term};
 use crate::term::{Cell, Heap};
 use crate::text::TextKind;
 
@@ -66,7 +64,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     }),
     Builtin::new(
         "char_conversion(+From, +To)",
-        "While the flag char_conversion is true, read/1 and its relatives take From as To outside quotes.",
+        "While the flag char_conversion is true, loading and read/1 take From as To outside quotes.",
         |m| {
             let [from, to] = m.args();
             let (from, to) = (character(&m.heap, from)?, character(&m.heap, to)?);
@@ -90,21 +88,27 @@ fn character(heap: &Heap, cell: Cell) -> Result<char> {
     heap.as_char(cell).ok_or_else(|| heap.expected("character", cell))
 }
 
-#[derive(Default)]
-struct Conversions(IndexMap<char, char>);
+#[derive(Clone, Default)]
+pub struct Conversions(IndexMap<char, char>);
 
-impl Extension for Conversions {}
+impl Extension for Conversions {
+    fn saved(&self) -> Option<Box<dyn Extension>> {
+        Some(Box::new(self.clone()))
+    }
+}
 
 impl Conversions {
     fn convert(&self, c: char) -> char {
         self.0.get(&c).copied().unwrap_or(c)
     }
 
+    pub fn are_on(m: &mut Machine) -> bool {
+        !m.state::<Self>().0.is_empty() && crate::builtins::flags::flag_is(m, "char_conversion", "true")
+    }
+
     /// `text` with its unquoted tokens converted, if conversion is on.
-    fn apply(m: &mut Machine, text: &str) -> Option<String> {
-        if m.state::<Self>().0.is_empty()
-            || crate::builtins::flags::flag(m, "char_conversion", known::USER) != Some(Cell::TRUE)
-        {
+    pub fn apply(m: &mut Machine, text: &str) -> Option<String> {
+        if !Self::are_on(m) {
             return None;
         }
         let conversions = m.state::<Self>();
@@ -130,6 +134,8 @@ enum OnError {
 struct Reading {
     options: ReadOptions,
     on_error: OnError,
+    /// `@(Skeleton, [Variable = Value, ...])` is read as the cyclic term that it stands for.
+    has_cycles: bool,
     /// The options that are filled in once the term has been read.
     results: Vec<(String, Cell)>,
 }
@@ -141,7 +147,7 @@ impl Reading {
         let module = given.iter().find(|(name, _)| name == "module").map(|&(_, module)| heap.atom(module));
         let options = m.read_options(module.unwrap_or(Ok(m.source_module))?);
         let options = ReadOptions { any_dots: true, ..options };
-        let mut reading = Self { options, on_error, results: Vec::new() };
+        let mut reading = Self { options, on_error, has_cycles: false, results: Vec::new() };
         for (name, value) in given {
             let word = || heap.atom(value).map(|word| heap.atoms.name(word));
             let quotes = |domain| Quotes::from_name(word()?).ok_or_else(|| Error::domain(domain, value));
@@ -157,10 +163,18 @@ impl Reading {
                         _ => return Err(Error::domain("syntax_errors", value)),
                     }
                 }
-                _ => {
+                "character_escapes" => reading.options.dialect.character_escapes = heap.boolean(value)?,
+                "var_prefix" => reading.options.dialect.var_prefix = heap.boolean(value)?,
+                "cycles" => reading.has_cycles = heap.boolean(value)?,
+                "dotlists" if heap.boolean(value)? => {
+                    return Err(Error::domain("dotlists", value).with_help("Hopple reads lists only as `[H|T]`"));
+                }
+                "variable_names" | "singletons" | "variables" | "term_position" | "comments" | "subterm_positions"
+                | "quasi_quotations" => {
                     reading.options.positions |= name == "subterm_positions";
                     reading.results.push((name, value));
                 }
+                _ => ignore_option(heap, list, &name)?,
             }
         }
         Ok(reading)
@@ -202,6 +216,14 @@ impl Reading {
         let found = read.map_or(Cell::atom(known::END_OF_FILE), |read| read.term);
         let (first, last) = read.map_or((text.len(), text.len()), |read| (read.span.start as usize, read.next));
         let mut answers = vec![(term, found)];
+        if let Some([skeleton, equations]) = m.heap.args_named(found, "@").filter(|_| self.has_cycles) {
+            answers[0].1 = skeleton;
+            for equation in m.heap.list(equations)? {
+                let sides =
+                    m.heap.args_of(equation, known::UNIFY).ok_or_else(|| m.heap.expected("substitution", equation));
+                answers.push(sides.map(|[variable, value]| (variable, value))?);
+            }
+        }
         for (name, wanted) in &self.results {
             let heap = &mut m.heap;
             let variables = read.map_or(&[][..], |read| &read.variables).iter();
@@ -214,6 +236,7 @@ impl Reading {
                 ("singletons", _) => heap.map_to_list(variables.filter(|v| v.occurrences == 1), binding),
                 ("variables", _) => heap.new_list(heap.variables(found)),
                 ("term_position", _) => heap.make(&super::properties::position_term(advance(start, &text[..first]))),
+                ("quasi_quotations", _) => Cell::NIL,
                 ("comments", _) => comments(heap, &text[..last], start),
                 ("subterm_positions", Some(read)) => Layout::new(text, start, read).build(heap),
                 _ => continue,
@@ -244,12 +267,15 @@ fn exception(text: &str, error: &SyntaxError, stream: Option<StreamId>, position
         Some(stream) => Datum::Compound("stream", vec![culprit(stream), line, column, offset]),
         None => Datum::Compound("string", vec![Datum::String(format!("{text} . ")), offset]),
     };
+    Error::ball(syntax_error_term(error, context)).with_help(describe(text, error).message)
+}
+
+pub fn syntax_error_term(error: &SyntaxError, context: Datum) -> Datum {
     let problem = match error.kind.formal() {
         (name, None) => name.into(),
         (name, Some(c)) => Datum::Compound(name, vec![c.to_string().into()]),
     };
-    let formal = Datum::Compound("syntax_error", vec![problem]);
-    Error::ball(Datum::Compound("error", vec![formal, context])).with_help(describe(text, error).message)
+    Datum::Compound("error", vec![Datum::Compound("syntax_error", vec![problem]), context])
 }
 
 fn from_stream(m: &mut Machine, stream: StreamId, term: Cell, options: Cell, on_error: OnError) -> Result<bool> {
@@ -277,9 +303,14 @@ fn convert(m: &mut Machine, term: Cell, text: Cell, kind: TextKind, options: Cel
     }
     let quoted = m.heap.new_named("quoted", &[Cell::TRUE]);
     let options = m.heap.new_cons(quoted, options);
-    let options: WriteOptions = Request::parse(&m.heap, options)?.options;
+    let request = Request::parse(&m.heap, options)?;
+    if matches!(kind, TextKind::String) && request.hook(m, term).is_some() {
+        let (sink, goal) = (m.heap.new_named("string", &[text]), m.heap.new_named("write_term", &[term, options]));
+        let goal = m.heap.qualify(m.context_module(), goal);
+        return m.run_instead("with_output_to", &[sink, goal]);
+    }
     let mut written = String::new();
-    append_term(m, term, options, &mut written)?;
+    append_term(m, term, request.options, &mut written)?;
     m.reserve(written.len())?;
     let made = m.heap.make_text(kind, &written);
     m.unify(text, made)

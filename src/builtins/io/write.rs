@@ -8,10 +8,11 @@ use rustc_hash::FxHashMap;
 use super::operators::priority;
 use super::stream::{output_stream, stream_term, write_text};
 use crate::atom::known;
+use crate::builtins::flags::{flag, writes_attributes};
 use crate::engine::{Builtin, Machine};
 use crate::error::{Error, Result};
 use crate::stream::StreamId;
-use crate::syntax::{Escapes, ListStyle, WriteOptions, is_variable_name, write_term};
+use crate::syntax::{ARGUMENT_PRIORITY, Escapes, ListStyle, WriteOptions, is_variable_name, write_term};
 use crate::term::{Cell, Heap};
 
 pub(super) const BUILTINS: &[Builtin] = &[
@@ -86,11 +87,17 @@ fn canonical(m: &mut Machine, stream: StreamId, term: Cell) -> Result<bool> {
 }
 
 fn print(m: &mut Machine, stream: StreamId, term: Cell) -> Result<bool> {
-    let options = crate::builtins::flags::flag(m, "print_write_options", known::USER).unwrap_or(Cell::NIL);
+    let options = flag(m, "print_write_options", known::USER).unwrap_or(Cell::NIL);
     with_options(m, stream, term, options)
 }
 
 fn emit(m: &mut Machine, stream: StreamId, term: Cell, options: WriteOptions, ending: &str) -> Result<bool> {
+    if writes_attributes(m) && !m.heap.attributed_variables(term).is_empty() {
+        let settings = [("quoted", options.quoted), ("ignore_ops", options.ignore_ops), ("nl", !ending.is_empty())];
+        let options =
+            m.heap.map_to_list(settings.into_iter().filter(|setting| setting.1), |heap, (name, _)| heap.make(name));
+        return with_options(m, stream, term, options);
+    }
     let mut text = String::with_capacity(64);
     append_term(m, term, options, &mut text)?;
     text.push_str(ending);
@@ -101,13 +108,15 @@ fn emit(m: &mut Machine, stream: StreamId, term: Cell, options: WriteOptions, en
 pub fn append_term(m: &Machine, term: Cell, mut options: WriteOptions, text: &mut String) -> Result<()> {
     // A string may take twice its length while it grows.
     options.max_bytes = m.limits.memory() / 2;
+    if options.quoted && !m.read_options(options.module).dialect.character_escapes {
+        options.escapes = Escapes::None;
+    }
     write_term(&m.heap, &m.ops, term, &options, text)
 }
 
 fn with_options(m: &mut Machine, stream: StreamId, term: Cell, options: Cell) -> Result<bool> {
     let request = Request::parse(&m.heap, options)?;
-    let hook = request.portray_goal.or_else(|| (request.portray && has_portray_clauses(m)).then_some(Cell::NIL));
-    let Some(hook) = hook.filter(|_| !m.heap.is_cyclic(term)) else { return request.write(m, stream, term) };
+    let Some(hook) = request.hook(m, term) else { return request.write(m, stream, term) };
     let hook = m.heap.qualify(m.context_module(), hook);
     let goal = m.heap.new_named("$write_with_hook", &[stream_term(stream), term, hook, options]);
     let goal = m.heap.qualify(known::SYSTEM, goal);
@@ -145,6 +154,14 @@ pub struct Request {
     portray: bool,
     portray_goal: Option<Cell>,
     max_length: Option<usize>,
+    /// Whether the attributes of variables are written, if the options say.
+    attributes: Option<bool>,
+}
+
+/// An option that is not known is ignored, as in SWI-Prolog, unless it is a bare atom.
+pub(super) fn ignore_option(heap: &Heap, list: Cell, name: &str) -> Result<()> {
+    let bare = heap.elements(list).find(|&option| heap.atom_name(option) == Some(name));
+    bare.map_or(Ok(()), |option| Err(Error::wrong_type("option", option)))
 }
 
 impl Request {
@@ -167,6 +184,16 @@ impl Request {
                 "quote_non_ascii" if flag()? => options.last_unquoted = '\x7f',
                 "dotlists" if flag()? => options.lists = ListStyle::Dots,
                 "no_lists" if flag()? => options.lists = ListStyle::Compounds,
+                "character_escapes_unicode" => {}
+                "attributes" => match heap.atoms.name(heap.atom(value)?) {
+                    how @ ("ignore" | "dots" | "write" | "portray") => request.attributes = Some(how != "ignore"),
+                    _ => return Err(Error::domain("write_option", value)),
+                },
+                "back_quotes" => match heap.atoms.name(heap.atom(value)?) {
+                    "string" => options.string_quote = '`',
+                    "codes" | "chars" | "symbol_char" => {}
+                    _ => return Err(Error::domain("back_quotes", value)),
+                },
                 "max_depth" => options.max_depth = usize::try_from(heap.clamped_int(value)?).unwrap_or(1),
                 "priority" => options.priority = priority(heap, value)?,
                 "module" => options.module = heap.atom(value)?,
@@ -182,14 +209,24 @@ impl Request {
                 "portray" | "portrayed" => request.portray = flag()?,
                 "portray_goal" => request.portray_goal = Some(heap.callable(value).map(|_| value)?),
                 "max_length" => request.max_length = Some(heap.natural(value)?),
-                _ => {}
+                _ => ignore_option(heap, list, &name)?,
             }
         }
+        options.operand = options.partial && options.priority < ARGUMENT_PRIORITY;
         options.numbervars = numbervars.unwrap_or(request.portray);
         if !has_escapes {
             options.escapes = Escapes::None;
         }
         Ok(request)
+    }
+
+    /// The goal that writes parts of `term`, if any may: `[]` for portray/1, and `-` if only attributes need Prolog.
+    pub(super) fn hook(&self, m: &mut Machine, term: Cell) -> Option<Cell> {
+        let attributes = self.attributes.unwrap_or_else(|| writes_attributes(m));
+        let portray = || (self.portray && has_portray_clauses(m)).then_some(Cell::NIL);
+        let only_attributes = || attributes && !m.heap.attributed_variables(term).is_empty();
+        let hook = self.portray_goal.or_else(portray).or_else(|| only_attributes().then_some(Cell::atom(known::MINUS)));
+        hook.filter(|_| !m.heap.is_cyclic(term))
     }
 
     fn write(self, m: &mut Machine, stream: StreamId, term: Cell) -> Result<bool> {

@@ -2,9 +2,9 @@
 //!
 //! Help, completion and the printed reference all read this. It loads no library.
 
-use super::prelude::{LIBRARIES, Library};
 use crate::arith::Function;
 use crate::engine::Machine;
+use crate::load::prelude::{LIBRARIES, Library};
 use crate::syntax::{Lexer, TokenKind};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -121,8 +121,9 @@ fn head_of(signature: &str) -> Option<(String, usize, bool)> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{new_machine, prelude};
     use super::*;
+    use crate::help::new_machine;
+    use crate::load::prelude;
 
     #[test]
     fn every_export_of_every_library_is_described() {

@@ -1,13 +1,17 @@
 //! help/1 and apropos/1.
 
+pub mod reference;
+
 use std::fmt::Write;
 
-use super::reference::{self, Entry, Home};
 use crate::atom::known;
 use crate::builtins::io::stream::write_text;
+use crate::diagnostics::nearest;
 use crate::engine::{Builtin, Machine};
 use crate::error::{Datum, Result};
+use crate::load::path_text;
 use crate::term::Cell;
+use reference::{Entry, Home};
 
 const WIDTH: usize = 78;
 
@@ -27,7 +31,12 @@ After an answer, `;` asks for the next, Enter stops, and `h` lists the keys.
 Tab completes names, Ctrl-R searches earlier queries, Ctrl-C stops a query.
 ";
 
-pub(super) const BUILTINS: &[Builtin] = &[
+/// A machine with every builtin. Help describes all the others, so it is the last to be added.
+pub fn new_machine() -> Machine {
+    crate::load::new_machine(BUILTINS)
+}
+
+const BUILTINS: &[Builtin] = &[
     Builtin::new("help", "Shows the way around the top level.", |m| print(m, OVERVIEW)).in_library("help"),
     Builtin::new("help(+Topic)", "Describes Name, Name/Arity or library(Name).", |m| {
         let text = help(m, m.heap.strip_module(m.arg(0), known::USER).1)?;
@@ -67,7 +76,7 @@ fn print(m: &mut Machine, text: &str) -> Result<bool> {
 
 fn help(m: &Machine, topic: Cell) -> Result<String> {
     let heap = &m.heap;
-    let library = heap.args_named(topic, "library").map(|[name]| super::locate::path_text(heap, name)).transpose()?;
+    let library = heap.args_named(topic, "library").map(|[name]| path_text(heap, name)).transpose()?;
     let (name, arity) = if let Some(name) = &library {
         (name.clone(), None)
     } else if let Some([name, arity]) = heap.args_of(topic, known::SLASH).filter(|[_, arity]| !arity.is_atom()) {
@@ -77,7 +86,7 @@ fn help(m: &Machine, topic: Cell) -> Result<String> {
     } else if let Some(goal) = heap.as_compound(topic).filter(|goal| goal.name != known::SLASH) {
         (heap.atoms.name(goal.name).to_owned(), Some(goal.arity as i64))
     } else {
-        (super::locate::path_text(heap, topic)?, None)
+        (path_text(heap, topic)?, None)
     };
 
     let entries = reference::entries(m);
@@ -97,9 +106,8 @@ fn help(m: &Machine, topic: Cell) -> Result<String> {
         parts.push(format!("Your program defines `{name}`: `listing({name}).` shows it.\n"));
     }
     if parts.is_empty() {
-        let near = entries.iter().map(|entry| (strsim::damerau_levenshtein(&entry.name, &name), &entry.name)).min();
-        let hint =
-            near.filter(|near| near.0 <= 2).map(|near| format!(" Did you mean `{}`?", near.1)).unwrap_or_default();
+        let near = nearest(&name, entries.iter(), |entry| &entry.name);
+        let hint = near.map(|near| format!(" Did you mean `{}`?", near.name)).unwrap_or_default();
         parts.push(format!("Nothing is called `{name}`.{hint} `apropos({name}).` searches the descriptions.\n"));
     }
     Ok(parts.join("\n"))
