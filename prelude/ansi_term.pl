@@ -13,21 +13,13 @@ ansi_format(Style, Format, Arguments) :-
 %!  ansi_format(+Stream, +Style, +Format, :Arguments) is det.
 %   Like ansi_format/3, on Stream.
 ansi_format(Stream, Style, Format, Module:Arguments) :-
-    (   shows_colour(Stream)
+    (   '$shows_colour'(Stream)
     ->  phrase(style(Style), Codes),
         atomic_list_concat(Codes, ;, Sequence),
         Module:format(string(Text), Format, Arguments),
         format(Stream, '\e[~wm~s\e[0m', [Sequence, Text]),
         flush_output(Stream)
     ;   Module:format(Stream, Format, Arguments)
-    ).
-
-shows_colour(Stream) :-
-    stream_property(Stream, tty(true)),
-    (   current_prolog_flag(color_term, Wanted)
-    ->  Wanted == true
-    ;   \+ ( getenv('NO_COLOR', Value), Value \== '' ),
-        \+ getenv('TERM', dumb)
     ).
 
 style(Style) --> { var(Style), !, instantiation_error(Style) }.

@@ -43,53 +43,21 @@ base64_encoded(Bytes, Options) -->
     { option(charset(Charset), Options, classic),
       must_be(oneof([classic, url]), Charset),
       option(padding(Padded), Options, true) },
-    ( { nonvar(Bytes) } -> encoded(Bytes, Charset, Padded) ; decoded(Bytes, Charset, Padded) ).
-
-encoded([], _, _) --> [].
-encoded([A|Bytes], Charset, Padded) -->
-    (   { Bytes = [B, C|Rest] }
-    ->  digits(4, A<<16 + B<<8 + C, Charset),
-        encoded(Rest, Charset, Padded)
-    ;   { Bytes = [B] }
-    ->  digits(3, A<<10 + B<<2, Charset),
-        padding(Padded, `=`)
-    ;   digits(2, A<<4, Charset),
-        padding(Padded, `==`)
+    (   { nonvar(Bytes) }
+    ->  { '$base64'(Bytes, Codes, Charset, Padded) },
+        verbatim(Codes)
+    ;   up_to_padding(Codes),
+        { '$base64'(Bytes, Codes, Charset, Padded) }
     ).
 
-digits(0, _, _) --> !.
-digits(Count, Bits, Charset) -->
-    { Left is Count - 1, Value is Bits >> (6*Left) /\ 63, alphabet(Charset, Alphabet),
-      sub_atom(Alphabet, Value, 1, _, Char), char_code(Char, Code) },
-    [Code],
-    digits(Left, Bits, Charset).
+verbatim(Codes, List, Rest) :-
+    append(Codes, Rest, List).
 
-padding(Padded, Signs, Codes, Rest) :-
-    ( Padded == true -> append(Signs, Rest, Codes) ; Codes = Rest ).
-
-decoded(Bytes, Charset, Padded) -->
-    (   digit(Charset, P), digit(Charset, Q)
-    ->  { A is P<<2 + Q>>4, Bytes = [A|Second] },
-        (   digit(Charset, R)
-        ->  { B is (Q /\ 15)<<4 + R>>2, Second = [B|Third] },
-            (   digit(Charset, S)
-            ->  { C is (R /\ 3)<<6 + S, Third = [C|Rest] },
-                decoded(Rest, Charset, Padded)
-            ;   { Third = [] },
-                padding(Padded, `=`)
-            )
-        ;   { Second = [] },
-            padding(Padded, `==`)
-        )
-    ;   { Bytes = [] }
+up_to_padding(Codes) -->
+    (   "="
+    ->  ( "=" -> { Codes = `==` } ; { Codes = `=` } )
+    ;   [Code]
+    ->  { Codes = [Code|More] },
+        up_to_padding(More)
+    ;   { Codes = [] }
     ).
-
-digit(Charset, Value) -->
-    [Code],
-    { Code \== 0'=,
-      char_code(Char, Code),
-      alphabet(Charset, Alphabet),
-      ( sub_atom(Alphabet, Value, 1, _, Char) -> true ; syntax_error(base64_char(_, Code)) ) }.
-
-alphabet(classic, 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/').
-alphabet(url, 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_').

@@ -9,34 +9,11 @@
 %   Hex is the digest of Text. Options are algorithm(md5, sha1, sha224, sha256, sha384 or sha512), encoding(E), hmac(Key).
 crypto_data_hash(Text, Hex, Options) :-
     algorithm(Options, Algorithm),
-    (   option(hmac(Key), Options)
-    ->  '$encoded_bytes'(Text, Options, Bytes),
-        hmac(Algorithm, Key, Bytes, Hex)
-    ;   '$digest'(Algorithm, Text, Options, Hex)
-    ).
+    '$digest'(Algorithm, Text, Options, Hex).
 
 algorithm(Options, Algorithm) :-
     option(algorithm(Algorithm), Options, _),
     ( var(Algorithm) -> Algorithm = sha256 ; true ).
-
-% RFC 2104.
-hmac(Algorithm, Key, Bytes, Hex) :-
-    ( memberchk(Algorithm, [sha384, sha512]) -> Size = 128 ; Size = 64 ),
-    '$encoded_bytes'(Key, [], Given),
-    length(Given, Length),
-    ( Length > Size -> '$digest_bytes'(Algorithm, Key, [], Short) ; Short = Given ),
-    masked_key(Size, Short, 0x36, Inner, Bytes),
-    '$digest_bytes'(Algorithm, Inner, [encoding(octet)], Digest),
-    masked_key(Size, Short, 0x5c, Outer, Digest),
-    '$digest'(Algorithm, Outer, [encoding(octet)], Hex).
-
-masked_key(0, _, _) --> !.
-masked_key(Size, Key, Mask) -->
-    { ( Key = [Byte|Rest] -> Masked is Byte xor Mask ; Masked = Mask, Rest = [] ),
-      Left is Size - 1
-    },
-    [Masked],
-    masked_key(Left, Rest, Mask).
 
 %!  crypto_file_hash(+File, -Hex, +Options) is det.
 %   Like crypto_data_hash/3, with each byte of File as a character. Give encoding(octet) to hash the bytes.

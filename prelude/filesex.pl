@@ -59,7 +59,11 @@ route(Parents, Parts, Steps) :-
 %!  directory_member(+Directory, -Path, +Options) is nondet.
 %   Path is in Directory, by recursive(Bool), extensions(Es), matches(Glob), exclude(Glob), hidden(Bool) and file_type(T).
 directory_member(Directory, Path, Options) :-
-    entry(Directory, Name, Entry),
+    option(file_errors(Reaction), Options, warning),
+    must_be(oneof([fail, warning, error]), Reaction),
+    catch(directory_files(Directory, ['.', '..'|Names]), error(Formal, Context), unlisted(Reaction, error(Formal, Context))),
+    member(Name, Names),
+    directory_file_path(Directory, Name, Entry),
     \+ ( option(hidden(false), Options), sub_atom(Name, 0, 1, _, '.') ),
     (   Path = Entry,
         forall(member(Option, Options), passes(Option, Name, Entry))
@@ -70,17 +74,22 @@ directory_member(Directory, Path, Options) :-
         directory_member(Entry, Path, Options)
     ).
 
+unlisted(error, Error) :- throw(Error).
+unlisted(warning, Error) :- print_message(warning, Error), fail.
+
 entry(Directory, Name, Path) :-
     directory_files(Directory, ['.', '..'|Names]),
     member(Name, Names),
     directory_file_path(Directory, Name, Path).
 
-passes(extensions(Extensions), Name, _) => file_name_extension(_, Extension, Name), memberchk(Extension, Extensions).
+passes(Key = Value, Name, Path) => Option =.. [Key, Value], passes(Option, Name, Path).
+passes(extensions(Extensions), Name, _) => once(( member(Extension, Extensions), file_name_extension(_, Extension, Name) )).
 passes(matches(Pattern), Name, _) => wildcard_match(Pattern, Name).
 passes(exclude(Pattern), Name, _) => \+ wildcard_match(Pattern, Name).
 passes(access(Mode), _, Path) => access_file(Path, Mode).
 passes(file_type(directory), _, Path) => exists_directory(Path).
-passes(file_type(prolog), Name, Path) => passes(extensions([pl, prolog]), Name, Path).
+passes(file_type(Type), Name, Path), memberchk(Type, [prolog, source]) => passes(extensions([pl, prolog]), Name, Path).
+passes(file_type(Type), _, Path) => must_be(oneof([regular]), Type), exists_file(Path).
 passes(_, _, _) => true.
 
 % A link to a directory above it would be walked for ever.
@@ -198,13 +207,15 @@ letter_bits(Letters, Values, Bits) :-
 %!  set_time_file(+File, -Old, +New) is det.
 %   Gets and sets the times of File: lists of modified(Stamp) and access(Stamp), where a new stamp may be `now`.
 set_time_file(File, Old, New) :-
-    '$file_times'(File, Accessed, Modified),
-    Times = [access(Accessed), modified(Modified), changed(Modified)],
+    '$file_times'(File, Accessed, Modified, Changed),
+    Times = [access(Accessed), modified(Modified), changed(Changed)],
     (   var(Old)
     ->  Old = Times
     ;   subset(Old, Times)
     ),
-    (   New == []
+    (   memberchk(changed(_), New)
+    ->  permission_error(set, ctime, File)
+    ;   New == []
     ->  true
     ;   option(access(Access), New, Accessed),
         option(modified(Modify), New, Modified),

@@ -5,8 +5,9 @@
 :- meta_predicate argv_options(:, -, -), argv_options(:, -, -, +), argv_usage(:).
 
 %!  main is det.
-%   Calls the program's main/1 with the list of the command line's arguments.
+%   Calls the program's main/1 with the list of the command line's arguments. Ctrl-C then halts with status 1.
 main :-
+    '$halt_on_interrupt',
     current_prolog_flag(argv, Arguments),
     (   current_predicate(user:main/1)
     ->  Module = user
@@ -73,9 +74,10 @@ word_options(Word, Style, Words, Rest, [Option|More], More) :-
         bare_option(Style, Flag, Words, Rest, Option)
     ).
 word_options(Word, Style, Words, Rest, Options, More) :-
-    Style = typed(_),
+    Style = typed(Module),
     atom_chars(Word, [-, Letter|Letters]),
-    \+ char_type(Letter, digit),
+    % Unless a digit is an option, this is a negative number.
+    ( char_type(Letter, digit) -> once(Module:opt_type(Letter, _, _)) ; true ),
     letter_options([Letter|Letters], Style, Words, Rest, Options, More).
 
 flag_name(Spelt, Flag) :-
@@ -137,8 +139,8 @@ valued_option(typed(Module), Flag, Text, Option) :-
     ).
 
 value((One|Other), Text, Value) :- ( value(One, Text, Value) ; value(Other, Text, Value) ).
-value(boolean, Text, true) :- memberchk(Text, [true, 'True', 'TRUE', on, yes, y, '1']).
-value(boolean, Text, false) :- memberchk(Text, [false, 'False', 'FALSE', off, no, n, '0']).
+value(boolean, Text, true) :- memberchk(Text, [true, 'True', 'TRUE', on, 'On', yes, y, '1']).
+value(boolean, Text, false) :- memberchk(Text, [false, 'False', 'FALSE', off, 'Off', no, n, '0']).
 value(boolean(_), Text, Value) :- value(boolean, Text, Value).
 value(number, Text, Value) :- atom_number(Text, Value).
 value(integer, Text, Value) :- atom_number(Text, Value), integer(Value).
@@ -154,10 +156,12 @@ value(oneof(Values), Text, Text) :- memberchk(Text, Values).
 value(string, Text, Value) :- atom_string(Text, Value).
 value(file, Text, Text).
 value(file(Access), Text, Text) :- ( Text == (-) -> true ; access_file(Text, Access) ).
-value(directory, Text, Text).
-value(directory(Access), Text, Text) :- access_file(Text, Access).
+value(directory, Text, Text) :- exists_directory(Text).
+value(directory(Access), Text, Text) :- \+ exists_file(Text), access_file(Text, Access).
 value(term, Text, Value) :- term_to_atom(Value, Text).
-value(term(Options), Text, Value) :- term_string(Value, Text, Options).
+value(term(Options), Text, Value) :-
+    term_string(Term, Text, Options),
+    ( option(variable_names(Names), Options) -> Value = Term-Names ; Value = Term ).
 
 option_error(Problem) :-
     throw(error(opt_error(Problem), _)).
@@ -192,7 +196,18 @@ argv_usage(Module:_) :-
 
 help_text(Module, Key, Text) :-
     defines(Module, opt_help(_, _)),
-    once(Module:opt_help(Key, Text)).
+    once(Module:opt_help(Key, Help)),
+    (   is_list(Help)
+    ->  with_output_to(string(Text), maplist(write_element, Help))
+    ;   Text = Help
+    ).
+
+write_element(nl) => nl.
+write_element(ansi(_, Format, Arguments)) => format(Format, Arguments).
+write_element(Format-Arguments) => format(Format, Arguments).
+write_element(url(_, Label)) => write(Label).
+write_element(url(Place)) => write(Place).
+write_element(Format) => format(Format).
 
 option_usage(Module, Name) :-
     findall(Text, ( Module:opt_type(Flag, Name, _), flag_text(Flag, Text) ), Texts),

@@ -37,6 +37,11 @@ check_spec(Settings, Spec) :-
     ;   option(allow_empty_flag_spec(false), Settings),
         \+ flag_of(Spec, _, _)
     ->  domain_error(option_with_flags, Spec)
+    ;   option(type(Type), Spec),
+        memberchk(Type, [integer, float, boolean, atom]),
+        option(default(Default), Spec),
+        nonvar(Default)
+    ->  must_be(Type, Default)
     ;   true
     ).
 

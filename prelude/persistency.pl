@@ -1,6 +1,7 @@
 % Dynamic predicates whose changes are written to a journal, a file that restores them in a later run.
 %
 % The journal has the format of SWI-Prolog: created(Time), then assert/1, asserta/1, retract/1 and retractall/2 terms.
+% Each is one line, so a last line with no end is a write that was cut short. It is skipped, and the next write replaces it.
 
 :- module(persistency,
           [ (persistent)/1, current_persistent_predicate/1, db_attach/2, db_attached/1, db_detach/0, db_sync/1,
@@ -45,29 +46,77 @@ field_type(Field, Type) :-
 change(assert, Module, Fact, Types) :- add(assert, Module, Fact, Types).
 change(asserta, Module, Fact, Types) :- add(asserta, Module, Fact, Types).
 change(retract, Module, Fact, _) :-
-    retract(Module:Fact),
-    note(Module, retract(Fact)).
+    Module:Fact,
+    % It may have gone since the search began.
+    \+ \+ Module:Fact,
+    commit(Module, retract(Fact)).
 change(retractall, Module, Fact, _) :-
-    aggregate_all(count, retract(Module:Fact), Count),
-    ( Count =:= 0 -> true ; note(Module, retractall(Fact, Count)) ).
+    aggregate_all(count, Module:Fact, Count),
+    ( Count =:= 0 -> true ; commit(Module, retractall(Fact, Count)) ).
 
 add(Action, Module, Fact, Types) :-
     Fact =.. [_|Arguments],
     maplist(must_be, Types, Arguments),
+    must_be(acyclic, Fact),
     Entry =.. [Action, Fact],
-    note(Module, Entry),
-    replay(Entry, Module).
+    commit(Module, Entry).
 
-note(Module, Entry) :-
+% Writes Entry and makes its change, or does neither.
+commit(Module, Entry) :-
     ( attached(Module, File) -> true ; existence_error(db_file, Module) ),
-    ( exists_file(File) -> write_entries(File, append, [Entry]) ; start_journal(File, [Entry]) ).
+    ( exists_file(File) -> mend(Module, File) ; true ),
+    ( exists_file(File), \+ size_file(File, 0) -> Entries = [Entry] ; get_time(Now), Entries = [created(Now), Entry] ),
+    with_output_to(string(Text), maplist(write_entry(current_output), Entries)),
+    with_journal(File, append, Out, uninterrupted(( write(Out, Text), flush_output(Out), \+ \+ replay(Entry, Module) ))).
 
-start_journal(File, Entries) :-
-    get_time(Now),
-    write_entries(File, write, [created(Now)|Entries]).
+% Interrupts and limits wait for a setup.
+uninterrupted(Goal) :-
+    setup_call_cleanup(Goal, true, true).
 
-write_entries(File, Mode, Entries) :-
-    setup_call_cleanup(open(File, Mode, Out), forall(member(Entry, Entries), format(Out, "~k.~n", [Entry])), close(Out)).
+with_journal(File, Mode, Stream, Goal) :-
+    setup_call_cleanup(open(File, Mode, Stream, [encoding(utf8)]), once(Goal), close(Stream)).
+
+write_entry(Stream, Entry) :-
+    format(Stream, "~k.~n", [Entry]).
+
+% Makes the journal end with a whole line.
+mend(Module, File) :-
+    (   ( size_file(File, 0) ; with_journal(File, read, In, ( seek(In, -1, eof, _), get_char(In, '\n') )) )
+    ->  true
+    ;   with_journal(File, read, In, entries(In, Module, _, End)),
+        with_journal(File, update, Out, cut_at(End, Out))
+    ).
+
+cut_at(torn(Byte), Out) :-
+    seek(Out, Byte, bof, _),
+    set_end_of_stream(Out),
+    ( Byte =:= 0 -> true ; nl(Out) ).
+cut_at(whole, Out) :-
+    seek(Out, 0, eof, _),
+    nl(Out).
+
+% End is `whole`, or torn(Byte) if what follows Byte was cut short.
+entries(In, Module, Entries, End) :-
+    byte_count(In, Byte),
+    line_count(In, Line),
+    (   catch(read_entry(In, Module, Entry), error(syntax_error(_), _), fail)
+    ->  (   Entry == end_of_file
+        ->  Entries = [], End = whole
+        ;   Entries = [Entry|More],
+            entries(In, Module, More, End)
+        )
+    ;   Start = '$stream_position'(Byte, Line, 0, Byte),
+        set_stream_position(In, Start),
+        (   read_string(In, "\n", " \t\r\n", -1, _)
+        ->  Entries = [], End = torn(Byte)
+        ;   % The line is whole, so its error is raised after all.
+            set_stream_position(In, Start),
+            read_entry(In, Module, _)
+        )
+    ).
+
+read_entry(In, Module, Entry) :-
+    read_term(In, Entry, [module(Module), double_quotes(string)]).
 
 replay(created(_), _).
 replay(assert(Fact), Module) :- assertz(Module:Fact).
@@ -85,7 +134,9 @@ current_persistent_predicate(Module:Name/Arity) :-
 
 %!  db_attach(:File, +Options) is det.
 %   Makes File the journal of the module's persistent predicates, and loads it. Each change is written at once.
-db_attach(Module:File, _) :-
+db_attach(Module:File, Options) :-
+    option(sync(Sync), Options, flush),
+    must_be(oneof([close, flush, none]), Sync),
     absolute_file_name(File, Path),
     (   attached(Module, Earlier)
     ->  ( Earlier == Path -> true ; permission_error(attach, db, File) )
@@ -93,10 +144,21 @@ db_attach(Module:File, _) :-
         assertz(attached(Module, Path))
     ).
 
+% If it is stopped, the module has the facts that it had.
 restore(Module, File) :-
+    ( exists_file(File) -> with_journal(File, read, In, entries(In, Module, Entries, _)) ; Entries = [] ),
+    facts(Module, Before),
+    catch(replace(Module, File, Entries), Ball, ( replace(Module, File, Before), throw(Ball) )).
+
+replace(Module, File, Entries) :-
     forget(Module),
-    ( exists_file(File) -> read_file_to_terms(File, Entries, [module(Module)]) ; Entries = [] ),
-    forall(member(Entry, Entries), ( replay(Entry, Module) -> true ; domain_error(journal_entry, Entry) )).
+    forall(member(Entry, Entries), ( nonvar(Entry), replay(Entry, Module) -> true ; skipped(File, Entry) )).
+
+facts(Module, Entries) :-
+    findall(assert(Fact), ( declared(Module, Fact), Module:Fact ), Entries).
+
+skipped(File, Entry) :-
+    print_message(error, format('`~q` in ~w is not an entry of a journal, and is skipped', [Entry, File])).
 
 forget(Module) :-
     forall(declared(Module, Fact), retractall(Module:Fact)).
@@ -116,16 +178,25 @@ sync(What, Module, File) :-
     (   memberchk(What, [reload, update])
     ->  restore(Module, File)
     ;   memberchk(What, [gc, gc(_)])
-    ->  findall(assert(Fact), ( declared(Module, Fact), Module:Fact ), Entries),
-        % The old journal stays whole until the new one is.
-        atom_concat(File, '.new', New),
-        start_journal(New, Entries),
-        rename_file(New, File)
+    ->  rewrite(Module, File)
     ;   What == detach
-    ->  retractall(attached(Module, _)),
-        forget(Module)
-    ;   true
+    ->  uninterrupted(( retractall(attached(Module, _)), forget(Module) ))
+    ;   memberchk(What, [close, nop])
+    ->  true
+    ;   domain_error(db_sync, What)
     ).
+
+% The old journal stays whole until the new one is. That has a name of its own, so no other file is lost.
+rewrite(Module, Name) :-
+    facts(Module, Entries),
+    get_time(Now),
+    ( read_link(Name, _, File) -> true ; File = Name ),
+    once(( between(1, inf, Number), format(atom(New), '~w.new~d', [File, Number]), \+ access_file(New, exist) )),
+    call_cleanup(( with_journal(New, write, Out, maplist(write_entry(Out), [created(Now)|Entries])),
+                   '$copy_permissions'(File, New),
+                   rename_file(New, File)
+                 ),
+                 ( exists_file(New) -> delete_file(New) ; true )).
 
 %!  db_sync_all(+What) is det.
 %   Does db_sync/1 for every module that has a journal.

@@ -28,16 +28,17 @@ read_file_to_codes(File, Codes, Options) :-
 %   Terms are the terms in File. With the option tail(Tail), they end in Tail.
 read_file_to_terms(File, Terms, Options) :-
     option(tail(Tail), Options, []),
-    include(is_syntax_option, Options, Syntax),
+    include(is_syntax_option, Options, Given),
+    ( option(module(_), Given) -> Syntax = Given ; Syntax = [module(user)|Given] ),
     with_file(File, Options, Stream, read_terms(Stream, Syntax, Read, Tail)),
     Terms = Read.
 
 is_syntax_option(Option) :-
-    functor(Option, Name, 1),
-    memberchk(Name, [module, double_quotes, back_quotes, syntax_errors]).
+    ( Option = (Name = _) -> true ; functor(Option, Name, 1) ),
+    memberchk(Name, [module, double_quotes, back_quotes, syntax_errors, var_prefix, character_escapes, cycles, dotlists]).
 
 read_terms(Stream, Options, Terms, Tail) :-
-    read_term(Stream, Term, [module(user)|Options]),
+    read_term(Stream, Term, Options),
     (   Term == end_of_file
     ->  Terms = Tail
     ;   Terms = [Term|More],

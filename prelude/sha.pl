@@ -6,7 +6,8 @@
 %   Bytes are the digest of Text. Options are algorithm(sha1, sha224, sha256, sha384 or sha512) and encoding(E).
 sha_hash(Text, Bytes, Options) :-
     algorithm(Options, Algorithm),
-    '$digest_bytes'(Algorithm, Text, Options, Bytes).
+    option(encoding(Encoding), Options, utf8),
+    '$digest_bytes'(Algorithm, Text, [encoding(Encoding)], Bytes).
 
 algorithm(Options, Algorithm) :-
     option(algorithm(Algorithm), Options, sha1),

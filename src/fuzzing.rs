@@ -32,7 +32,8 @@ impl Subject {
 
     /// Reads bytes as the loader does and renders every message, but runs no directive. Gives the decoded text.
     pub fn read_source(&mut self, bytes: &[u8]) -> Option<String> {
-        let (m, text, mut sources) = (&mut self.0, source::decode(bytes).ok()?, Sources::default());
+        let (m, text, mut sources) =
+            (&mut self.0, source::decode(bytes, crate::encoding::Encoding::Utf8).ok()?, Sources::default());
         let source = sources.add("input", None, text.as_str().into());
         let (options, top, mut offset) = (m.read_options(known::USER), m.heap.top(), 0);
         loop {

@@ -37,6 +37,7 @@ mod builtins;
 mod cli;
 mod db;
 mod diagnostics;
+mod encoding;
 mod engine;
 mod error;
 mod explain;

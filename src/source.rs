@@ -8,11 +8,13 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-/// The largest file that is loaded. It keeps every offset within a `u32`, even if decoding doubles the size.
+use crate::encoding::Encoding;
+
+/// The largest file that is loaded. It keeps every offset within a `u32`, even if decoding triples the size.
 const MAX_FILE_BYTES: u64 = 1 << 30;
 
-/// How much of a file is searched for the zero bytes that give away binary data and UTF-16.
-const SNIFF_BYTES: usize = 4096;
+/// How much of a file is looked at to refuse binary data.
+const HEAD_BYTES: usize = 4096;
 
 /// A range of byte offsets in a text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -128,7 +130,7 @@ pub enum ReadError {
 }
 
 /// The text of a program file. See [`decode`].
-pub fn read(path: &Path) -> Result<String, ReadError> {
+pub fn read(path: &Path, encoding: Encoding) -> Result<String, ReadError> {
     use io::Read;
     let explain = |error: io::Error| match error.kind() {
         _ if path.is_dir() => ReadError::Folder,
@@ -138,8 +140,8 @@ pub fn read(path: &Path) -> Result<String, ReadError> {
     let mut file = std::fs::File::open(path).map_err(explain)?;
     let size = file.metadata().map_err(explain)?.len();
     let mut bytes = Vec::new();
-    file.by_ref().take(SNIFF_BYTES as u64).read_to_end(&mut bytes).map_err(explain)?;
-    sniff(&bytes)?;
+    file.by_ref().take(HEAD_BYTES as u64).read_to_end(&mut bytes).map_err(explain)?;
+    decode(bytes.clone(), encoding)?;
     if size <= MAX_FILE_BYTES {
         bytes.reserve_exact(size as usize);
         file.take(MAX_FILE_BYTES).read_to_end(&mut bytes).map_err(explain)?;
@@ -148,56 +150,44 @@ pub fn read(path: &Path) -> Result<String, ReadError> {
     if size.max(bytes.len() as u64) > MAX_FILE_BYTES {
         return Err(ReadError::TooLarge);
     }
-    Ok(decode(bytes)?)
+    Ok(decode(bytes, encoding)?)
 }
 
-/// Turns the bytes of a file into text whose lines end in `\n`.
-///
-/// Takes UTF-8 and UTF-16, with or without a byte order mark. Bytes that are not UTF-8 are taken as Latin-1.
-pub fn decode(bytes: impl Into<Vec<u8>>) -> Result<String, NotText> {
-    let bytes = bytes.into();
-    let mut text = match sniff(&bytes)? {
-        Encoding::Bytes => String::from_utf8(bytes).unwrap_or_else(|error| from_mixed(error.as_bytes())),
-        Encoding::Utf16(unit) => char::decode_utf16(bytes.as_chunks().0.iter().map(|&pair| unit(pair)))
-            .map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER))
-            .collect(),
-    };
-    if text.starts_with('\u{feff}') {
-        text.remove(0);
+/// Turns the bytes of a program into text whose lines end in `\n`. A byte order mark overrules `encoding`.
+pub fn decode(bytes: impl Into<Vec<u8>>, encoding: Encoding) -> Result<String, NotText> {
+    let mut bytes = bytes.into();
+    let marked = Encoding::announced_by(&bytes).inspect(|marked| drop(bytes.drain(..marked.mark().len())));
+    // A program starts with ASCII, in which UTF-16 makes every other byte zero.
+    let encoding = marked.unwrap_or(match bytes[..] {
+        [1..=127, 0, 1..=255, 0, ..] => Encoding::Utf16Le,
+        [0, 1..=127, 0, 1..=255, ..] => Encoding::Utf16Be,
+        _ => encoding,
+    });
+    let text = encoding.text(bytes);
+    let head = &text[..text.floor_char_boundary(HEAD_BYTES)];
+    let controls = head.bytes().filter(|byte| matches!(byte, 0..=7 | 14..=26 | 28..=31)).count();
+    if head.contains('\0') && controls > 2 + head.len() / 32 {
+        return Err(NotText);
     }
-    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
+    Ok(with_plain_newlines(text))
 }
 
-enum Encoding {
-    Bytes,
-    Utf16(fn([u8; 2]) -> u16),
-}
-
-fn sniff(bytes: &[u8]) -> Result<Encoding, NotText> {
-    let head = &bytes[..bytes.len().min(SNIFF_BYTES)];
-    let pairs = head.as_chunks::<2>().0;
-    let mostly_ascii = |unit: fn([u8; 2]) -> u16| {
-        let is_text = |pair: &&[u8; 2]| matches!(unit(**pair), 9..=13 | 32..=126);
-        pairs.iter().filter(is_text).count() * 4 > pairs.len() * 3 && !pairs.contains(&[0, 0])
-    };
-    match head {
-        [0xff, 0xfe, ..] => Ok(Encoding::Utf16(u16::from_le_bytes)),
-        [0xfe, 0xff, ..] => Ok(Encoding::Utf16(u16::from_be_bytes)),
-        _ if !head.contains(&0) => Ok(Encoding::Bytes),
-        _ if mostly_ascii(u16::from_le_bytes) => Ok(Encoding::Utf16(u16::from_le_bytes)),
-        _ if mostly_ascii(u16::from_be_bytes) => Ok(Encoding::Utf16(u16::from_be_bytes)),
-        _ => Err(NotText),
+/// A carriage return that ends no line is data, and stays.
+pub fn with_plain_newlines(text: String) -> String {
+    match text.contains('\r') {
+        true if text.contains('\n') => text.replace("\r\n", "\n"),
+        true => text.replace('\r', "\n"),
+        false => text,
     }
 }
 
-/// Decodes what is valid as UTF-8 and every other byte as Latin-1: pasting mixes the two in one file.
-fn from_mixed(bytes: &[u8]) -> String {
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        text.extend(chunk.invalid().iter().map(|&byte| char::from(byte)));
-    }
-    text
+/// The text of a file whose bytes from `offset` of `text` on turn out to be in `encoding`, if that is another text.
+pub fn reread(path: &Path, text: &str, offset: usize, encoding: Encoding) -> Option<String> {
+    let line_start = text[..offset].rfind('\n').map_or(0, |newline| newline + 1);
+    let other = read(path, encoding).ok()?;
+    let line = other.splitn(text[..offset].matches('\n').count() + 1, '\n').last()?;
+    let rest = line.strip_prefix(&text[line_start..offset]).filter(|rest| *rest != &text[offset..])?;
+    Some(format!("{}{rest}", &text[..offset]))
 }
 
 #[cfg(test)]
@@ -212,19 +202,21 @@ mod tests {
         for bytes in [
             text.into(),
             marked.clone().into(),
-            b"a(caf\xe9).\r\nb.\r".to_vec(),
+            b"a(caf\xe9).\r\nb.\r\n".to_vec(),
+            b"a(caf\xe9).\rb.\r".to_vec(),
+            b"a(caf\xe9).\r\nb.\n".to_vec(),
             utf16(&marked, u16::to_le_bytes),
             utf16(&marked, u16::to_be_bytes),
             utf16(text, u16::to_le_bytes),
             utf16(text, u16::to_be_bytes),
         ] {
-            assert_eq!(decode(bytes).as_deref(), Ok(text));
+            assert_eq!(decode(bytes, Encoding::Utf8).as_deref(), Ok(text));
         }
     }
 
     #[test]
     fn binary_data_is_refused() {
-        assert_eq!(decode(*b"\x7fELF\x02\x01\x01\0\0\0\0\0"), Err(NotText));
+        assert_eq!(decode(*b"\x7fELF\x02\x01\x01\0\0\0\0\0", Encoding::Utf8), Err(NotText));
     }
 
     #[test]

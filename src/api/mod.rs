@@ -85,7 +85,7 @@ impl Machine {
 
     /// Like [`consult_text`](Self::consult_text), for a file. A file that cannot be read is an [`Error::Exception`].
     pub fn consult_file(&mut self, path: impl AsRef<Path>) -> Result<Vec<Diagnostic>> {
-        self.consult(&Term::compound("consult", [Term::atom(&path.as_ref().to_string_lossy())]))
+        self.consult(&Term::compound("consult", [Term::atom(&crate::os::name_text(path.as_ref()))]))
     }
 
     /// Reads one query, whose full stop is optional. It does not run until the first answer is asked for.

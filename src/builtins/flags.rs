@@ -177,7 +177,8 @@ pub fn flag(m: &mut Machine, name: &str, module: Atom) -> Option<Cell> {
         "pid" => return Some(m.heap.make(std::process::id())),
         "arch" => return Some(m.heap.make(&*format!("{}-{}", env::consts::ARCH, env::consts::OS))),
         "executable" => return Some(m.heap.make(&*env::current_exe().ok()?.to_string_lossy())),
-        "tmp_dir" => return Some(m.heap.make(&*env::temp_dir().to_string_lossy())),
+        "tmp_dir" => return Some(m.heap.make(&*crate::os::name_text(env::temp_dir()))),
+        "color_term" if m.streams.console.has_colour => return Some(Cell::TRUE),
         _ => {}
     }
     let options = ReadOptions { module: known::SYSTEM, full_stop_optional: true, ..ReadOptions::default() };
@@ -218,6 +219,8 @@ pub fn set_flag(m: &mut Machine, name: &str, value: Cell, module: Atom) -> Resul
         "unknown" => own.unknown = Some(if word == "fail" { Unknown::Fail } else { Unknown::Warning }),
         "stack_limit" => m.set_memory_limit(m.heap.natural(value)?),
         "occurs_check" => m.db.set_occurs_check(word != "false"),
+        "color_term" => m.streams.console.has_colour = m.heap.boolean(value)?,
+        "encoding" => drop(super::io::properties::encoding_of(m, value)?),
         "iso" => m.arith.iso = is_on,
         "float_overflow" => m.arith.floats.overflow_is_infinity = word == "infinity",
         "float_zero_div" => m.arith.floats.zero_div_is_infinity = word == "infinity",

@@ -13,6 +13,7 @@ use crate::engine::{Machine, Outcome};
 use crate::error::{Cause, Datum, Error, Result};
 use crate::load::check::{Checking, finish_check};
 use crate::load::{self, Loading};
+use crate::os;
 use crate::repl::{TopLevel, Verdict, progress};
 use crate::source::{SourceId, Span};
 use crate::stream::{Fault, Streams};
@@ -27,8 +28,7 @@ const RAISED: i32 = Verdict::Raised as i32;
 
 /// Runs the process's command line, and gives its exit status.
 pub fn run() -> i32 {
-    let words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
-    let options = match Options::parse(words.collect()) {
+    let options = match Options::parse(os::arguments().into_iter().skip(1)) {
         Ok(options) => options,
         Err(error) => {
             let _ = writeln!(io::stderr(), "error: {error}\n  = help: `hopple --help` lists the options");
@@ -37,6 +37,9 @@ pub fn run() -> i32 {
     };
     let mut m = crate::help::new_machine();
     progress::install(&mut m);
+    if !options.leaves_signals {
+        m.streams.on_first_risk = Some(os::defer_endings);
+    }
     let status = match work(&mut m, &options) {
         Ok(()) => halt(&mut m, None),
         Err(error) => {
@@ -45,6 +48,7 @@ pub fn run() -> i32 {
         }
     };
     let status = flush(&mut m, status);
+    let status = progress::obey_signal(&mut m).map_or_else(|error| exit_status(&mut m, &error), |()| status);
     // Freeing a large database takes time, and the system is about to do it. Only these have more to do than that.
     remove_temporary_files(&mut m);
     m.streams = Streams::new();
@@ -97,16 +101,16 @@ fn work(m: &mut Machine, options: &Options) -> Result<()> {
 fn configure(m: &mut Machine, options: &Options) -> Result<()> {
     let set = |m: &mut Machine, name: &str, value| set_flag(m, name, value, known::USER);
     // For testing the collector: it then runs every so many calls.
-    let calls = std::env::var("HOPPLE_COLLECT_EVERY").ok().and_then(|calls| calls.parse::<NonZeroU32>().ok());
+    let calls = os::variable("HOPPLE_COLLECT_EVERY").and_then(|calls| calls.parse::<NonZeroU32>().ok());
     m.limits.forced_collection = calls.map(|calls| calls.get().into());
     if !options.argv.is_empty() {
         let argv = m.heap.map_to_list(&options.argv, |heap, word| heap.make(word.as_str()));
         set(m, "argv", argv)?;
     }
-    let all = m.heap.map_to_list(std::env::args_os(), |heap, word| heap.make(&*word.to_string_lossy()));
+    let all = m.heap.map_to_list(os::arguments(), |heap, word| heap.make(&*word));
     set(m, "os_argv", all)?;
-    if let Some(Ok(path)) = options.files.first().map(std::path::absolute) {
-        let path = m.heap.make(&*path.to_string_lossy());
+    if let Some(file) = options.files.first() {
+        let path = m.heap.make(&*os::name_text(os::files::normalised(&os::native(file))));
         set(m, "associated_file", path)?;
     }
     for (name, text) in &options.flags {

@@ -1,11 +1,15 @@
 //! The command line, as data. Each option is one entry of `OPTIONS`, which `--help` prints too.
 
+use std::ffi::OsString;
 use std::fmt::Write;
 use std::path::Path;
 
+use lexopt::{Arg, Parser};
+
+use crate::encoding::Encoding;
 use crate::repl::{Purpose, Style};
-use crate::source;
 use crate::syntax::{Lexer, TokenKind};
+use crate::{os, source};
 
 /// What to do once the files are loaded and the `-g` goals have run.
 #[derive(Default)]
@@ -37,6 +41,8 @@ pub struct Options {
     pub skips_main: bool,
     /// Whether a terminal is read like any other input.
     pub ignores_terminal: bool,
+    /// Whether a signal ends the program at once, with no output written first.
+    pub leaves_signals: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -51,13 +57,15 @@ pub enum UsageError {
     Invalid(&'static str, &'static str, String),
     #[error("`--tree` needs a query to draw: add `-e QUERY`")]
     TreeWithoutQuery,
+    #[error("`--tree` would write its picture over `{}`; name the picture first, as in `--tree search.svg`", .0.escape_debug())]
+    TreeOverFile(String),
 }
 
 struct Entry {
     /// The spellings, then the name of the value if it takes one.
     usage: &'static str,
     help: &'static str,
-    /// Fails with a description of the values that would do.
+    /// Is given `true` or `false` if it takes no value. Fails with a description of the values that would do.
     apply: fn(&mut Options, &str) -> Result<(), &'static str>,
 }
 
@@ -88,12 +96,14 @@ const OPTIONS: &[Entry] = &[
         options.style.limit = Some(count.parse().map_err(|_| "a whole number from 1 up")?);
         Ok(())
     }),
-    entry("--json", "Print each answer or explanation as one line of JSON", |options, _| {
-        options.style.is_json = true;
+    entry("--json", "Print each answer or explanation as one line of JSON", |options, on| {
+        options.style.is_json = on == "true";
         Ok(())
     }),
-    entry("--check", "Report mistakes in the files without running them; exit with 1 if any", |options, _| {
-        options.task = Task::Check;
+    entry("--check", "Report mistakes in the files without running them; exit with 1 if any", |options, on| {
+        if on == "true" {
+            options.task = Task::Check;
+        }
         Ok(())
     }),
     entry("-g GOAL", "Run GOAL after loading; may be repeated", |options, goal| {
@@ -126,9 +136,9 @@ const OPTIONS: &[Entry] = &[
         let (flag, value) = setting.split_once('=').unwrap_or((setting, "true"));
         options.set_flag(flag, value)
     }),
-    entry("-q, --quiet", "Show no banner and no informational messages", |options, _| {
-        options.is_quiet = true;
-        options.set_flag("verbose", "silent")
+    entry("-q, --quiet", "Show no banner and no informational messages", |options, on| {
+        options.is_quiet = on == "true";
+        options.set_flag("verbose", if options.is_quiet { "silent" } else { "normal" })
     }),
     entry("-O", "Set the flag `optimise`; arithmetic is compiled either way", |options, _| {
         options.set_flag("optimise", "true")
@@ -142,8 +152,12 @@ const OPTIONS: &[Entry] = &[
     entry("--on-warning STYLE", "The same, after a warning", |options, style| {
         options.set_flag("on_warning", reaction(style)?)
     }),
-    entry("--no-tty", "Read a terminal as if it were a pipe", |options, _| {
-        options.ignores_terminal = true;
+    entry("--no-tty", "Read a terminal as if it were a pipe", |options, on| {
+        options.ignores_terminal = on == "true";
+        Ok(())
+    }),
+    entry("--no-signals", "Let a signal end the program without writing out its files", |options, on| {
+        options.leaves_signals = on == "true";
         Ok(())
     }),
     entry("-h, --help", "Show this help", |options, _| {
@@ -156,9 +170,9 @@ const OPTIONS: &[Entry] = &[
     }),
 ];
 
-/// Long options of `swipl` that tune what Hopple does not have. They may start with `no` and carry a `=value`.
+/// Long options of `swipl` that tune what Hopple does not have.
 const IGNORED: &[&str] =
-    &["debug", "debug-on-interrupt", "packs", "pce", "shared-table-space", "signals", "table-space", "threads", "tty"];
+    &["debug", "debug-on-interrupt", "packs", "pce", "shared-table-space", "table-space", "threads"];
 
 const UNSUPPORTED: &[&str] = &["-c", "-o", "-x", "--traditional", "--home", "--pldoc", "--dump-runtime-variables"];
 
@@ -172,71 +186,113 @@ impl Entry {
     }
 }
 
-type Words = std::iter::Peekable<std::vec::IntoIter<String>>;
+/// The entry for a name, and whether the name says the same as the entry's. `--no-json` is the opposite of `--json`.
+fn find(name: &str) -> Option<(&'static Entry, &'static str, bool)> {
+    let (wanted, is_on) = without_no(name);
+    OPTIONS.iter().find_map(|entry| {
+        let own = entry.names().find(|own| without_no(own).0 == wanted && (is_on || entry.value_name().is_none()))?;
+        Some((entry, own, is_on == without_no(own).1))
+    })
+}
+
+/// An option's name with `-` for `_` and without its `no`, and whether it had none.
+fn without_no(name: &str) -> (String, bool) {
+    let name = name.replace('_', "-");
+    match name.strip_prefix("--no") {
+        Some(rest) => (format!("--{}", rest.trim_start_matches('-')), false),
+        None => (name, true),
+    }
+}
+
+/// The next word, if it passes the test. It is left unread.
+fn peek_if(words: &mut Parser, test: impl FnOnce(&str) -> bool) -> Option<String> {
+    words.try_raw_args()?.peek()?.to_str().filter(|word| test(word)).map(str::to_owned)
+}
+
+fn next_if(words: &mut Parser, test: impl FnOnce(&str) -> bool) -> Option<String> {
+    peek_if(words, test).inspect(|_| drop(words.value()))
+}
 
 impl Options {
-    pub fn parse(words: Vec<String>) -> Result<Self, UsageError> {
-        let (mut options, mut words) = (Self::default(), words.into_iter().peekable());
-        while let Some(word) = words.next_if(|word| word.starts_with('-') && word != "--") {
-            if !options.take_option(&word, &mut words)? {
-                options.take_other_option(&word, &mut words)?;
-            }
+    pub fn parse(words: impl Iterator<Item = String>) -> Result<Self, UsageError> {
+        let (mut options, words) = (Self::default(), &mut Parser::from_args(words));
+        while let Some(word) = peek_if(words, |word| word.starts_with('-') && word != "--") {
+            options.take_word(&word, words)?;
         }
-        options.files.extend(words.next_if(|word| word != "--"));
-        options.files.extend(std::iter::from_fn(|| words.next_if(|word| is_program_name(word))));
+        options.files.extend(next_if(words, |word| word != "--"));
+        options.files.extend(std::iter::from_fn(|| next_if(words, is_program_name)));
 
-        let is_for_script = words.peek().is_some() && options.files.iter().any(|file| declares_main(file));
-        while let Some(word) = words.next_if(|word| !is_for_script && word != "--") {
-            if options.argv.is_empty() && is_program_name(&word) {
-                options.files.push(word);
-            } else if !options.take_option(&word, &mut words)? {
-                options.argv.push(word);
+        let is_for_script = peek_if(words, |_| true).is_some() && options.files.iter().any(|file| declares_main(file));
+        while let Some(word) = peek_if(words, |word| !is_for_script && word != "--") {
+            if find(word.split_once('=').filter(|_| word.starts_with("--")).map_or(&word, |(name, _)| name)).is_some() {
+                options.take_word(&word, words)?;
+            } else {
+                let is_file = options.argv.is_empty() && is_program_name(&word);
+                if is_file { &mut options.files } else { &mut options.argv }.extend(next_if(words, |_| true));
             }
         }
-        words.next_if(|word| word == "--" && options.argv.is_empty());
-        options.argv.extend(words);
+        next_if(words, |word| word == "--" && options.argv.is_empty());
+        options.argv.extend(std::iter::from_fn(|| next_if(words, |_| true)));
         if let Some(file) = options.tree.take() {
             let last = options.queries.iter_mut().rfind(|query| matches!(query.1, Purpose::Answer));
-            last.ok_or(UsageError::TreeWithoutQuery)?.1 = Purpose::Draw(file);
+            last.ok_or(UsageError::TreeWithoutQuery)?.1 = Purpose::Draw(file.clone());
+            if !may_draw_in(&file) {
+                return Err(UsageError::TreeOverFile(file));
+            }
         }
         Ok(options)
     }
 
-    /// Applies `word` if it is one of `OPTIONS`, taking its value from `words`.
-    fn take_option(&mut self, word: &str, words: &mut Words) -> Result<bool, UsageError> {
-        let (spelt, attached) = split_option(word);
-        let named = |entry: &'static Entry| Some((entry, entry.names().find(|name| *name == spelt)?));
-        let Some((entry, name)) = OPTIONS.iter().find_map(named) else { return Ok(false) };
-        let value = match (entry.value_name(), attached) {
-            (Some(_), Some(value)) => value.to_owned(),
-            (Some(value_name), None) => words.next().ok_or(UsageError::Missing(name, value_name))?,
-            (None, None | Some("true")) => String::new(),
-            (None, Some("false")) => return Ok(true),
-            (None, Some(value)) => return Err(UsageError::Invalid(name, "no value", value.to_owned())),
-        };
-        (entry.apply)(self, &value).map_err(|wanted| UsageError::Invalid(name, wanted, value))?;
-        Ok(true)
+    /// Applies the options in `word`, which is the next of `words` and may hold several letters.
+    fn take_word(&mut self, word: &str, words: &mut Parser) -> Result<(), UsageError> {
+        // `-limit` is a slip for `--limit`, and not `-l imit`.
+        if word.len() > 2 && find(&format!("-{word}")).is_some() {
+            return Err(unknown(word));
+        }
+        loop {
+            let name = match words.next() {
+                Ok(Some(Arg::Short(letter))) => format!("-{letter}"),
+                Ok(Some(Arg::Long(name))) => format!("--{name}"),
+                _ => return Err(unknown(word)),
+            };
+            match find(&name) {
+                Some((entry, own, is_on)) => {
+                    // What follows a letter is another letter, unless it takes a value.
+                    let attached = if name.starts_with("--") { words.optional_value() } else { None };
+                    self.apply(entry, own, is_on, attached, words)?
+                }
+                None if IGNORED.contains(&without_no(&name).0.trim_start_matches('-')) => drop(words.optional_value()),
+                None if name == "-F" => drop(words.value().map_err(|_| UsageError::Missing("-F", "FILE"))?),
+                None if UNSUPPORTED.contains(&name.as_str()) && (word == name || name.len() > 2) => {
+                    return Err(UsageError::Unsupported(name));
+                }
+                None => return Err(unknown(word)),
+            }
+            if words.try_raw_args().is_some() {
+                return Ok(());
+            }
+        }
     }
 
-    /// Before the files, a word that starts with `-` must be some option: one of `swipl`'s, or several in one.
-    fn take_other_option(&mut self, word: &str, words: &mut Words) -> Result<(), UsageError> {
-        let (name, _) = split_option(word);
-        let bare = name.trim_start_matches('-');
-        let is_known = |name: &str| OPTIONS.iter().any(|entry| entry.names().any(|own| own == name));
-        if IGNORED.contains(&bare.strip_prefix("no-").or(bare.strip_prefix("no")).unwrap_or(bare)) {
-            Ok(())
-        } else if word == "-F" {
-            words.next().map(drop).ok_or(UsageError::Missing("-F", "FILE"))
-        } else if UNSUPPORTED.contains(&name.as_str()) {
-            Err(UsageError::Unsupported(name))
-        } else if let Some(setting) = word.strip_prefix("-D") {
-            self.take_option("-D", &mut vec![setting.to_owned()].into_iter().peekable()).map(drop)
-        } else if word.len() > 1 && word.chars().skip(1).all(|letter| is_known(&format!("-{letter}"))) {
-            word.chars().skip(1).try_for_each(|letter| self.take_option(&format!("-{letter}"), words).map(drop))
-        } else {
-            let is_near = |own: &&str| own.len() > 2 && strsim::damerau_levenshtein(own, &name) <= 2;
-            Err(UsageError::Unknown(word.to_owned(), OPTIONS.iter().flat_map(Entry::names).find(is_near)))
-        }
+    fn apply(
+        &mut self,
+        entry: &Entry,
+        name: &'static str,
+        is_on: bool,
+        attached: Option<OsString>,
+        words: &mut Parser,
+    ) -> Result<(), UsageError> {
+        let text = |value: OsString| value.to_string_lossy().into_owned();
+        let value = match entry.value_name() {
+            Some(value_name) => {
+                text(attached.or_else(|| words.value().ok()).ok_or(UsageError::Missing(name, value_name))?)
+            }
+            None => {
+                let said = attached.map_or("true".to_owned(), text);
+                (said.parse::<bool>().map_err(|_| UsageError::Invalid(name, "no value", said))? == is_on).to_string()
+            }
+        };
+        (entry.apply)(self, &value).map_err(|wanted| UsageError::Invalid(name, wanted, value))
     }
 
     fn set_flag(&mut self, flag: &str, value: &str) -> Result<(), &'static str> {
@@ -245,12 +301,10 @@ impl Options {
     }
 }
 
-/// The name of an option, with `-` for `_`, and what follows its `=`.
-fn split_option(word: &str) -> (String, Option<&str>) {
-    match word.split_once('=') {
-        Some((name, value)) if word.starts_with("--") => (name.replace('_', "-"), Some(value)),
-        _ => (word.replace('_', "-"), None),
-    }
+fn unknown(word: &str) -> UsageError {
+    let name = word.split('=').next().unwrap_or(word);
+    let is_near = |own: &&str| own.len() > 2 && strsim::damerau_levenshtein(own, name) <= 2;
+    UsageError::Unknown(word.to_owned(), OPTIONS.iter().flat_map(Entry::names).find(is_near))
 }
 
 fn reaction(style: &str) -> Result<&str, &'static str> {
@@ -273,12 +327,23 @@ fn is_program_name(word: &str) -> bool {
     !word.starts_with('-') && Path::new(word).extension().is_some_and(|end| end == "pl" || end == "prolog")
 }
 
+/// The text of a regular file. A pipe could not be read a second time.
+fn text_of_file(name: &str) -> Option<String> {
+    Some(os::native(name)).filter(|path| path.is_file()).and_then(|path| source::read(&path, Encoding::Utf8).ok())
+}
+
+/// Whether a picture may be written to `file`, which is the user's program if the picture's name was left out.
+fn may_draw_in(file: &str) -> bool {
+    let is_picture = |text: String| text.is_empty() || text.starts_with("<svg") || text.starts_with("<?xml");
+    let is_free = |name: &str| !os::native(name).is_file() || text_of_file(name).is_some_and(is_picture);
+    file.to_lowercase().ends_with(".svg") || !is_program_name(file) && is_free(file) && is_free(&format!("{file}.pl"))
+}
+
 /// Whether a file has the directive `initialization(_, main)`. The words after its name depend on that, so it must
 /// be known before anything is loaded.
 fn declares_main(file: &str) -> bool {
-    // A pipe could not be read a second time.
     let candidates = [file.to_owned(), format!("{file}.pl")];
-    let text = candidates.iter().map(Path::new).find(|path| path.is_file()).and_then(|path| source::read(path).ok());
+    let text = candidates.iter().find_map(|name| text_of_file(name));
     let Some(text) = text.filter(|text| text.contains("initialization")) else { return false };
     let start = if text.starts_with("#!") { text.find('\n').unwrap_or(0) } else { 0 };
     let mut clause = Vec::new();

@@ -44,8 +44,7 @@ impl Machine {
             gathered.push(diagnostic);
         } else {
             let stream = self.streams.user(Streams::ERROR);
-            let colour =
-                self.streams.is_terminal(stream) && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+            let colour = self.streams.shows_colour(stream);
             let fresh_line = if self.streams.column(stream) == 0 { "" } else { "\n" };
             let text = format!("{fresh_line}{}\n", diagnostic.render(&self.sources, colour).trim_end());
             // There is nowhere left to say that standard error cannot be written.

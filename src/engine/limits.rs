@@ -31,8 +31,8 @@ pub struct Limits {
     pub(super) is_shielded: bool,
     /// Since when one has waited, and for how many polls.
     waiting: Option<(Instant, u32)>,
-    /// Called at each poll, for progress reports.
-    pub on_poll: Option<fn(&mut Machine)>,
+    /// Called at each poll, for progress reports and signals.
+    pub on_poll: Option<fn(&mut Machine) -> Result<()>>,
     /// Collect after every so many calls, to test the collector.
     pub forced_collection: Option<u64>,
     /// The inference count at which the next of those is due.
@@ -149,7 +149,7 @@ impl Machine {
     /// Raises an interrupt, or a time or inference limit, that is due. Long builtins call it now and then.
     pub fn poll(&mut self) -> Result<()> {
         if let Some(report) = self.limits.on_poll {
-            report(self);
+            report(self)?;
         }
         let (inferences, limits) = (self.inferences(), &mut self.limits);
         let is_interrupted = limits.interrupt.load(Ordering::Relaxed);

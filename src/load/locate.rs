@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::prelude::{self, Library};
 use crate::atom::known;
 use crate::error::{Error, Result};
+use crate::os;
 use crate::term::{Cell, Heap};
 
 /// Libraries of SWI-Prolog, or their folders, for features that Hopple leaves out.
@@ -54,30 +55,17 @@ pub(super) fn locate(heap: &Heap, spec: Cell, loading: Option<&Path>) -> Result<
     if heap.as_compound(spec).is_some_and(|alias| alias.arity == 1) {
         return Err(missing());
     }
-    let mut name = path_text(heap, spec)?;
-    if let (Some(rest), Some(home)) = (name.strip_prefix("~/"), std::env::home_dir()) {
-        name = home.join(rest).to_string_lossy().into_owned();
-    }
+    let name = path_text(heap, spec)?;
+    let name = shellexpand::tilde_with_context(&name, || os::variable("HOME"));
     let folders = loading.and_then(Path::parent).into_iter().chain([Path::new("")]);
     let candidates: Vec<PathBuf> = folders
-        .flat_map(|folder| [".pl", ".prolog", ""].map(|ending| folder.join(format!("{name}{ending}"))))
+        .flat_map(|folder| [".pl", ".prolog", ""].map(|ending| folder.join(os::native(&format!("{name}{ending}")))))
         .collect();
     match candidates.iter().find(|path| path.exists() && !path.is_dir()) {
-        Some(path) => Ok(Located::File(normalised(path))),
+        Some(path) => Ok(Located::File(os::files::normalised(path))),
         None if candidates.iter().any(|path| path.is_dir()) => {
             Err(missing().with_message("it is a folder, not a file"))
         }
         None => Err(missing()),
     }
-}
-
-/// The absolute path, without `.` and `..`. Links are left, as `/dev/stdin` has no other name.
-fn normalised(path: &Path) -> PathBuf {
-    let mut result = PathBuf::new();
-    for part in std::path::absolute(path).as_deref().unwrap_or(path).components() {
-        if part != std::path::Component::ParentDir || result.is_symlink() || !result.pop() {
-            result.push(part);
-        }
-    }
-    result
 }

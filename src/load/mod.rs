@@ -132,7 +132,7 @@ const BUILTINS: &[Builtin] = &[
     Builtin::new("$locate(+Spec, -Found)", "Found is library(Module), with the library loaded, or file(Path).", |m| {
         let found = match locate_argument(m, m.arg(0))? {
             Located::Library(library) => ("library", Cell::atom(prelude::load(m, library)?)),
-            Located::File(path) => ("file", m.heap.make(&*path.to_string_lossy())),
+            Located::File(path) => ("file", m.heap.make(&*crate::os::name_text(path))),
         };
         let found = m.heap.new_named(found.0, &[found.1]);
         m.unify(m.arg(1), found)
@@ -144,7 +144,7 @@ const BUILTINS: &[Builtin] = &[
         "$loaded(?Path, -Module, -Context, -State)",
         "A file was loaded, and is `loading`, `stopped`, `changed` or `current`.",
         |m| {
-            let wanted = m.heap.atom_name(m.arg(0)).map(PathBuf::from);
+            let wanted = m.heap.atom_name(m.arg(0)).map(crate::os::native);
             let loading = m.state::<Loading>();
             let files = wanted.map_or(0..loading.files.len(), |path| {
                 loading.files.get_index_of(&path).map_or(0..0, |index| index..index + 1)
@@ -161,7 +161,7 @@ const BUILTINS: &[Builtin] = &[
                     _ => "current",
                 };
                 let (path, module, context) =
-                    (path.to_string_lossy().into_owned(), file.module.unwrap_or(known::NIL), file.context);
+                    (crate::os::name_text(path), file.module.unwrap_or(known::NIL), file.context);
                 let [name, declared, into, now] = m.args();
                 Ok(m.unify(name, &*path)?
                     && m.unify(declared, module)?
@@ -178,18 +178,18 @@ const BUILTINS: &[Builtin] = &[
             let (module, mut terminal) = (m.heap.atom(module)?, None);
             let (key, source) = if let Some([name, text]) = m.heap.args_named(wanted, "text") {
                 let (name, text) = (m.heap.text(name)?, m.heap.text(text)?);
-                let text = source::decode(text.as_bytes()).map_or_else(|_| Rc::from(&*text), Rc::from);
+                let text = Rc::from(source::with_plain_newlines(text.trim_start_matches('\u{feff}').to_owned()));
                 (PathBuf::from(&*name), m.sources.add(&name, None, text))
             } else if let Some([name, stream]) = m.heap.args_named(wanted, "terminal") {
                 let name = m.heap.text(name)?;
                 terminal = Some((input_stream(m, stream)?, 0));
                 (PathBuf::from(&*name), m.sources.add(&name, None, "".into()))
             } else if let Some([path, text]) = m.heap.args_named(wanted, "file") {
-                let (path, text) = (PathBuf::from(&*m.heap.text(path)?), m.heap.text(text)?);
+                let (path, text) = (crate::os::native(&m.heap.text(path)?), m.heap.text(text)?);
                 (path.clone(), m.sources.add(&shown_name(&path), Some(path), (*text).into()))
             } else {
                 let [path] = m.heap.args_named(wanted, "file").ok_or_else(|| m.heap.expected("source", wanted))?;
-                let path = PathBuf::from(&*m.heap.text(path)?);
+                let path = crate::os::native(&m.heap.text(path)?);
                 (path.clone(), read_source(m, path)?)
             };
             begin_load(m, key, source, module, options)?;
@@ -306,7 +306,7 @@ fn shown_name(path: &Path) -> String {
 
 fn read_source(m: &mut Machine, path: PathBuf) -> Result<SourceId> {
     let name = shown_name(&path);
-    let text = source::read(&path)
+    let text = source::read(&path, crate::builtins::io::properties::default_encoding(m))
         .map_err(|error| Error::permission("load", "source_sink", name.clone()).with_message(error.to_string()))?;
     Ok(m.sources.add(&name, Some(path), text.into()))
 }

@@ -288,8 +288,8 @@ fn load_term(m: &mut Machine, term: Cell) -> Result<Option<Cell>> {
         start_module(m, name, exports)?;
     } else if let Some([spec]) = m.heap.args_named(directive, "include") {
         include(m, spec)?;
-    } else if m.heap.args_named::<1>(directive, "encoding").is_some() {
-        // The encoding was found from the bytes.
+    } else if let Some([name]) = m.heap.args_named(directive, "encoding") {
+        change_encoding(m, name)?;
         current(m)?.is_at_start = is_first;
     } else {
         claim_declared(m, directive, module)?;
@@ -297,6 +297,25 @@ fn load_term(m: &mut Machine, term: Cell) -> Result<Option<Cell>> {
         return Ok(Some(m.heap.qualify(module, goal)));
     }
     Ok(None)
+}
+
+/// Reads the rest of the file again, in the encoding with this name.
+fn change_encoding(m: &mut Machine, name: Cell) -> Result<()> {
+    let encoding = crate::builtins::io::properties::encoding_of(m, name)?;
+    let Some((old, offset)) = current(m)?.readings.last().map(|reading| (reading.source, reading.offset)) else {
+        return Ok(());
+    };
+    let old = m.sources.get(old);
+    let (name, path) = (old.name.clone(), old.path.clone());
+    if let Some(text) = path.as_ref().and_then(|path| crate::source::reread(path, &old.text, offset, encoding)) {
+        let source = m.sources.add(&name, path, text.into());
+        let (reading, load) = (super::Reading { offset, ..reading_of(m, source) }, current(m)?);
+        load.readings.pop();
+        load.readings.push(reading);
+        let file = load.file;
+        m.state::<Loading>().files[file].sources.push(source);
+    }
+    Ok(())
 }
 
 /// Notes the predicates that a `dynamic` directive names. Its errors are left to the directive itself.

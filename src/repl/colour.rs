@@ -1,8 +1,5 @@
 //! Colours for what the top level shows at a terminal.
 
-use std::env;
-use std::io::{self, IsTerminal};
-
 use crate::syntax::{Lexer, Token, TokenKind};
 
 pub const DIM: &str = "2";
@@ -13,24 +10,16 @@ const MAGENTA: &str = "35";
 const CYAN: &str = "36";
 const MARKED: &str = "1;4";
 
-pub fn terminal_takes_escapes() -> bool {
-    env::var_os("TERM").is_none_or(|term| term != "dumb")
-}
-
-pub fn is_wanted() -> bool {
-    env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-        && terminal_takes_escapes()
-        && io::stdout().is_terminal()
-}
-
-pub fn paint(colour: &str, text: &str) -> String {
-    if is_wanted() { format!("\x1b[{colour}m{text}\x1b[0m") } else { text.to_owned() }
+/// Colours `text`, if colours are wanted.
+pub fn paint(is_wanted: bool, colour: &str, text: &str) -> String {
+    if is_wanted { format!("\x1b[{colour}m{text}\x1b[0m") } else { text.to_owned() }
 }
 
 /// Colours Prolog text by its tokens, and marks the bracket at the cursor together with its partner.
 pub fn highlight(text: &str, cursor: Option<usize>) -> String {
     let tokens: Vec<Token> = Lexer::new(text, 0).collect();
     let partners = partners(&tokens);
+    let paint = |colour, text: &str| paint(true, colour, text);
     let bracket_where = |is_here: &dyn Fn(&Token) -> bool| {
         (0..tokens.len()).find(|&index| partners[index].is_some() && is_here(&tokens[index]))
     };

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 use std::path::PathBuf;
-use std::{env, fs};
+use std::sync::atomic::Ordering;
+use std::time::Duration;
 
 use rustyline::completion::{Completer, Pair};
 use rustyline::error::ReadlineError;
@@ -14,6 +15,9 @@ use rustyline::{CompletionType, Config, Context, Helper};
 
 use super::colour::{self, paint};
 use super::complete::completions;
+use crate::engine::Machine;
+use crate::os::{self, Device, Direction, Standard};
+use crate::stream::Streams;
 use crate::syntax::ClauseEnd;
 
 const HISTORY_ENTRIES: usize = 2000;
@@ -44,16 +48,23 @@ impl Editor {
     }
 
     /// Reads one entry, which is whole lines up to a full stop. `predicates` are sorted, for completion.
-    pub fn read(&mut self, prompt: &str, predicates: Vec<String>) -> Typed {
-        self.editor.set_helper(Some(Assistant { predicates, is_final: false.into() }));
-        match self.editor.readline(prompt) {
+    pub fn read(&mut self, m: &mut Machine, prompt: &str, predicates: Vec<String>) -> Typed {
+        m.streams.secure_output();
+        let entry = if can_edit() {
+            let has_colour = m.streams.shows_colour(Streams::OUTPUT);
+            self.editor.set_helper(Some(Assistant { predicates, has_colour, is_final: false.into() }));
+            self.editor.readline(prompt)
+        } else {
+            self.read_plainly(m, prompt)
+        };
+        match entry {
             Ok(text) => {
                 let text = without_prompts(&text);
                 if self.editor.add_history_entry(text.trim_end()).unwrap_or(false)
                     && let Some(file) = &self.history
                 {
                     // At once, as the query may never return.
-                    let _ = file.parent().map(fs::create_dir_all);
+                    let _ = file.parent().map(os::make_private_folder);
                     let _ = self.editor.append_history(file);
                 }
                 Typed::Text(text)
@@ -64,6 +75,22 @@ impl Editor {
         }
     }
 
+    /// Reads an entry from a terminal that does its own editing, where Ctrl-C is a signal and not a key.
+    fn read_plainly(&mut self, m: &Machine, prompt: &str) -> rustyline::Result<String> {
+        Standard::Output.write(prompt.as_bytes())?;
+        let mut text = String::new();
+        while text.is_empty() || !is_complete(&text) {
+            let has_line = Standard::Input.is_ready(Direction::In, Duration::from_millis(50));
+            if m.limits.interrupt.swap(false, Ordering::Relaxed) {
+                Standard::Output.write(b"\n")?;
+                return Err(ReadlineError::Interrupted);
+            } else if has_line {
+                text += &(self.editor.readline("")? + "\n");
+            }
+        }
+        Ok(text)
+    }
+
     /// The columns and rows of the screen.
     pub fn screen(&mut self) -> Option<(usize, usize)> {
         // A terminal that does not know its size is said to have every row.
@@ -72,10 +99,15 @@ impl Editor {
     }
 }
 
+/// Whether the terminal is one that rustyline can draw on.
+fn can_edit() -> bool {
+    os::variable("TERM").is_none_or(|term| !["dumb", "cons25", "emacs"].contains(&term.to_lowercase().as_str()))
+}
+
 fn history_file() -> Option<PathBuf> {
-    let named = |name| env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
+    let named = |name| os::variable(name).map(|path| os::native(&path)).filter(|path| path.is_absolute());
     let state = named("XDG_STATE_HOME").or_else(|| named("LOCALAPPDATA"));
-    Some(state.or_else(|| Some(env::home_dir()?.join(".local/state")))?.join("hopple/history"))
+    Some(state.or_else(|| Some(std::env::home_dir()?.join(".local/state")))?.join("hopple/history"))
 }
 
 /// Takes out the prompts of a query that was copied from a transcript.
@@ -100,6 +132,7 @@ fn is_complete(text: &str) -> bool {
 
 struct Assistant {
     predicates: Vec<String>,
+    has_colour: bool,
     /// The entry is being drawn for the last time, so no bracket is marked.
     is_final: std::cell::Cell<bool>,
 }
@@ -149,7 +182,7 @@ impl Hinter for Assistant {
 
 impl Highlighter for Assistant {
     fn highlight<'l>(&self, line: &'l str, cursor: usize) -> Cow<'l, str> {
-        if colour::is_wanted() {
+        if self.has_colour {
             colour::highlight(line, Some(cursor).filter(|_| !self.is_final.get())).into()
         } else {
             line.into()
@@ -157,11 +190,11 @@ impl Highlighter for Assistant {
     }
 
     fn highlight_hint<'h>(&self, hint: &'h str) -> Cow<'h, str> {
-        paint(colour::DIM, hint).into()
+        paint(self.has_colour, colour::DIM, hint).into()
     }
 
     fn highlight_char(&self, _: &str, _: usize, kind: CmdKind) -> bool {
         self.is_final.set(kind == CmdKind::ForcedRefresh);
-        colour::is_wanted()
+        self.has_colour
     }
 }

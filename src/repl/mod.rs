@@ -87,7 +87,7 @@ impl<'m> TopLevel<'m> {
             let predicates = complete::predicates(self.m);
             let prompt = if self.m.is_diverting() { "[trace] ?- " } else { "?- " };
             let Some(editor) = &mut self.editor else { return self.answer_input() };
-            let typed = editor.read(prompt, predicates);
+            let typed = editor.read(self.m, prompt, predicates);
             self.m.streams.console.assume_new_line();
             self.m.limits.interrupt.store(false, std::sync::atomic::Ordering::Relaxed);
             match typed {
@@ -301,7 +301,8 @@ impl<'m> TopLevel<'m> {
             return Ok(());
         }
         self.start_line()?;
-        let text = if self.editor.is_some() { colour::paint(colour::BOLD_RED, "false.") } else { "false.".to_owned() };
+        let has_colour = self.editor.is_some() && self.m.streams.shows_colour(Streams::OUTPUT);
+        let text = colour::paint(has_colour, colour::BOLD_RED, "false.");
         self.print(&(text + "\n"))
     }
 

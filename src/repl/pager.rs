@@ -38,7 +38,7 @@ pub fn show(
         if shown < lines.len() {
             let hidden = format!("... {} more lines", lines.len() - shown);
             let offer = if wish.is_some_and(|wish| wish != Wish::Stop) { "" } else { " (w shows them, Enter stops)" };
-            last_line = paint(colour::DIM, &(hidden + offer));
+            last_line = paint(streams.shows_colour(Streams::OUTPUT), colour::DIM, &(hidden + offer));
             put(streams, &format!("\n{last_line}"))?;
         }
         if let Some(wish) = wish.filter(|&wish| wish != Wish::Stop || shown == lines.len()) {
@@ -49,7 +49,7 @@ pub fn show(
         match ask(streams, &last_line, shown < lines.len())? {
             Some(chosen) => break wish.unwrap_or(chosen),
             None => {
-                let erase = if colour::terminal_takes_escapes() { "\r\x1b[K" } else { "\n" };
+                let erase = if os::terminal_takes_escapes() { "\r\x1b[K" } else { "\n" };
                 put(streams, &format!("{erase}{}", lines[shown..].join("\n")))?;
                 shown = lines.len();
                 last_line = lines[shown - 1].clone();
@@ -81,6 +81,7 @@ fn ask(streams: &mut Streams, last_line: &str, is_cut: bool) -> Result<Option<Wi
     loop {
         // The invitation is shown only once the terminal is ready, or a quick key would be echoed.
         let mut shown = Ok(());
+        streams.secure_output();
         let key = os::read_key(|| shown = put(streams, &invitation)).map_err(Fault::Read)?;
         shown?;
         invitation = match key {
@@ -89,7 +90,7 @@ fn ask(streams: &mut Streams, last_line: &str, is_cut: bool) -> Result<Option<Wi
             None | Some('.' | '\n' | '\r' | 'c' | 'q' | '\x03' | '\x04') => return Ok(Some(Wish::Stop)),
             Some('w') if is_cut => return Ok(None),
             Some('w' | '\x1b') => String::new(),
-            Some(_) => format!("{}{last_line} ", paint(colour::DIM, KEYS)),
+            Some(_) => format!("{}{last_line} ", paint(streams.shows_colour(Streams::OUTPUT), colour::DIM, KEYS)),
         };
     }
 }

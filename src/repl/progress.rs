@@ -1,10 +1,15 @@
-//! What happens now and then while a goal runs: buffered output is written, and a slow query gets a status line.
+//! What happens now and then while a goal runs: signals are obeyed, buffered output is written,
+//! and a slow query gets a status line.
 
 use std::time::{Duration, Instant};
 
 use super::colour;
+use crate::builtins::system::file_names::remove_temporary_files;
+use crate::builtins::system::process::HaltsOnInterrupt;
 use crate::engine::{Extension, Machine};
-use crate::stream::Streams;
+use crate::error::{Error, Result};
+use crate::os;
+use crate::stream::{Streams, WhenFull};
 
 const INTERVAL: Duration = Duration::from_millis(100);
 
@@ -28,7 +33,22 @@ struct Watch {
 impl Extension for Progress {}
 
 pub fn install(m: &mut Machine) {
-    m.limits.on_poll = Some(report);
+    m.limits.on_poll = Some(|m| {
+        report(m);
+        obey_signal(m)
+    });
+}
+
+/// Ends the program, with its output written, if a signal has asked for that.
+pub fn obey_signal(m: &mut Machine) -> Result<()> {
+    let Some(signal) = os::pending_ending() else { return Ok(()) };
+    m.streams.secure_output();
+    if m.state::<HaltsOnInterrupt>().0 && os::take_interrupt() {
+        return Err(Error::halt(1));
+    }
+    remove_temporary_files(m);
+    os::end_by(signal);
+    Ok(())
 }
 
 /// Runs `search` with a status line of at most `columns`.
@@ -36,7 +56,7 @@ pub fn watching<T>(m: &mut Machine, columns: usize, search: impl FnOnce(&mut Mac
     let watch = Watch { start: Instant::now(), inferences: m.inferences(), columns };
     let solver = m.solver().1;
     (solver.nodes, solver.best) = (0, None);
-    m.state::<Progress>().watch = Some(watch).filter(|_| colour::terminal_takes_escapes());
+    m.state::<Progress>().watch = Some(watch).filter(|_| os::terminal_takes_escapes());
     let outcome = search(m);
     m.state::<Progress>().watch = None;
     m.streams.console.erase_status();
@@ -51,7 +71,7 @@ fn report(m: &mut Machine) {
     progress.last_report = Some(now);
     let watch = progress.watch.filter(|watch| now - watch.start >= QUIET_TIME);
     // A failure is remembered by the stream, and the program meets it at its next write or at exit.
-    let _ = m.streams.flush(Streams::OUTPUT);
+    let _ = m.streams.flush_or(Streams::OUTPUT, WhenFull::Pause);
     if let Some(watch) = watch {
         let (seconds, inferences) = ((now - watch.start).as_secs_f64(), rounded(m.inferences() - watch.inferences));
         let mut status = format!("% {seconds:.1} s, {inferences} inferences, {} MB", m.memory_used().div_ceil(1 << 20));
@@ -64,7 +84,8 @@ fn report(m: &mut Machine) {
         }
         status += "; Ctrl-C stops";
         status.truncate(watch.columns.saturating_sub(1));
-        m.streams.console.show_status(&colour::paint(colour::DIM, &status));
+        let status = colour::paint(m.streams.shows_colour(Streams::ERROR), colour::DIM, &status);
+        m.streams.console.show_status(&status);
     }
 }
 

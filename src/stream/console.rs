@@ -2,9 +2,8 @@
 //!
 //! Invariant: text appears in the order in which it was written, and the status line is gone before it does.
 
-use std::io::{self, IsTerminal, Write};
-
-use super::{Buffering, Fault, Output, Settings, Sink, Substitute};
+use super::{Buffering, Fault, Output, Settings, Sink, Substitute, WhenFull};
+use crate::os::{self, Device, Standard};
 
 const ERASE_LINE: &str = "\r\x1b[K";
 
@@ -17,6 +16,8 @@ pub struct Console {
     pub next_prompt: Option<String>,
     /// Whether standard input, output and error are terminals.
     pub(super) terminals: [bool; 3],
+    /// Whether terminals get colours: the flag `color_term`.
+    pub has_colour: bool,
     /// Another program is using the terminal.
     pub is_lent: bool,
     shows_status: bool,
@@ -25,8 +26,12 @@ pub struct Console {
 
 impl Console {
     pub(super) fn new() -> Self {
-        let terminals = [io::stdin().is_terminal(), io::stdout().is_terminal(), io::stderr().is_terminal()];
-        let [mut out, mut err] = [Sink::Stdout, Sink::Stderr].map(|sink| Output::new(sink, Settings::default()));
+        let terminals = [Standard::Input, Standard::Output, Standard::Error].map(|device| device.is_terminal());
+        let wants_colour =
+            os::terminal_takes_escapes() && os::variable("NO_COLOR").is_none_or(|value| value.is_empty());
+        let [mut out, mut err] = [Standard::Output, Standard::Error]
+            .map(|device| Output::new(Sink::Device(Box::new(device)), Settings::default()));
+        (out.is_standard, err.is_standard) = (true, true);
         out.buffering = if terminals[1] { Buffering::Line } else { Buffering::Full };
         err.buffering = Buffering::None;
         (out.substitute, err.substitute) = (Substitute::UnicodeEscape, Substitute::UnicodeEscape);
@@ -37,6 +42,7 @@ impl Console {
             prompt,
             next_prompt: None,
             terminals,
+            has_colour: wants_colour && (terminals[1] || terminals[2]),
             is_lent: false,
             shows_status: false,
             is_waiting_for_input: false,
@@ -44,18 +50,18 @@ impl Console {
     }
 
     #[inline]
-    pub(super) fn write_out(&mut self, text: &str) -> Result<(), Fault> {
+    pub(super) fn write_out(&mut self, text: &str, when_full: WhenFull) -> Result<(), Fault> {
         self.out.push(text)?;
-        if self.out.is_due(text) { self.flush_out() } else { Ok(()) }
+        if self.out.is_due(text) { self.flush_out(when_full) } else { Ok(()) }
     }
 
     pub(super) fn write_err(&mut self, text: &str) -> Result<(), Fault> {
         // A fault of standard output must not silence its own report. It is remembered, and reported at the end.
-        let _ = self.flush_out();
+        let _ = self.flush_out(WhenFull::Block);
         self.erase_status();
         self.err.push(text)?;
         self.out.position.column = self.shared_column(text);
-        self.err.flush()
+        self.err.flush(WhenFull::Block)
     }
 
     /// As in SWI-Prolog, the three standard streams count one column between them.
@@ -65,11 +71,11 @@ impl Console {
         position.column
     }
 
-    pub(super) fn flush_out(&mut self) -> Result<(), Fault> {
+    pub(super) fn flush_out(&mut self, when_full: WhenFull) -> Result<(), Fault> {
         if self.out.has_unwritten() {
             self.erase_status();
         }
-        self.out.flush()
+        self.out.flush(when_full)
     }
 
     pub(super) fn note_input(&mut self, c: char) {
@@ -87,7 +93,7 @@ impl Console {
                 None => {}
             }
         }
-        self.flush_out()
+        self.flush_out(WhenFull::Pause)
     }
 
     pub(super) fn note_typed(&mut self, bytes: &[u8]) {
@@ -113,14 +119,14 @@ impl Console {
     pub fn show_status(&mut self, status: &str) {
         let line_is_free = self.err.ends_line() && (self.out.ends_line() || !self.terminals[1]);
         if self.terminals[2] && line_is_free && !self.is_waiting_for_input && !self.is_lent {
-            self.shows_status = write!(io::stderr(), "{ERASE_LINE}{status}").is_ok();
+            self.shows_status = Standard::Error.write(format!("{ERASE_LINE}{status}").as_bytes()).is_ok();
         }
     }
 
     pub fn erase_status(&mut self) {
         if std::mem::take(&mut self.shows_status) {
             // A terminal that cannot be written to shows nothing to erase.
-            let _ = io::stderr().write_all(ERASE_LINE.as_bytes());
+            let _ = Standard::Error.write(ERASE_LINE.as_bytes());
         }
     }
 }

@@ -26,9 +26,13 @@ pub enum Fault {
     /// Whoever read the program's standard output has left.
     #[error("standard output is closed")]
     Abandoned,
-    /// Not a failure: a read is waiting or long, and nothing is lost. Look for interrupts, then call again.
+    /// Not a failure: a read or a write is waiting or long, and nothing is lost. Look for interrupts, then call again.
     #[error("the read was interrupted")]
     Paused,
+    #[error("nothing could be read within the stream's timeout")]
+    ReadTimeout,
+    #[error("nothing could be written within the stream's timeout")]
+    WriteTimeout,
     #[error("{}", cause(.0))]
     Read(io::Error),
     #[error("{}", cause(.0))]
@@ -49,6 +53,8 @@ impl Fault {
             Self::CannotSeek => Error::permission("reposition", "stream", stream),
             // The program must not catch it and carry on as if the world had answered.
             Self::Sandboxed => return Error::ball("$aborted"),
+            Self::ReadTimeout => Error::compound("timeout_error", ["read".into(), stream]),
+            Self::WriteTimeout => Error::compound("timeout_error", ["write".into(), stream]),
             Self::Paused | Self::Read(_) => Error::compound("io_error", ["read".into(), stream]),
             Self::Unrepresentable(_) | Self::Write(_) => Error::compound("io_error", ["write".into(), stream]),
         }

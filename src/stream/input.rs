@@ -3,14 +3,11 @@
 //! The buffer holds raw bytes, decoded as they are read, so that the encoding can change and offsets are exact.
 //! Every read can be called again after [`Fault::Paused`] and loses nothing.
 
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
-use std::process::Child;
-use std::time::Duration;
+use std::io::{self, Seek, SeekFrom};
 
 use super::console::Console;
 use super::{Encoding, Fault, Newline, Position, Settings};
-use crate::os;
+use crate::os::{Device, Direction};
 
 /// Bytes asked of the system at a time. Larger than the buffer of `Stdin`, which therefore stays empty.
 const BLOCK: usize = 16 * 1024;
@@ -18,14 +15,8 @@ const BLOCK: usize = 16 * 1024;
 /// A long read pauses after this many characters.
 const STINT: usize = 1 << 16;
 
-/// A read that is waiting for a pipe or a terminal pauses this often.
-const PATIENCE: Duration = Duration::from_millis(50);
-
 pub enum Source {
-    Stdin,
-    File(File),
-    Command(Child),
-    Pipe(io::PipeReader),
+    Device(Box<dyn Device>),
     /// The buffer holds everything.
     Memory,
 }
@@ -40,12 +31,15 @@ pub enum EofAction {
 }
 
 pub struct Input {
+    /// First, so that it is closed before a child process in `settings` is waited for.
+    source: Source,
     pub settings: Settings,
     pub position: Position,
     pub eof_action: EofAction,
     /// Whether the first read looks for a byte order mark.
     pub expects_mark: bool,
-    source: Source,
+    /// Whether CR LF is data for now, unless the program has chosen a newline: a term or a CSV row is being read.
+    pub keeps_crlf: bool,
     buffer: Vec<u8>,
     /// Where the unread part of the buffer starts.
     next: usize,
@@ -73,6 +67,7 @@ impl Input {
             position: Position::default(),
             eof_action: EofAction::EofCode,
             expects_mark: false,
+            keeps_crlf: false,
             is_drained: matches!(source, Source::Memory),
             source,
             buffer: Vec::new(),
@@ -98,8 +93,8 @@ impl Input {
             other => other,
         };
         let offset = match &mut self.source {
-            Source::File(file) => {
-                let offset = file.seek(target).map_err(Fault::Read)?;
+            Source::Device(device) if device.can_seek() => {
+                let offset = device.seek(target).map_err(Fault::Read)?;
                 (self.next, self.is_drained) = (0, false);
                 self.buffer.clear();
                 offset
@@ -109,7 +104,7 @@ impl Input {
                 self.next = usize::try_from(offset).unwrap_or(usize::MAX).min(self.buffer.len());
                 self.next as u64
             }
-            Source::Stdin | Source::Command(_) | Source::Pipe(_) => return Err(Fault::CannotSeek),
+            Source::Device(_) => return Err(Fault::CannotSeek),
         };
         self.is_past_end = false;
         self.position = Position { bytes: offset, chars: offset, ..self.position };
@@ -117,7 +112,19 @@ impl Input {
     }
 
     pub fn can_seek(&self) -> bool {
-        matches!(self.source, Source::File(_) | Source::Memory)
+        self.device().is_none_or(Device::can_seek)
+    }
+
+    pub(super) fn device(&self) -> Option<&dyn Device> {
+        match &self.source {
+            Source::Device(device) => Some(&**device),
+            Source::Memory => None,
+        }
+    }
+
+    /// Whether the program has left carriage returns to us.
+    fn guesses_newlines(&self) -> bool {
+        self.settings.newline == Newline::Unchosen
     }
 
     pub fn is_in_memory(&self) -> bool {
@@ -131,16 +138,6 @@ impl Input {
     /// The memory that counts against the program's limit. It does not change while the stream is open.
     pub(super) fn bytes(&self) -> usize {
         if self.is_in_memory() { self.buffer.capacity() } else { BLOCK }
-    }
-}
-
-impl Drop for Input {
-    fn drop(&mut self) {
-        if let Source::Command(child) = &mut self.source {
-            // Without a reader, a command that is still writing ends.
-            drop(child.stdout.take());
-            let _ = child.wait();
-        }
     }
 }
 
@@ -220,6 +217,32 @@ impl Reader<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Reads into `text` what is buffered, up to `limit` characters, with its carriage returns unless the program has
+    /// chosen a newline. It stops after a byte that is not the UTF-8 it should be, and returns that byte too.
+    pub fn read_verbatim(&mut self, text: &mut String, limit: usize) -> Result<Option<u8>, Fault> {
+        let newline = self.input.settings.newline;
+        if self.input.guesses_newlines() {
+            self.input.settings.newline = Newline::Posix;
+        }
+        let mut read = || {
+            for _ in 0..limit.min(STINT) {
+                let Some((c, length)) = self.char_at(0)? else { break };
+                let first = self.unread()[0];
+                self.advance(c, length);
+                text.push(c);
+                if length < c.len_utf8() && self.input.settings.encoding == Encoding::Utf8 {
+                    return Ok(Some(first));
+                } else if !self.has_pending() {
+                    break;
+                }
+            }
+            Ok(None)
+        };
+        let outcome = read();
+        self.input.settings.newline = newline;
+        outcome
     }
 
     /// Looks at one more character.
@@ -306,12 +329,14 @@ impl Reader<'_> {
         self.skip_byte_order_mark()?;
         let found = self.decode(offset)?;
         let Some(('\r', length)) = found else { return Ok(found) };
-        if self.input.settings.newline == Newline::Posix {
+        let Settings { newline, encoding, .. } = self.input.settings;
+        if newline == Newline::Posix || encoding == Encoding::Octet && self.input.guesses_newlines() {
             return Ok(found);
         }
         if let Some(('\n', more)) = self.decode(offset + length)? {
             self.input.cr_ends_lines.get_or_insert(false);
-            return Ok(Some(('\n', length + more)));
+            let is_data = self.input.keeps_crlf && self.input.guesses_newlines();
+            return Ok(if is_data { found } else { Some(('\n', length + more)) });
         }
         // Among lines that end in LF, a CR is data.
         let Input { cr_ends_lines, position, buffer, .. } = &mut *self.input;
@@ -337,7 +362,10 @@ impl Reader<'_> {
         }
         while matches!(self.unread(), [] | [0xef | 0xfe | 0xff] | [0xef, 0xbb]) && self.fill()? {}
         self.input.expects_mark = false;
-        if let Some(encoding) = Encoding::announced_by(self.unread()) {
+        let own = &self.input.settings;
+        if let Some(encoding) =
+            Encoding::announced_by(self.unread()).filter(|&found| !own.has_chosen_encoding || found == own.encoding)
+        {
             self.input.settings.encoding = encoding;
             self.input.settings.has_mark = true;
             self.input.next += encoding.mark().len();
@@ -355,28 +383,13 @@ impl Reader<'_> {
         if let Some(console) = &mut self.console {
             console.prepare_for_input()?;
         }
-        let is_ready = match &input.source {
-            Source::Stdin => os::is_ready(&io::stdin(), PATIENCE),
-            Source::File(file) => os::is_ready(file, PATIENCE),
-            Source::Command(child) => child.stdout.as_ref().is_none_or(|pipe| os::is_ready(pipe, PATIENCE)),
-            Source::Pipe(pipe) => os::is_ready(pipe, PATIENCE),
-            Source::Memory => true,
-        };
-        if !is_ready {
-            return Err(Fault::Paused);
-        }
+        let Source::Device(device) = &mut input.source else { return Ok(false) };
+        input.settings.wait_for(&**device, Direction::In)?;
         input.buffer.drain(..input.next);
         input.next = 0;
         let kept = input.buffer.len();
         input.buffer.resize(kept + BLOCK, 0);
-        let room = &mut input.buffer[kept..];
-        let outcome = match &mut input.source {
-            Source::Stdin => io::stdin().read(room),
-            Source::File(file) => file.read(room),
-            Source::Command(child) => child.stdout.as_mut().map_or(Ok(0), |pipe| pipe.read(room)),
-            Source::Pipe(pipe) => pipe.read(room),
-            Source::Memory => Ok(0),
-        };
+        let outcome = device.read(&mut input.buffer[kept..]);
         input.buffer.truncate(kept + outcome.as_ref().copied().unwrap_or(0));
         let count = outcome.map_err(|error| match error.kind() {
             io::ErrorKind::Interrupted | io::ErrorKind::WouldBlock => Fault::Paused,

@@ -3,11 +3,11 @@
 //! Invariant: the current and the standard streams are always open. Knows nothing of Prolog terms.
 
 mod console;
-mod encoding;
 mod fault;
 mod input;
 mod output;
 mod position;
+mod settings;
 #[cfg(test)]
 mod tests;
 
@@ -17,61 +17,19 @@ use std::io;
 use indexmap::IndexMap;
 
 pub use console::Console;
-pub use encoding::Encoding;
 pub use fault::{Fault, cause};
 pub use input::{EofAction, Input, Lookahead, Reader, Source};
-pub use output::{Buffering, Output, Sink, Substitute};
+pub use output::{Buffering, Output, Sink, Substitute, WhenFull};
 pub use position::Position;
+pub use settings::{Child, Newline, Settings};
+
+pub use crate::encoding::Encoding;
+pub use crate::os::files::Mode;
+use crate::os::{Device, Standard};
 
 /// Names an open stream. The number of a closed one is not used again for a very long time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct StreamId(pub u32);
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Mode {
-    Read,
-    Write,
-    Append,
-    Update,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Newline {
-    /// No translation.
-    Posix,
-    /// Lines are written with CR LF, and read as under `Detect`.
-    Dos,
-    /// CR LF is read as a newline, and so is CR in a file that has no LF.
-    Detect,
-}
-
-/// What streams of both directions have.
-#[derive(Clone)]
-pub struct Settings {
-    pub file_name: Option<String>,
-    pub mode: Mode,
-    pub is_binary: bool,
-    pub encoding: Encoding,
-    pub newline: Newline,
-    /// The stream starts with a byte order mark.
-    pub has_mark: bool,
-    /// For a stream that see/1 or tell/1 opened: the current stream that it replaced.
-    pub replaced: Option<StreamId>,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            file_name: None,
-            mode: Mode::Write,
-            is_binary: false,
-            encoding: Encoding::Utf8,
-            newline: Newline::Detect,
-            has_mark: false,
-            replaced: None,
-        }
-    }
-}
 
 pub enum Stream {
     Input(Input),
@@ -109,6 +67,8 @@ struct Sandbox {
 
 pub struct Streams {
     pub console: Console,
+    /// Called once, before there is first buffered output that a signal could lose.
+    pub on_first_risk: Option<fn()>,
     stdin: Input,
     opened: BTreeMap<StreamId, Stream>,
     aliases: IndexMap<String, StreamId>,
@@ -125,11 +85,12 @@ impl Streams {
     pub const ERROR: StreamId = StreamId(2);
 
     pub fn new() -> Self {
-        let mut stdin = Input::new(Source::Stdin, Settings::default());
+        let mut stdin = Input::new(Source::Device(Box::new(Standard::Input)), Settings::default());
         stdin.eof_action = EofAction::Reset;
         stdin.expects_mark = true;
         Self {
             console: Console::new(),
+            on_first_risk: None,
             stdin,
             opened: BTreeMap::new(),
             aliases: IndexMap::new(),
@@ -141,6 +102,9 @@ impl Streams {
     }
 
     pub fn open(&mut self, stream: Stream) -> StreamId {
+        if matches!(&stream, Stream::Output(output) if output.device().is_some()) {
+            self.note_risk();
+        }
         loop {
             self.last_id.0 = self.last_id.0.wrapping_add(1);
             if !self.is_open(self.last_id) {
@@ -148,6 +112,12 @@ impl Streams {
                 self.opened.insert(self.last_id, stream);
                 return self.last_id;
             }
+        }
+    }
+
+    pub fn note_risk(&mut self) {
+        if let Some(guard) = self.on_first_risk.take() {
+            guard();
         }
     }
 
@@ -249,18 +219,44 @@ impl Streams {
     }
 
     pub fn is_terminal(&self, id: StreamId) -> bool {
-        id <= Self::ERROR && self.console.terminals[id.0 as usize]
+        let said = self.settings(id).and_then(|settings| settings.is_terminal);
+        let standard = self.console.terminals.get(id.0 as usize).copied();
+        said.or(standard).unwrap_or_else(|| self.device(id).is_some_and(Device::is_terminal))
     }
 
-    #[inline]
+    /// The one rule for colour, in messages, at the top level and for `ansi_format/3`.
+    pub fn shows_colour(&self, id: StreamId) -> bool {
+        self.console.has_colour && self.is_terminal(id)
+    }
+
+    /// The greatest character that the encoding of an output stream has.
+    pub fn last_encodable(&self, id: StreamId) -> char {
+        match self.output(id).map(|output| output.settings.encoding) {
+            Some(Encoding::Ascii) => '\x7f',
+            Some(Encoding::Octet | Encoding::Latin1) => '\u{ff}',
+            _ => char::MAX,
+        }
+    }
+
+    /// What the stream reads or writes, unless that is memory.
+    pub fn device(&self, id: StreamId) -> Option<&dyn Device> {
+        self.input(id).map_or_else(|| self.output(id)?.device(), Input::device)
+    }
+
     pub fn write(&mut self, id: StreamId, text: &str) -> Result<(), Fault> {
+        self.write_or(id, text, WhenFull::Block)
+    }
+
+    /// After [`Fault::Paused`] the text is in the buffer, which remains to be flushed.
+    #[inline]
+    pub fn write_or(&mut self, id: StreamId, text: &str, when_full: WhenFull) -> Result<(), Fault> {
         match id {
             _ if self.is_outside_sandbox(id) => Ok(()),
-            Self::OUTPUT => self.console.write_out(text),
+            Self::OUTPUT => self.console.write_out(text, when_full),
             Self::ERROR => self.console.write_err(text),
             _ => self.change_output(id, |output| {
                 output.push(text)?;
-                if output.is_due(text) { output.flush() } else { Ok(()) }
+                if output.is_due(text) { output.flush(when_full) } else { Ok(()) }
             }),
         }
     }
@@ -273,7 +269,7 @@ impl Streams {
             output.push_byte(byte);
             Ok(output.is_due(if byte == b'\n' { "\n" } else { "" }))
         })?;
-        if is_due { self.flush(id) } else { Ok(()) }
+        if is_due { self.flush_or(id, WhenFull::Pause) } else { Ok(()) }
     }
 
     /// Changes an output stream, keeping count of the memory that it holds.
@@ -293,20 +289,35 @@ impl Streams {
     }
 
     pub fn flush(&mut self, id: StreamId) -> Result<(), Fault> {
+        self.flush_or(id, WhenFull::Block)
+    }
+
+    pub fn flush_or(&mut self, id: StreamId, when_full: WhenFull) -> Result<(), Fault> {
         match id {
             _ if self.is_outside_sandbox(id) => Ok(()),
-            Self::OUTPUT => self.console.flush_out(),
-            _ => self.output_mut(id)?.flush(),
+            Self::OUTPUT => self.console.flush_out(when_full),
+            _ => self.output_mut(id)?.flush(when_full),
+        }
+    }
+
+    /// Writes out what can be written without delay, before a wait in which a signal may end the process.
+    pub fn secure_output(&mut self) {
+        let opened = self.opened.values_mut().filter_map(|stream| match stream {
+            Stream::Output(output) => Some(output),
+            Stream::Input(_) => None,
+        });
+        for output in opened.chain([&mut self.console.out]) {
+            output.unreported = output.flush(WhenFull::Pause).err().filter(|fault| matches!(fault, Fault::Write(_)));
         }
     }
 
     /// Flushes every stream, and reports the first that fails, or that standard output has failed before.
     pub fn flush_all(&mut self) -> Result<(), Fault> {
         self.console.erase_status();
-        let mut outcome = self.console.flush_out();
+        let mut outcome = self.console.flush_out(WhenFull::Block);
         for stream in self.opened.values_mut() {
             if let Stream::Output(output) = stream {
-                outcome = outcome.and(output.flush());
+                outcome = outcome.and(output.flush(WhenFull::Block));
             }
         }
         outcome?;
@@ -319,7 +330,7 @@ impl Streams {
 
     /// From now on keeps standard output and standard error in memory, for [`take_text`](Self::take_text).
     pub fn capture_standard_output(&mut self) -> Result<(), Fault> {
-        self.console.flush_out()?;
+        self.console.flush_out(WhenFull::Block)?;
         (self.console.out.sink, self.console.err.sink) = (Sink::Memory, Sink::Memory);
         self.console.terminals = [false; 3];
         Ok(())
@@ -327,8 +338,7 @@ impl Streams {
 
     /// Takes what has been written to a stream that is kept in memory.
     pub fn take_text(&mut self, id: StreamId) -> Result<String, Fault> {
-        let bytes = self.change_output(id, |output| Ok(output.take()))?;
-        Ok(String::from_utf8(bytes).unwrap_or_else(|error| error.as_bytes().iter().copied().map(char::from).collect()))
+        self.change_output(id, |output| Ok(output.settings.encoding.text(output.take())))
     }
 
     /// The memory held by streams.

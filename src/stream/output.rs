@@ -1,21 +1,27 @@
 //! Buffered output to a file, a command, a standard stream or memory.
 
-use std::fs::File;
-use std::io::{self, Seek, SeekFrom, Write};
+use std::io::{self, SeekFrom};
 use std::mem;
-use std::process::Child;
 
 use super::{Encoding, Fault, Position, Settings};
+use crate::os::{Device, Direction};
 
 /// A buffer that has grown to this many bytes is written out.
 const BLOCK: usize = 32 * 1024;
 
+/// A pipe that is ready takes this many bytes without blocking.
+const PIPE_BLOCK: usize = 4096;
+
+/// What a write does when the reader of a pipe is behind.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum WhenFull {
+    Block,
+    /// Keep the rest in the buffer, and give [`Fault::Paused`].
+    Pause,
+}
+
 pub enum Sink {
-    Stdout,
-    Stderr,
-    File(File),
-    Command(Child),
-    Pipe(io::PipeWriter),
+    Device(Box<dyn Device>),
     /// The buffer keeps everything, until it is taken.
     Memory,
     Null,
@@ -38,11 +44,16 @@ pub enum Substitute {
 }
 
 pub struct Output {
+    /// First, so that it is closed before a child process in `settings` is waited for.
+    pub(super) sink: Sink,
     pub settings: Settings,
     pub position: Position,
     pub buffering: Buffering,
     pub substitute: Substitute,
-    pub(super) sink: Sink,
+    /// It is standard output or standard error.
+    pub(super) is_standard: bool,
+    /// A failure that nobody was there to hear of. The next flush gives it.
+    pub(super) unreported: Option<Fault>,
     /// Why the last failed write failed.
     pub(super) lost: Option<io::ErrorKind>,
     buffer: Vec<u8>,
@@ -57,6 +68,8 @@ impl Output {
             buffering: Buffering::Full,
             substitute: Substitute::Refuse,
             sink,
+            is_standard: false,
+            unreported: None,
             lost: None,
             buffer: Vec::new(),
             last_char: None,
@@ -98,9 +111,7 @@ impl Output {
             Substitute::UnicodeEscape => format!("\\u{code:04X}"),
             Substitute::XmlEntity => format!("&#{code};"),
         };
-        self.buffer.extend_from_slice(escape.as_bytes());
-        self.position.pass_text(&escape);
-        Ok(())
+        escape.chars().try_for_each(|c| self.encode(c))
     }
 
     pub(super) fn push_byte(&mut self, byte: u8) {
@@ -128,39 +139,42 @@ impl Output {
     }
 
     /// Writes the buffer out. What cannot be written is dropped, so that a full disk does not fill memory too.
-    pub(super) fn flush(&mut self) -> Result<(), Fault> {
-        fn send(mut sink: impl Write, bytes: &[u8]) -> io::Result<()> {
-            sink.write_all(bytes)?;
-            sink.flush()
-        }
-        if self.buffer.is_empty() {
-            return Ok(());
-        }
+    pub(super) fn flush(&mut self, when_full: WhenFull) -> Result<(), Fault> {
+        let mut sent = 0;
         let outcome = match &mut self.sink {
             Sink::Memory => return Ok(()),
             Sink::Null => Ok(()),
-            Sink::Stdout => send(io::stdout().lock(), &self.buffer),
-            Sink::Stderr => send(io::stderr().lock(), &self.buffer),
-            Sink::File(file) => send(file, &self.buffer),
-            Sink::Pipe(pipe) => send(pipe, &self.buffer),
-            Sink::Command(child) => child.stdin.as_mut().map_or(Ok(()), |pipe| send(pipe, &self.buffer)),
+            Sink::Device(device) => {
+                let may_pause = when_full == WhenFull::Pause && !device.can_seek();
+                self.buffer.chunks(if may_pause { PIPE_BLOCK } else { usize::MAX }).try_for_each(|block| {
+                    if may_pause {
+                        self.settings.wait_for(&**device, Direction::Out)?;
+                    }
+                    sent += block.len();
+                    device.write(block).map_err(Fault::Write)
+                })
+            }
         };
+        if let Err(Fault::Paused | Fault::WriteTimeout) = outcome {
+            self.buffer.drain(..sent);
+            return outcome;
+        }
         self.buffer.clear();
         self.buffer.shrink_to(2 * BLOCK);
-        outcome.map_err(|error| {
-            self.lost = Some(error.kind());
-            let is_standard = matches!(self.sink, Sink::Stdout | Sink::Stderr);
-            if is_standard && error.kind() == io::ErrorKind::BrokenPipe {
-                Fault::Abandoned
-            } else {
-                Fault::Write(error)
+        match outcome {
+            Err(Fault::Write(_)) if self.settings.ignores_write_errors => Ok(()),
+            Err(Fault::Write(error)) => {
+                self.lost = Some(error.kind());
+                let is_abandoned = self.is_standard && error.kind() == io::ErrorKind::BrokenPipe;
+                Err(if is_abandoned { Fault::Abandoned } else { Fault::Write(error) })
             }
-        })
+            _ => self.unreported.take().map_or(outcome, Err),
+        }
     }
 
     /// Moves to a byte of the file, and returns its offset.
     pub fn seek(&mut self, target: SeekFrom) -> Result<u64, Fault> {
-        self.flush()?;
+        self.flush(WhenFull::Block)?;
         let offset = self.file()?.seek(target).map_err(Fault::Write)?;
         self.position = Position { bytes: offset, chars: offset, ..self.position };
         Ok(offset)
@@ -169,18 +183,25 @@ impl Output {
     /// Makes the current position the end of the file.
     pub fn truncate(&mut self) -> Result<(), Fault> {
         let length = self.seek(SeekFrom::Current(0))?;
-        self.file()?.set_len(length).map_err(Fault::Write)
+        self.file()?.set_length(length).map_err(Fault::Write)
     }
 
-    fn file(&mut self) -> Result<&mut File, Fault> {
+    fn file(&mut self) -> Result<&mut Box<dyn Device>, Fault> {
         match &mut self.sink {
-            Sink::File(file) => Ok(file),
+            Sink::Device(device) if device.can_seek() => Ok(device),
             _ => Err(Fault::CannotSeek),
         }
     }
 
     pub fn can_seek(&self) -> bool {
-        matches!(self.sink, Sink::File(_))
+        self.device().is_some_and(Device::can_seek)
+    }
+
+    pub(super) fn device(&self) -> Option<&dyn Device> {
+        match &self.sink {
+            Sink::Device(device) => Some(&**device),
+            Sink::Memory | Sink::Null => None,
+        }
     }
 
     /// Whether the last character written was a newline, or there was none.
@@ -192,6 +213,11 @@ impl Output {
     pub(super) fn assume_new_line(&mut self) {
         self.last_char = None;
         self.position.column = 0;
+    }
+
+    /// Gives up on what a pipe has not taken.
+    pub fn drop_unwritten(&mut self) {
+        self.buffer.clear();
     }
 
     pub(super) fn has_unwritten(&self) -> bool {
@@ -212,9 +238,6 @@ impl Output {
 impl Drop for Output {
     fn drop(&mut self) {
         // Closing and halting flush first and report; this is the last resort for a machine that is just dropped.
-        let _ = self.flush();
-        if let Sink::Command(child) = &mut self.sink {
-            let _ = child.wait();
-        }
+        let _ = self.flush(WhenFull::Block);
     }
 }

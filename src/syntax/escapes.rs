@@ -100,14 +100,15 @@ pub enum Escapes {
     None,
 }
 
-pub fn write_quoted(text: &str, quote: char, escapes: Escapes, out: &mut String) {
+/// A character past `last_plain` is written as an escape too.
+pub fn write_quoted(text: &str, quote: char, escapes: Escapes, last_plain: char, out: &mut String) {
     out.push(quote);
     for c in text.chars() {
         if escapes == Escapes::None {
             out.extend(std::iter::repeat_n(c, if c == quote { 2 } else { 1 }));
         } else if c == quote || c == '\\' {
             out.extend(['\\', c]);
-        } else if is_printable(c) {
+        } else if c <= last_plain && is_printable(c) {
             out.push(c);
         } else if let Some(&(letter, _)) = CONTROLS.iter().find(|control| control.1 == c) {
             out.extend(['\\', letter]);

@@ -28,6 +28,8 @@ pub struct WriteOptions {
     pub quoted: bool,
     /// With `quoted`, an atom that has a character past this one is quoted even if it need not be.
     pub last_unquoted: char,
+    /// With `quoted`, a character past this one is written as an escape, as the stream cannot take it.
+    pub last_encodable: char,
     pub escapes: Escapes,
     pub string_quote: char,
     pub ignore_ops: bool,
@@ -64,6 +66,7 @@ impl Default for WriteOptions {
             module: known::USER,
             quoted: false,
             last_unquoted: char::MAX,
+            last_encodable: char::MAX,
             escapes: Escapes::Unicode,
             string_quote: '"',
             ignore_ops: false,

@@ -446,7 +446,9 @@ impl<'a> Writer<'a> {
     /// This and the next two say whether they put a space first.
     fn atom(&mut self, atom: Atom) -> bool {
         let text = self.heap.atoms.name(atom);
-        let is_foreign = || !text.is_ascii() && text.chars().any(|c| c > self.options.last_unquoted);
+        let is_foreign = || {
+            !text.is_ascii() && text.chars().any(|c| c > self.options.last_unquoted.min(self.options.last_encodable))
+        };
         if self.options.quoted && atom != known::NIL && (needs_quotes(text) || is_foreign()) {
             self.quoted(text, '\'')
         } else {
@@ -456,7 +458,7 @@ impl<'a> Writer<'a> {
 
     fn quoted(&mut self, text: &str, quote: char) -> bool {
         let spaced = self.separate(quote);
-        write_quoted(text, quote, self.options.escapes, self.out);
+        write_quoted(text, quote, self.options.escapes, self.options.last_encodable, self.out);
         spaced
     }
 

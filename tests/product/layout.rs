@@ -44,7 +44,7 @@ fn every_file_starts_with_a_header() {
 
 #[test]
 fn unix_calls_are_in_one_module() {
-    for (path, text) in files("src", "rs").into_iter().filter(|(path, _)| !path.ends_with("src/os.rs")) {
+    for (path, text) in files("src", "rs").into_iter().filter(|(path, _)| !path.ends_with("src/os/unix.rs")) {
         assert!(!text.contains("nix::") && !text.contains("signal_hook::"), "{} needs Unix", path.display());
     }
 }

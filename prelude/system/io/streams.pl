@@ -2,7 +2,7 @@
 
 :- module('$streams',
           [ with_output_to/2, with_output_to/3, stream_property/2, current_stream/3, stream_position_data/3,
-            copy_stream_data/2, copy_stream_data/3, set_prolog_IO/3, tmp_file_stream/3,
+            set_prolog_IO/3, tmp_file_stream/3,
             absolute_file_name/2, absolute_file_name/3, exists_source/1, tty_size/2, wildcard_match/3
           ]).
 
@@ -22,11 +22,12 @@ capture(Goal, Stream, Sink) :-
     '$captured'(Stream, Sink).
 
 %!  with_output_to(+Sink, :Goal, +Options) is semidet.
-%   Like with_output_to/2. The option capture(Aliases) also captures user_output or user_error.
+%   Like with_output_to/2. capture(Aliases) also captures user_output or user_error, and color(true) keeps colours.
 with_output_to(Sink, Goal, Options) :-
     option(capture(Aliases), Options, []),
     must_be(list(oneof([user_output, user_error])), Aliases),
-    with_output_to(Sink, with_aliases(Aliases, Goal)).
+    option(color(Colour), Options, false),
+    with_output_to(Sink, ( ( Colour == true -> set_stream(current_output, tty(true)) ; true ), with_aliases(Aliases, Goal) )).
 
 with_aliases([], Goal) :-
     once(Goal).
@@ -77,23 +78,6 @@ stream_position_data(line_count, '$stream_position'(_, Line, _, _), Line).
 stream_position_data(line_position, '$stream_position'(_, _, Column, _), Column).
 stream_position_data(byte_count, '$stream_position'(_, _, _, Bytes), Bytes).
 
-%!  copy_stream_data(+In, +Out) is det.
-%   Copies the rest of In to Out.
-copy_stream_data(In, Out) :-
-    read_string(In, 4096, Block),
-    (   Block == ""
-    ->  true
-    ;   write(Out, Block),
-        copy_stream_data(In, Out)
-    ).
-
-%!  copy_stream_data(+In, +Out, +Length) is det.
-%   Copies at most Length characters from In to Out.
-copy_stream_data(In, Out, Length) :-
-    must_be(nonneg, Length),
-    read_string(In, Length, Text),
-    write(Out, Text).
-
 %!  set_prolog_IO(+In, +Out, +Error) is det.
 %   Makes these streams user_input, user_output and user_error, and the first two current.
 set_prolog_IO(In, Out, Error) :-
@@ -109,6 +93,7 @@ tmp_file_stream(File, Stream, Options) :-
     is_list(Options),
     !,
     option(extension(Extension), Options, ''),
+    must_be(var, Stream),
     '$tmp_file'(Extension, File),
     (   option(encoding(binary), Options)
     ->  open(File, write, Stream, [type(binary)])
@@ -143,8 +128,9 @@ absolute_file_name(Spec, Options, Path) :-
     \+ is_list(Path),
     !,
     absolute_file_name(Spec, Path, Options).
-absolute_file_name(Spec, Path, Options) :-
-    must_be(list, Options),
+absolute_file_name(Spec, Path, Given) :-
+    must_be(list, Given),
+    maplist(search_option, Given, Options),
     must_be(acyclic, Spec),
     findall(Found, matching_path(Spec, Options, Found), All),
     list_to_set(All, Paths),
@@ -155,6 +141,21 @@ absolute_file_name(Spec, Path, Options) :-
     ->  member(Path, Paths)
     ;   Paths = [Path|_]
     ).
+
+search_option(Given, Option) :-
+    ( subsumes_term(_ = _, Given) -> Given = (Name = Value), Option =.. [Name, Value] ; Option = Given ),
+    (   choices(Option, Choice, Choices),
+        must_be(atom, Choice),
+        \+ memberchk(Choice, Choices)
+    ->  functor(Option, Domain, _),
+        domain_error(Domain, Choice)
+    ;   true
+    ).
+
+choices(solutions(Choice), Choice, [first, all]).
+choices(file_errors(Choice), Choice, [error, fail]).
+choices(expand(Choice), Choice, [true, false]).
+choices(file_type(Choice), Choice, [txt, regular, directory, prolog, source, executable, qlf]).
 
 matching_path(Spec, Options, Path) :-
     unaliased(Spec, 0, Name0),
@@ -180,11 +181,19 @@ unaliased(Spec, Depth, Name) :-
     ->  Depth < 16,
         Deeper is Depth + 1,
         Spec =.. [Alias, Relative],
-        user:file_search_path(Alias, Parent),
+        search_path(Alias, Parent),
         unaliased(Parent, Deeper, Directory),
         format(atom(Name), '~w/~w', [Directory, Relative])
     ;   Name = Spec
     ).
+
+search_path(Alias, Parent) :-
+    user:file_search_path(Alias, Parent).
+search_path(path, Folder) :-
+    getenv('PATH', Joined),
+    atomic_list_concat(Folders, :, Joined),
+    member(Entry, Folders),
+    ( Entry == '' -> Folder = '.' ; Folder = Entry ).
 
 base_directory(Options, Directory) :-
     (   option(relative_to(Origin), Options)
@@ -201,8 +210,8 @@ extensions(Options, Extensions) :-
     (   option(extensions(Extensions), Options)
     ->  true
     ;   option(file_type(Type), Options),
-        memberchk(Type, [prolog, source])
-    ->  Extensions = [pl, prolog, '']
+        memberchk(Type-Extensions, [prolog-[pl, prolog, ''], source-[pl, prolog, ''], executable-[so, ''], qlf-[qlf, '']])
+    ->  true
     ;   Extensions = ['']
     ).
 
@@ -210,7 +219,7 @@ is_acceptable(Path, Options) :-
     findall(Mode, ( member(access(Mode), Options), Mode \== none ), Modes),
     maplist(access_file(Path), Modes),
     (   option(file_type(directory), Options)
-    ->  ( Modes == [] -> true ; exists_directory(Path) )
+    ->  exists_directory(Path)
     ;   Modes == [],
         \+ option(file_type(_), Options)
     ->  true

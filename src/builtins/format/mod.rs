@@ -58,6 +58,8 @@ struct Formatter<'a> {
     arguments: Cell,
     module: Atom,
     out: Columns,
+    /// Quoted text has escapes for the characters past this one.
+    last_encodable: char,
 }
 
 fn to_stream(m: &mut Machine, stream: StreamId, template: Cell, arguments: Cell) -> Result<bool> {
@@ -100,18 +102,19 @@ fn resume(m: &mut Machine) -> Result<bool> {
     let text = m.heap.text(template)?;
     let rest = text.get(m.heap.natural(offset)?..).unwrap_or("");
     let (module, arguments) = m.heap.strip_module(arguments, known::USER);
-    Formatter { rest, arguments, module, out }.run_on_stream(m, stream, template, &text)
+    Formatter { last_encodable: char::MAX, rest, arguments, module, out }.run_on_stream(m, stream, template, &text)
 }
 
 impl<'a> Formatter<'a> {
     fn new(m: &mut Machine, template: &'a str, arguments: Cell, column: usize) -> Self {
         let (module, arguments) = m.heap.strip_module(arguments, m.context_module());
         let arguments = if m.heap.is_list(arguments) { arguments } else { m.heap.new_cons(arguments, Cell::NIL) };
-        Self { rest: template, arguments, module, out: Columns::new(column) }
+        Self { rest: template, arguments, module, out: Columns::new(column), last_encodable: char::MAX }
     }
 
     /// `whole` is the text of `template`.
     fn run_on_stream(mut self, m: &mut Machine, stream: StreamId, template: Cell, whole: &str) -> Result<bool> {
+        self.last_encodable = m.streams.last_encodable(stream);
         let outcome = self.run(m);
         write_text(m, stream, if let Ok(None) = outcome { &self.out.text } else { self.out.settled() })?;
         let Some(directive) = outcome? else { return Ok(true) };
@@ -247,7 +250,7 @@ impl<'a> Formatter<'a> {
 
     fn term(&mut self, m: &mut Machine, style: fn() -> WriteOptions) -> Result<()> {
         let term = self.next_argument(m)?;
-        let options = WriteOptions { max_bytes: m.limits.memory() / 2, ..style() };
+        let options = WriteOptions { max_bytes: m.limits.memory() / 2, last_encodable: self.last_encodable, ..style() };
         write_term(&m.heap, &m.ops, term, &options, &mut self.out.text)
     }
 

@@ -1,6 +1,6 @@
 //! Reading and writing one character or byte at a time.
 
-use super::stream::{culprit, input_stream, on, output_stream, reading, write_text};
+use super::stream::{culprit, input_stream, output_stream, reading, write_byte, write_text};
 use crate::atom::known;
 use crate::engine::{Builtin, Machine};
 use crate::error::{Error, Result};
@@ -195,8 +195,7 @@ fn put_byte(m: &mut Machine, id: StreamId, byte: Cell) -> Result<bool> {
     let value =
         byte.as_small().and_then(|value| u8::try_from(value).ok()).ok_or_else(|| m.heap.expected("byte", byte))?;
     require_bytes(m, id, "output")?;
-    m.streams.write_byte(id, value).map_err(on(id))?;
-    Ok(true)
+    write_byte(m, id, value).map(|()| true)
 }
 
 fn unify_byte(
@@ -221,8 +220,13 @@ fn peek_byte(m: &mut Machine, id: StreamId, target: Cell) -> Result<bool> {
 /// One key of a terminal. Of other input, as in SWI-Prolog, the first visible character of a line.
 fn get_key(m: &mut Machine) -> Result<Option<char>> {
     let id = m.streams.user(Streams::INPUT);
-    if m.streams.is_terminal(id) && !m.streams.is_sandboxed() {
+    if id == Streams::INPUT
+        && m.streams.device(id).is_some_and(os::Device::is_terminal)
+        && m.streams.is_terminal(id)
+        && !m.streams.is_sandboxed()
+    {
         m.streams.flush(Streams::OUTPUT)?;
+        m.streams.secure_output();
         m.streams.console.erase_status();
         return match os::read_key(|| ()).map_err(Fault::Read)? {
             Some('\x03') => Err(Error::ball("$aborted")),

@@ -2,10 +2,11 @@
 
 use super::char_io::code_of;
 use super::stream::{Destination, input_stream, looking, read_clause_text, reading, reading_into, text_of};
+use super::stream::{output_stream, write_byte, write_text};
 use crate::atom::known;
 use crate::engine::{Builtin, Machine};
 use crate::error::Result;
-use crate::stream::{Lookahead, StreamId};
+use crate::stream::{Encoding, Fault, Lookahead, StreamId};
 use crate::syntax::{Lexer, TokenKind};
 use crate::term::Cell;
 
@@ -54,6 +55,10 @@ pub(super) const BUILTINS: &[Builtin] = &[
             m.reserve(2 * ahead.text.len())?;
         }
         Destination::String(string).deliver(m, &ahead.text)
+    }),
+    Builtin::new("copy_stream_data(+In, +Out)", "Copies the rest of In to Out.", |m| copy(m, usize::MAX)),
+    Builtin::new("copy_stream_data(+In, +Out, +Length)", "Copies at most Length characters from In to Out.", |m| {
+        copy(m, m.heap.natural(m.arg(2))?)
     }),
     Builtin::new("fill_buffer(+Stream)", "Waits until Stream has input, or has ended.", |m| {
         let [stream] = m.args();
@@ -141,6 +146,29 @@ pub(super) const BUILTINS: &[Builtin] = &[
     )
     .in_library("readutil"),
 ];
+
+/// Between files in one encoding, the copy has the same bytes.
+fn copy(m: &mut Machine, mut left: usize) -> Result<bool> {
+    let (from, to) = (input_stream(m, m.arg(0))?, output_stream(m, m.arg(1))?);
+    let takes_bytes =
+        m.streams.device(to).is_some() && m.streams.settings(to).is_some_and(|own| own.encoding == Encoding::Utf8);
+    while left > 0 {
+        let mut text = String::new();
+        let stray = reading(m, from, |reader| match reader.read_verbatim(&mut text, left) {
+            Err(Fault::Paused) if !text.is_empty() => Ok(None),
+            outcome => outcome,
+        })?;
+        if text.is_empty() {
+            break;
+        }
+        left -= text.chars().count();
+        let stray = stray.filter(|_| takes_bytes && text.pop().is_some());
+        write_text(m, to, &text)?;
+        stray.into_iter().try_for_each(|byte| write_byte(m, to, byte))?;
+        m.poll()?;
+    }
+    Ok(true)
+}
 
 /// A line, and the newline that ended it, if one did.
 fn read_line(m: &mut Machine, stream: Cell) -> Result<(String, Option<char>)> {

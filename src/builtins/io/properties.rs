@@ -1,8 +1,11 @@
 //! Asking for and changing the properties and the position of an open stream.
 
 use std::io::SeekFrom;
+use std::time::Duration;
 
 use super::stream::{any_stream, on, output_stream, reading, stream_term, text_of};
+use crate::atom::known;
+use crate::builtins::flags::flag;
 use crate::engine::{Builtin, Machine};
 use crate::error::{Datum, Error, Result};
 use crate::stream::{Buffering, Encoding, EofAction, Mode, Newline, Position, StreamId, Streams, Substitute};
@@ -76,13 +79,14 @@ pub(super) const BUILTINS: &[Builtin] = &[
     }),
 ];
 
-type Names<T> = &'static [(&'static str, T)];
+pub type Names<T> = &'static [(&'static str, T)];
 
 const MODES: Names<Mode> = &[("write", Mode::Write), ("append", Mode::Append), ("update", Mode::Update)];
 const TYPES: Names<bool> = &[("text", false), ("binary", true)];
 const BUFFERINGS: Names<Buffering> =
     &[("full", Buffering::Full), ("line", Buffering::Line), ("false", Buffering::None)];
 const NEWLINES: Names<Newline> = &[("posix", Newline::Posix), ("dos", Newline::Dos), ("detect", Newline::Detect)];
+const WRITE_ERRORS: Names<bool> = &[("error", false), ("ignore", true)];
 const EOF_ACTIONS: Names<EofAction> =
     &[("error", EofAction::Error), ("eof_code", EofAction::EofCode), ("reset", EofAction::Reset)];
 const SUBSTITUTES: Names<Substitute> = &[
@@ -92,7 +96,7 @@ const SUBSTITUTES: Names<Substitute> = &[
     ("xml", Substitute::XmlEntity),
 ];
 
-fn value_named<T: Copy>(m: &Machine, names: Names<T>, domain: &'static str, cell: Cell) -> Result<T> {
+pub fn value_named<T: Copy>(m: &Machine, names: Names<T>, domain: &'static str, cell: Cell) -> Result<T> {
     let name = m.heap.atoms.name(m.heap.atom(cell)?);
     names.iter().find(|entry| entry.0 == name).map(|entry| entry.1).ok_or_else(|| Error::domain(domain, cell).at(cell))
 }
@@ -115,6 +119,26 @@ pub fn eof_action_of(m: &Machine, name: Cell) -> Result<EofAction> {
 
 pub fn encoding_of(m: &Machine, name: Cell) -> Result<Encoding> {
     Encoding::named(m.heap.atoms.name(m.heap.atom(name)?)).ok_or_else(|| Error::domain("encoding", name).at(name))
+}
+
+/// The encoding of a text file for which none is given: the flag `encoding`.
+pub fn default_encoding(m: &mut Machine) -> Encoding {
+    flag(m, "encoding", known::USER).and_then(|name| encoding_of(m, name).ok()).unwrap_or(Encoding::Utf8)
+}
+
+/// Refuses every locale but the one there is.
+pub fn require_default_locale(m: &Machine, locale: Cell) -> Result<()> {
+    match m.heap.atom_name(m.heap.bound(locale)?) {
+        Some("default" | "current") => Ok(()),
+        _ => Err(Error::existence("locale", locale).at(locale)),
+    }
+}
+
+/// Refuses to leave a stream open in the programs that are started.
+pub fn require_close_on_exec(m: &Machine, value: Cell) -> Result<()> {
+    let help =
+        "give the stream to the program with the option `stdin(stream(S))` or `stdout(stream(S))` of process_create/3";
+    if m.heap.boolean(value)? { Ok(()) } else { Err(Error::domain("close_on_exec", value).with_help(help)) }
 }
 
 /// The term `'$stream_position'(Chars, Line, Column, Bytes)`.
@@ -182,7 +206,9 @@ fn properties(m: &mut Machine, id: StreamId) -> Vec<Datum> {
     all.extend([property("position", position_term(position)), property("type", name_of(TYPES, settings.is_binary))]);
     all.push(property("encoding", settings.encoding.name().into()));
     all.push(property("newline", if settings.newline == Newline::Dos { "dos" } else { "posix" }.into()));
-    all.push(flag("close_on_abort", id > Streams::ERROR));
+    all.push(flag("close_on_abort", id > Streams::ERROR && settings.closes_on_abort));
+    all.push(property("write_errors", name_of(WRITE_ERRORS, settings.ignores_write_errors)));
+    all.push(property("timeout", settings.timeout.map_or("infinite".into(), |time| time.as_secs_f64().into())));
     all.extend((id <= Streams::ERROR).then(|| property("file_no", i64::from(id.0).into())));
     all.extend(settings.has_mark.then(|| flag("bom", true)));
     all.extend(streams.is_terminal(id).then(|| flag("tty", true)));
@@ -208,17 +234,17 @@ fn set_property(m: &mut Machine, id: StreamId, property: Cell) -> Result<()> {
             m.streams.set_alias(alias, id);
         }
         "encoding" if m.heap.atom_name(value) == Some("bom") => reading(m, id, |reader| {
-            reader.input.expects_mark = true;
+            (reader.input.expects_mark, reader.input.settings.has_chosen_encoding) = (true, false);
             reader
                 .skip_byte_order_mark()
                 .map(|()| (settings, position) = (reader.input.settings.clone(), reader.input.position))
         })?,
-        "encoding" => settings.encoding = encoding_of(m, value)?,
+        "encoding" => (settings.encoding, settings.has_chosen_encoding) = (encoding_of(m, value)?, true),
         "newline" => settings.newline = newline_of(m, value)?,
         "type" => {
             settings.is_binary = value_named(m, TYPES, "type", value)?;
-            (settings.encoding, settings.newline) =
-                if settings.is_binary { (Encoding::Octet, Newline::Posix) } else { (Encoding::Utf8, Newline::Detect) };
+            settings.encoding = if settings.is_binary { Encoding::Octet } else { default_encoding(m) };
+            (settings.has_chosen_encoding, settings.newline) = (settings.is_binary, Newline::Unchosen);
         }
         "file_name" => settings.file_name = Some(text_of(m, value)?),
         "line_position" => position.column = m.heap.natural(value)?.min(u32::MAX as usize) as u64,
@@ -228,22 +254,20 @@ fn set_property(m: &mut Machine, id: StreamId, property: Cell) -> Result<()> {
             let substitute = value_named(m, SUBSTITUTES, "representation_errors", value)?;
             m.streams.output_mut(id).map_err(on(id))?.substitute = substitute;
         }
-        // These tune what Hopple decides for itself.
-        "buffer"
-        | "buffer_size"
-        | "close_on_abort"
-        | "close_on_exec"
-        | "eof_action"
-        | "locale"
-        | "record_position"
-        | "representation_errors"
-        | "timeout"
-        | "tty"
-        | "write_errors" => {}
+        "tty" => settings.is_terminal = Some(m.heap.boolean(value)?),
+        "close_on_abort" => settings.closes_on_abort = m.heap.boolean(value)?,
+        "write_errors" => settings.ignores_write_errors = value_named(m, WRITE_ERRORS, "write_errors", value)?,
+        "timeout" if matches!(m.heap.atom_name(value), Some("infinite" | "inf")) => settings.timeout = None,
+        "timeout" => settings.timeout = Duration::try_from_secs_f64(m.heap.number(value)?.to_f64().max(0.0)).ok(),
+        "locale" => require_default_locale(m, value)?,
+        "close_on_exec" if id > Streams::ERROR => require_close_on_exec(m, value)?,
+        // These change no result, or are for the other direction.
+        "buffer" => drop(buffering_of(m, value)?),
+        "buffer_size" => drop(m.heap.natural(value)?),
+        "eof_action" => drop(eof_action_of(m, value)?),
+        "close_on_exec" | "record_position" => drop(m.heap.boolean(value)?),
+        "representation_errors" => drop(value_named(m, SUBSTITUTES, "representation_errors", value)?),
         _ => return Err(unknown()),
-    }
-    if is_input && settings.encoding == Encoding::Octet {
-        m.streams.reader(id).map_err(on(id))?.input.expects_mark = false;
     }
     let own = m.streams.settings_mut(id).map_err(on(id))?;
     (*own.0, *own.1) = (settings, position);

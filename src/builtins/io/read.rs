@@ -200,7 +200,7 @@ impl Reading {
         };
         let position = advance(start, text.get(..error.span.start as usize).unwrap_or(text));
         match self.on_error {
-            OnError::Throw => Err(exception(text, &error, stream, position)),
+            OnError::Throw => Err(exception(m, text, &error, stream, position)),
             OnError::Fail => Ok(Some(false)),
             OnError::ReportAndFail | OnError::ReportAndSkip => {
                 let place =
@@ -261,13 +261,16 @@ fn describe(text: &str, error: &SyntaxError) -> Diagnostic {
     Diagnostic { place: None, labels: Vec::new(), ..syntax_error(&sources, source, error) }
 }
 
-fn exception(text: &str, error: &SyntaxError, stream: Option<StreamId>, position: Position) -> Error {
+fn exception(m: &Machine, text: &str, error: &SyntaxError, stream: Option<StreamId>, position: Position) -> Error {
     let [line, column, offset] = [position.line, position.column, position.chars].map(|n| Datum::from(n as i64));
-    let context = match stream {
-        Some(stream) => Datum::Compound("stream", vec![culprit(stream), line, column, offset]),
-        None => Datum::Compound("string", vec![Datum::String(format!("{text} . ")), offset]),
+    let file = stream.and_then(|stream| m.streams.settings(stream)?.file_name.clone());
+    let place = file.as_ref().map(|file| format!("at {file}:{}: ", position.line)).unwrap_or_default();
+    let context = match (file, stream) {
+        (Some(file), _) => Datum::Compound("file", vec![file.into(), line, column, offset]),
+        (_, Some(stream)) => Datum::Compound("stream", vec![culprit(stream), line, column, offset]),
+        _ => Datum::Compound("string", vec![Datum::String(format!("{text} . ")), offset]),
     };
-    Error::ball(syntax_error_term(error, context)).with_help(describe(text, error).message)
+    Error::ball(syntax_error_term(error, context)).with_help(place + &describe(text, error).message)
 }
 
 pub fn syntax_error_term(error: &SyntaxError, context: Datum) -> Datum {

@@ -2,7 +2,9 @@
 
 use crate::engine::{Builtin, Machine};
 use crate::error::{Datum, Error, Result};
-use crate::stream::{Fault, Input, Lookahead, Output, Position, Reader, Settings, Sink, Stream, StreamId, Streams};
+use crate::stream::{
+    Fault, Input, Lookahead, Output, Position, Reader, Settings, Sink, Stream, StreamId, Streams, WhenFull,
+};
 use crate::syntax::{ClauseEnd, Dialect};
 use crate::term::{Cell, HandleKind, View};
 use crate::text::TextKind;
@@ -44,6 +46,12 @@ pub(super) const BUILTINS: &[Builtin] = &[
         let size = m.streams.is_terminal(Streams::OUTPUT).then(crate::os::terminal_size).flatten();
         let Some((columns, rows)) = size else { return Ok(false) };
         Ok(m.unify(m.arg(0), i64::from(rows))? && m.unify(m.arg(1), i64::from(columns))?)
+    }),
+    Builtin::new("$shows_colour(+Stream)", "Stream is a terminal, and colours are wanted.", |m| {
+        Ok(m.streams.shows_colour(output_stream(m, m.arg(0))?))
+    }),
+    Builtin::new("$keep_crlf(+Stream, +Bool)", "Says whether CR LF is data in what is read from Stream next.", |m| {
+        keep_crlf(m, input_stream(m, m.arg(0))?, m.heap.boolean(m.arg(1))?).map(|()| true)
     }),
     Builtin::new("open_string(+Text, -Stream)", "Stream reads the characters of Text.", |m| {
         let [text, stream] = m.args();
@@ -163,12 +171,29 @@ pub(crate) fn write_text(m: &mut Machine, id: StreamId, text: &str) -> Result<()
             return Err(Error::out_of_memory());
         }
     }
-    m.streams.write(id, text).map_err(on(id))
+    match m.streams.write_or(id, text, WhenFull::Pause) {
+        Ok(()) => Ok(()),
+        Err(fault) => finish_write(m, id, Err(fault)),
+    }
 }
 
-fn flush(m: &mut Machine, id: StreamId) -> Result<bool> {
-    m.streams.flush(id).map_err(on(id))?;
-    Ok(true)
+pub fn write_byte(m: &mut Machine, id: StreamId, byte: u8) -> Result<()> {
+    let outcome = m.streams.write_byte(id, byte);
+    finish_write(m, id, outcome)
+}
+
+pub fn flush(m: &mut Machine, id: StreamId) -> Result<bool> {
+    let outcome = m.streams.flush_or(id, WhenFull::Pause);
+    finish_write(m, id, outcome).map(|()| true)
+}
+
+/// Goes on with a write that a full pipe has paused. Ctrl-C and time limits can reach it meanwhile.
+fn finish_write(m: &mut Machine, id: StreamId, mut outcome: Result<(), Fault>) -> Result<()> {
+    while let Err(Fault::Paused) = outcome {
+        m.poll()?;
+        outcome = m.streams.flush_or(id, WhenFull::Pause);
+    }
+    outcome.map_err(on(id))
 }
 
 /// Runs one read, which Ctrl-C and time limits can reach while it waits.
@@ -225,6 +250,17 @@ fn gathering<G, T>(
 ///
 /// If no full stop is left, the text is the rest of the stream.
 pub(crate) fn read_clause_text(m: &mut Machine, id: StreamId, dialect: Dialect) -> Result<(String, Position)> {
+    keep_crlf(m, id, true)?;
+    let outcome = read_to_full_stop(m, id, dialect);
+    keep_crlf(m, id, false)?;
+    outcome
+}
+
+fn keep_crlf(m: &mut Machine, id: StreamId, is_kept: bool) -> Result<()> {
+    m.streams.reader(id).map(|reader| reader.input.keeps_crlf = is_kept).map_err(on(id))
+}
+
+fn read_to_full_stop(m: &mut Machine, id: StreamId, dialect: Dialect) -> Result<(String, Position)> {
     let (mut ahead, mut search) = (Lookahead::default(), ClauseEnd::in_dialect(dialect));
     let end = loop {
         looking(m, id, &mut ahead, |reader, ahead| reader.look_at_line(ahead))?;

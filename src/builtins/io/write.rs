@@ -99,7 +99,7 @@ fn emit(m: &mut Machine, stream: StreamId, term: Cell, options: WriteOptions, en
         return with_options(m, stream, term, options);
     }
     let mut text = String::with_capacity(64);
-    append_term(m, term, options, &mut text)?;
+    append_term(m, term, WriteOptions { last_encodable: m.streams.last_encodable(stream), ..options }, &mut text)?;
     text.push_str(ending);
     write_text(m, stream, &text).map(|()| true)
 }
@@ -239,7 +239,12 @@ impl Request {
         let before = m.streams.output(stream).and_then(|output| output.last_char).filter(|_| self.options.partial);
         let mut text = String::from_iter(before);
         let start = text.len();
-        append_term(m, term, self.options, &mut text)?;
+        append_term(
+            m,
+            term,
+            WriteOptions { last_encodable: m.streams.last_encodable(stream), ..self.options },
+            &mut text,
+        )?;
         text.push_str(ending);
         write_text(m, stream, &text[start..]).map(|()| true)
     }

@@ -1,16 +1,20 @@
 //! Taking file names apart, putting them together, and matching them with patterns.
 
+use std::env;
 use std::path::PathBuf;
-use std::{env, fs, process};
 
 use glob::{MatchOptions, Pattern};
 
-use super::files::file_name;
+use super::files::{file_error, file_name};
 use super::shell::environment_variable;
+use crate::atom::known;
+use crate::builtins::flags::flag;
 use crate::builtins::io::stream::text_of;
 use crate::engine::{Builtin, Extension, Machine};
 use crate::error::{Error, Result};
+use crate::os;
 use crate::stream::cause;
+use crate::term::Cell;
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new("file_base_name(+Path, -Name)", "Name is the last part of Path.", |m| {
@@ -59,7 +63,8 @@ pub(super) const BUILTINS: &[Builtin] = &[
                 path = if path.is_empty() { parent } else { format!("{parent}/{path}") };
             }
         }
-        m.unify(absolute, &*normalize(&path))
+        let clean = os::name_text(os::files::normalised(&os::native(&path)));
+        m.unify(absolute, &*if path.ends_with('/') && !clean.ends_with('/') { clean + "/" } else { clean })
     }),
     Builtin::new(
         "expand_file_name(+Pattern, -Files)",
@@ -70,16 +75,8 @@ pub(super) const BUILTINS: &[Builtin] = &[
             let pattern = expand_variables(m, &pattern)?;
             let mut names = Vec::new();
             if pattern.contains(['*', '?', '[', '{']) {
-                let options = MatchOptions { require_literal_leading_dot: true, ..MatchOptions::new() };
                 for choice in alternatives(&pattern)? {
-                    let prefix = if choice.starts_with("./") { "./" } else { "" };
-                    let paths =
-                        glob::glob_with(&choice, options).map_err(|_| Error::domain("pattern", pattern.clone()))?;
-                    names.extend(
-                        paths
-                            .flatten()
-                            .map(|path| format!("{prefix}{}", path.to_string_lossy().trim_start_matches("./"))),
-                    );
+                    names.extend(matching_paths(&choice).map_err(|_| Error::domain("pattern", pattern.clone()))?);
                 }
                 names.sort();
                 names.dedup();
@@ -106,15 +103,16 @@ pub(super) const BUILTINS: &[Builtin] = &[
     ),
     Builtin::new("tmp_file(+Base, -File)", "File is a new name for a temporary file, which is deleted at exit.", |m| {
         let [base, file] = m.args();
-        let base = text_of(m, base)?;
-        let path = m.state::<Temporary>().name(&base, "");
-        m.unify(file, &*path)
+        let path = temporary_file(m, &format!("hopple_{}_", text_of(m, base)?), "")?;
+        // Only the name is wanted, which may become that of a directory.
+        let _ = os::files::remove(&path);
+        m.unify(file, &*os::name_text(path))
     }),
-    Builtin::new("$tmp_file(+Extension, -File)", "Like tmp_file/2, for a name with an extension.", |m| {
+    Builtin::new("$tmp_file(+Extension, -File)", "Creates a private temporary file, which is deleted at exit.", |m| {
         let [extension, file] = m.args();
-        let extension = text_of(m, extension)?;
-        let path = m.state::<Temporary>().name("tmp", &extension);
-        m.unify(file, &*path)
+        let text = text_of(m, extension)?;
+        let path = temporary_file(m, "hopple_", &if text.is_empty() { text } else { format!(".{text}") })?;
+        m.unify(file, &*os::name_text(path))
     }),
 ];
 
@@ -124,21 +122,21 @@ struct Temporary(Vec<PathBuf>);
 
 impl Extension for Temporary {}
 
-impl Temporary {
-    fn name(&mut self, base: &str, extension: &str) -> String {
-        let dot = if extension.is_empty() { "" } else { "." };
-        let name = format!("hopple_{base}_{}_{:08x}{dot}{extension}", process::id(), fastrand::u32(..));
-        let path = env::temp_dir().join(name.replace('/', "_"));
-        self.0.push(path.clone());
-        path.to_string_lossy().into_owned()
-    }
-}
-
 impl Drop for Temporary {
     fn drop(&mut self) {
         // Most names were never used, or their files are gone already.
-        self.0.iter().for_each(|path| drop(fs::remove_file(path)));
+        self.0.iter().for_each(|path| drop(os::files::remove(path)));
     }
+}
+
+/// Creates a file in the folder that the flag `tmp_dir` names.
+fn temporary_file(m: &mut Machine, prefix: &str, suffix: &str) -> Result<PathBuf> {
+    let folder = flag(m, "tmp_dir", known::USER).unwrap_or(Cell::NIL);
+    let [prefix, suffix] = [prefix, suffix].map(|part| part.replace('/', "_"));
+    let path = os::files::create_temporary(&os::native(&file_name(m, folder)?), &prefix, &suffix)
+        .map_err(|error| file_error(&error, "create", "directory", folder))?;
+    m.state::<Temporary>().0.push(path.clone());
+    Ok(path)
 }
 
 pub fn remove_temporary_files(m: &mut Machine) {
@@ -149,7 +147,7 @@ pub fn remove_temporary_files(m: &mut Machine) {
 pub fn working_directory() -> Result<String> {
     let directory =
         env::current_dir().map_err(|error| Error::existence("directory", ".").with_message(cause(&error)))?;
-    Ok(format!("{}/", directory.to_string_lossy().trim_end_matches('/')))
+    Ok(format!("{}/", os::name_text(directory).trim_end_matches('/')))
 }
 
 pub fn directory_of(path: &str) -> &str {
@@ -164,39 +162,33 @@ fn split_extension(name: &str) -> (&str, &str) {
     name.rsplit_once('.').filter(|(_, extension)| !extension.contains('/')).unwrap_or((name, ""))
 }
 
-/// An absolute path without `.`, `..` and doubled slashes.
-fn normalize(path: &str) -> String {
-    let mut parts = Vec::new();
-    for part in path.split('/') {
-        match part {
-            "" | "." => {}
-            ".." => drop(parts.pop()),
-            _ => parts.push(part),
-        }
-    }
-    let end = if path.ends_with('/') && !parts.is_empty() { "/" } else { "" };
-    format!("/{}{end}", parts.join("/"))
+/// Replaces a leading `~` and each `$NAME`.
+pub fn expand_variables(m: &mut Machine, name: &str) -> Result<String> {
+    let home = environment_variable(m, "HOME");
+    let value = |variable: &str| environment_variable(m, variable).map(Some).ok_or(());
+    let expanded = shellexpand::full_with_context(name, || home, value);
+    expanded.map(String::from).map_err(|error| Error::existence("variable", error.var_name))
 }
 
-/// Replaces a leading `~` and each `$NAME`.
-fn expand_variables(m: &mut Machine, pattern: &str) -> Result<String> {
-    let pattern = match pattern.strip_prefix('~') {
-        Some(rest) if rest.is_empty() || rest.starts_with('/') => format!("$HOME{rest}"),
-        _ => pattern.to_owned(),
-    };
-    let mut pieces = pattern.split('$');
-    let mut expanded = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let (name, rest) =
-            piece.split_at(piece.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(piece.len()));
-        expanded += &match name {
-            "" => "$".to_owned(),
-            _ => environment_variable(m, name)
-                .ok_or_else(|| Error::existence("environment_variable", name.to_owned()))?,
-        };
-        expanded += rest;
+/// The existing paths that match a pattern without braces. Only a dot matches the dot that starts a name.
+fn matching_paths(pattern: &str) -> Result<Vec<String>, glob::PatternError> {
+    let options = MatchOptions { require_literal_leading_dot: true, ..MatchOptions::new() };
+    let mut paths = vec![String::new()];
+    for piece in pattern.split_inclusive('/') {
+        let part = piece.trim_end_matches('/');
+        if !part.contains(['*', '?', '[']) {
+            paths.iter_mut().for_each(|path| *path += piece);
+            continue;
+        }
+        let (matcher, slash) = (Pattern::new(part)?, &piece[part.len()..]);
+        for folder in std::mem::take(&mut paths) {
+            let names = os::files::names_in(&os::native(&format!("{folder}."))).unwrap_or_default();
+            let matching = names.iter().filter(|name| matcher.matches_with(name, options));
+            paths.extend(matching.map(|name| format!("{folder}{name}{slash}")));
+        }
     }
-    Ok(expanded)
+    paths.retain(|path| os::native(path).symlink_metadata().is_ok());
+    Ok(paths)
 }
 
 /// The patterns without braces that a pattern stands for.

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File, FileTimes};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use super::time::{seconds_of, stamp_of};
@@ -17,11 +17,11 @@ use crate::term::{Cell, View};
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new("exists_file(+File)", "File exists and is a regular file.", |m| {
         let [file] = m.args();
-        Ok(Path::new(&file_name(m, file)?).is_file())
+        Ok(file_path(m, file)?.is_file())
     }),
     Builtin::new("exists_directory(+Directory)", "Directory exists and is a directory.", |m| {
         let [directory] = m.args();
-        Ok(Path::new(&file_name(m, directory)?).is_dir())
+        Ok(file_path(m, directory)?.is_dir())
     }),
     Builtin::new(
         "access_file(+File, +Mode)",
@@ -29,7 +29,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         |m| {
             let [file, mode] = m.args();
             let name = file_name(m, file)?;
-            let path = Path::new(&name);
+            let path = &os::native(&name);
             Ok(match m.heap.atoms.name(m.heap.atom(mode)?) {
                 "none" => true,
                 "exist" => path.exists(),
@@ -38,7 +38,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
                 "search" => path.is_dir() && os::may_access(path, Access::Execute),
                 "write" | "append" | "update" if path.exists() => os::may_access(path, Access::Write),
                 "write" | "append" | "update" => {
-                    os::may_access(Path::new(super::file_names::directory_of(&name)), Access::Write)
+                    os::may_access(&os::native(super::file_names::directory_of(&name)), Access::Write)
                 }
                 _ => return Err(Error::domain("io_mode", mode).at(mode)),
             })
@@ -56,19 +56,18 @@ pub(super) const BUILTINS: &[Builtin] = &[
     }),
     Builtin::new("same_file(+File1, +File2)", "The two names lead to one file.", |m| {
         let [first, second] = m.args();
-        let (first, second) = (file_name(m, first)?, file_name(m, second)?);
-        Ok(first == second
-            || fs::canonicalize(first).is_ok_and(|path| fs::canonicalize(second).is_ok_and(|other| path == other)))
+        let (first, second) = (file_path(m, first)?, file_path(m, second)?);
+        Ok(first == second || os::files::is_same(&first, &second))
     }),
     Builtin::new(
         "read_link(+File, -Link, -Target)",
         "File is a symbolic link that says Link and ends at Target.",
         |m| {
             let [file, link, target] = m.args();
-            let name = file_name(m, file)?;
+            let name = file_path(m, file)?;
             let Ok(text) = fs::read_link(&name) else { return Ok(false) };
             let end = fs::canonicalize(&name).unwrap_or_else(|_| text.clone());
-            Ok(m.unify(link, &*text.to_string_lossy())? && m.unify(target, &*end.to_string_lossy())?)
+            Ok(m.unify(link, &*os::name_text(text))? && m.unify(target, &*os::name_text(end))?)
         },
     ),
     Builtin::new(
@@ -76,12 +75,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "Names are the entries of Directory, with `.` and `..`.",
         |m| {
             let [directory, names] = m.args();
-            let mut entries = inspect(m, directory, "file", |path| {
-                fs::read_dir(path)?
-                    .map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()))
-                    .collect::<io::Result<Vec<_>>>()
-            })?;
-            entries.sort();
+            let entries = inspect(m, directory, "file", os::files::names_in)?;
             let all = [".", ".."].into_iter().chain(entries.iter().map(String::as_str));
             let list = m.heap.map_to_list(all, |heap, name| heap.make(name));
             m.unify(names, list)
@@ -105,7 +99,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     }),
     Builtin::new("rename_file(+Old, +New)", "Renames a file or a directory.", |m| {
         let [old, new] = m.args();
-        let new = file_name(m, new)?;
+        let new = file_path(m, new)?;
         change(m, old, "rename", "file", |path| fs::rename(path, new))
     }),
     Builtin::new("make_directory(+Directory)", "Creates Directory.", |m| {
@@ -118,10 +112,10 @@ pub(super) const BUILTINS: &[Builtin] = &[
     }),
     Builtin::new("link_file(+Target, +Link, +Type)", "Makes Link a `hard` or `symbolic` link to Target.", |m| {
         let [target, link, kind] = m.args();
-        let target = file_name(m, target)?;
+        let target = file_path(m, target)?;
         match m.heap.atoms.name(m.heap.atom(kind)?) {
             "hard" => change(m, link, "create", "file", |path| fs::hard_link(target, path)),
-            "symbolic" => change(m, link, "create", "file", |path| os::symbolic_link(Path::new(&target), path)),
+            "symbolic" => change(m, link, "create", "file", |path| os::symbolic_link(&target, path)),
             _ => Err(Error::domain("link_type", kind).at(kind)),
         }
     })
@@ -135,19 +129,32 @@ pub(super) const BUILTINS: &[Builtin] = &[
             change(m, file, "chmod", "file", |path| os::change_mode(path, |mode| (mode & keep | add) & 0o7777))
         },
     ),
-    Builtin::new("$file_times(+File, -Accessed, -Modified)", "When File was last read and changed.", |m| {
-        let [file, accessed, modified] = m.args();
-        let times = inspect(m, file, "file", |path| {
-            fs::metadata(path).and_then(|data| Ok([data.accessed()?, data.modified()?]))
-        })?;
-        Ok(m.unify(accessed, stamp_of(times[0]))? && m.unify(modified, stamp_of(times[1]))?)
+    Builtin::new("$copy_permissions(+From, +To)", "Gives To the permissions of From, if that exists.", |m| {
+        let [from, to] = m.args();
+        let Ok(data) = fs::metadata(file_path(m, from)?) else { return Ok(true) };
+        change(m, to, "chmod", "file", |path| fs::set_permissions(path, data.permissions()))
     }),
+    Builtin::new(
+        "$file_times(+File, -Accessed, -Modified, -Changed)",
+        "When File was last read, written and changed.",
+        |m| {
+            let [file, accessed, modified, changed] = m.args();
+            let times = inspect(m, file, "file", |path| {
+                let data = fs::metadata(path)?;
+                let written = stamp_of(data.modified()?);
+                Ok([stamp_of(data.accessed()?), written, os::status_changed(&data).unwrap_or(written)])
+            })?;
+            Ok(m.unify(accessed, times[0])? && m.unify(modified, times[1])? && m.unify(changed, times[2])?)
+        },
+    ),
     Builtin::new("$set_file_times(+File, +Accessed, +Modified)", "Sets when File was last read and changed.", |m| {
         let [file, accessed, modified] = m.args();
         let time = |stamp| {
-            let since = Duration::try_from_secs_f64(seconds_of(m, stamp)?).ok();
-            since
-                .and_then(|since| SystemTime::UNIX_EPOCH.checked_add(since))
+            let seconds = seconds_of(m, stamp)?;
+            let shift = if seconds < 0.0 { SystemTime::checked_sub } else { SystemTime::checked_add };
+            Duration::try_from_secs_f64(seconds.abs())
+                .ok()
+                .and_then(|since| shift(&SystemTime::UNIX_EPOCH, since))
                 .ok_or_else(|| Error::domain("time", stamp))
         };
         let times = FileTimes::new().set_accessed(time(accessed)?).set_modified(time(modified)?);
@@ -168,13 +175,22 @@ pub fn file_name(m: &Machine, file: Cell) -> Result<String> {
         View::Compound(_) if !m.heap.is_list(cell) => Err(Error::wrong_type("text", file).at(file)),
         _ => text_of(m, cell),
     };
-    Ok(segments.into_iter().rev().map(segment).collect::<Result<Vec<_>>>()?.join("/"))
+    let name = segments.into_iter().rev().map(segment).collect::<Result<Vec<_>>>()?.join("/");
+    if name.contains('\0') {
+        return Err(Error::domain("file_name", file).with_message("it has a NUL character").at(file));
+    }
+    Ok(name)
+}
+
+fn file_path(m: &Machine, file: Cell) -> Result<PathBuf> {
+    Ok(os::native(&file_name(m, file)?))
 }
 
 /// The error for what the system said when asked to do `action` to `file`, which is a `kind` of thing.
 pub fn file_error(error: &io::Error, action: &'static str, kind: &'static str, file: Cell) -> Error {
     use io::ErrorKind::*;
     match error.kind() {
+        _ if os::is_out_of_files(error) => Error::resource("max_files"),
         NotFound | NotADirectory | IsADirectory | AlreadyExists => Error::existence(kind, file),
         InvalidFilename => Error::representation("max_path_length"),
         InvalidInput => Error::domain("file_name", file),
@@ -189,7 +205,7 @@ pub fn refuse_in_sandbox(m: &Machine, culprit: Cell) -> Result<()> {
 }
 
 fn inspect<T>(m: &Machine, file: Cell, kind: &'static str, look: impl FnOnce(&Path) -> io::Result<T>) -> Result<T> {
-    look(Path::new(&file_name(m, file)?)).map_err(|error| file_error(&error, "access", kind, file))
+    look(&file_path(m, file)?).map_err(|error| file_error(&error, "access", kind, file))
 }
 
 fn change(
@@ -199,8 +215,8 @@ fn change(
     kind: &'static str,
     act: impl FnOnce(&Path) -> io::Result<()>,
 ) -> Result<bool> {
-    let name = file_name(m, file)?;
+    let path = file_path(m, file)?;
     refuse_in_sandbox(m, file)?;
-    act(Path::new(&name)).map_err(|error| file_error(&error, action, kind, file))?;
+    act(&path).map_err(|error| file_error(&error, action, kind, file))?;
     Ok(true)
 }

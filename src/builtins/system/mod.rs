@@ -3,7 +3,7 @@
 pub mod file_names;
 pub mod files;
 mod open;
-mod process;
+pub mod process;
 mod shell;
 mod statistics;
 mod time;

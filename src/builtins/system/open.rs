@@ -1,18 +1,25 @@
 //! Opening and closing files and commands as streams, by open/4 and by see/1 and tell/1.
 
-use std::fs::OpenOptions;
-use std::io::{self, Seek, SeekFrom};
-use std::process::Stdio;
+use std::io;
+use std::rc::Rc;
 
 use super::files::{file_error, file_name};
-use super::shell::shell_command;
+use super::process::finish_child;
+use super::shell::shell_launch;
+use super::time::wait_until;
 use crate::atom::known;
-use crate::builtins::io::properties::{buffering_of, encoding_of, eof_action_of, newline_of};
-use crate::builtins::io::stream::{any_stream, input_stream, on, output_stream, stream_term, text_of, unify_stream};
+use crate::builtins::io::properties::{
+    Names, buffering_of, default_encoding, encoding_of, eof_action_of, newline_of, require_close_on_exec,
+    require_default_locale, value_named,
+};
+use crate::builtins::io::stream::{
+    any_stream, flush, input_stream, on, output_stream, stream_term, text_of, unify_stream,
+};
 use crate::engine::{Builtin, Machine};
 use crate::error::{Datum, Error, Result};
+use crate::os::{self, Connection, Device};
 use crate::stream::{
-    Buffering, Encoding, EofAction, Input, Mode, Newline, Output, Settings, Sink, Source, Stream, StreamId, Streams,
+    Buffering, Child, Encoding, EofAction, Input, Mode, Output, Settings, Sink, Source, Stream, StreamId, Streams,
 };
 use crate::term::Cell;
 
@@ -66,6 +73,12 @@ pub(super) const BUILTINS: &[Builtin] = &[
     }),
 ];
 
+/// Whether each kind of lock is exclusive.
+const LOCKS: Names<Option<bool>> =
+    &[("none", None), ("read", Some(false)), ("shared", Some(false)), ("write", Some(true)), ("exclusive", Some(true))];
+const PERMISSIONS: Names<u32> =
+    &[("read", 0o444), ("write", 0o222), ("execute", 0o111), ("default", 0o666), ("all", 0o777)];
+
 /// How a stream is to be opened.
 struct Request {
     settings: Settings,
@@ -74,13 +87,25 @@ struct Request {
     /// Whether to look for a byte order mark, or to write one.
     mark: bool,
     aliases: Vec<String>,
+    /// Whether the lock is exclusive, if one is wanted.
+    lock: Option<bool>,
+    waits_for_lock: bool,
+    permissions: u32,
 }
 
 impl Request {
-    fn new(m: &Machine, mode: Mode, options: Cell) -> Result<Self> {
-        let mut settings = Settings { mode, ..Settings::default() };
-        let (mut encoding, mut newline, mut mark) = (None, None, None);
-        let (mut eof_action, mut buffering, mut aliases) = (EofAction::EofCode, Buffering::Full, Vec::new());
+    fn new(m: &mut Machine, mode: Mode, options: Cell) -> Result<Self> {
+        let mut request = Self {
+            settings: Settings { mode, ..Settings::default() },
+            eof_action: EofAction::EofCode,
+            buffering: Buffering::Full,
+            mark: false,
+            aliases: Vec::new(),
+            lock: None,
+            waits_for_lock: true,
+            permissions: 0o666,
+        };
+        let (settings, mut encoding, mut mark) = (&mut request.settings, None, None);
         for (name, value) in m.heap.options(options)? {
             match name.as_str() {
                 "type" => match m.heap.atoms.name(m.heap.atom(value)?) {
@@ -89,23 +114,38 @@ impl Request {
                 },
                 "encoding" if m.heap.atom_name(value) == Some("bom") => mark = Some(true),
                 "encoding" => encoding = Some(encoding_of(m, value)?),
-                "newline" => newline = Some(newline_of(m, value)?),
+                "newline" => settings.newline = newline_of(m, value)?,
                 "bom" => mark = Some(m.heap.boolean(value)?),
-                "eof_action" if mode == Mode::Read => eof_action = eof_action_of(m, value)?,
-                "buffer" => buffering = buffering_of(m, value)?,
-                "alias" => aliases.push(free_alias(m, value)?),
+                "eof_action" if mode == Mode::Read => request.eof_action = eof_action_of(m, value)?,
+                "buffer" => request.buffering = buffering_of(m, value)?,
+                "alias" => request.aliases.push(free_alias(m, value)?),
+                "lock" => request.lock = value_named(m, LOCKS, "lock", value)?,
+                "wait" => request.waits_for_lock = m.heap.boolean(value)?,
+                "create" => {
+                    let add = |bits, name| value_named(m, PERMISSIONS, "file_access", name).map(|more| bits | more);
+                    request.permissions = m.heap.list(value)?.into_iter().try_fold(0, add)?;
+                }
+                "close_on_abort" => settings.closes_on_abort = m.heap.boolean(value)?,
+                "close_on_exec" => require_close_on_exec(m, value)?,
+                "locale" => require_default_locale(m, value)?,
+                // Every file can be repositioned.
+                "reposition" => drop(m.heap.boolean(value)?),
+                // As in SWI-Prolog, one list may serve several predicates.
                 _ => {}
             }
         }
-        settings.encoding = encoding.unwrap_or(if settings.is_binary { Encoding::Octet } else { Encoding::Utf8 });
-        let is_raw = settings.encoding == Encoding::Octet;
-        settings.newline = newline.unwrap_or(if is_raw { Newline::Posix } else { Newline::Detect });
-        let mark = mark.unwrap_or(mode == Mode::Read && !is_raw);
-        Ok(Self { settings, eof_action, buffering, mark, aliases })
+        settings.has_chosen_encoding = encoding.is_some() && mark != Some(true);
+        settings.encoding =
+            encoding.unwrap_or_else(|| if settings.is_binary { Encoding::Octet } else { default_encoding(m) });
+        request.mark = mark.unwrap_or(mode == Mode::Read && settings.encoding != Encoding::Octet);
+        Ok(request)
     }
 
-    fn input(&self, source: Source) -> Stream {
-        let mut input = Input::new(source, self.settings.clone());
+    fn stream(&self, device: Box<dyn Device>) -> Stream {
+        if self.settings.mode != Mode::Read {
+            return self.output(Sink::Device(device));
+        }
+        let mut input = Input::new(Source::Device(device), self.settings.clone());
         (input.eof_action, input.expects_mark) = (self.eof_action, self.mark);
         Stream::Input(input)
     }
@@ -119,20 +159,20 @@ impl Request {
         Stream::Output(output)
     }
 
-    fn open_file(&self, path: &str) -> io::Result<Stream> {
-        let mode = self.settings.mode;
-        let is_read = mode == Mode::Read;
-        let mut options = OpenOptions::new();
-        options.read(is_read).write(!is_read).create(!is_read).truncate(mode == Mode::Write);
-        let mut file = options.append(mode == Mode::Append).open(path)?;
-        let metadata = file.metadata()?;
-        if metadata.is_dir() {
-            return Err(io::ErrorKind::IsADirectory.into());
+    fn open_file(&self, m: &mut Machine, path: &str, file: Cell) -> Result<Box<dyn Device>> {
+        let refused = |error: io::Error| file_error(&error, "open", "source_sink", file);
+        let open = |mode| os::files::open(&os::native(path), mode, self.permissions).map_err(refused);
+        let (mode, Some(is_exclusive)) = (self.settings.mode, self.lock) else { return open(self.settings.mode) };
+        // The file is not emptied until the lock is ours.
+        let mut device = open(if mode == Mode::Write { Mode::Update } else { mode })?;
+        let patience = if self.waits_for_lock { f64::INFINITY } else { 0.0 };
+        wait_until(m, patience, || Ok(device.try_lock(is_exclusive).map_err(refused)?.then_some(())))?.ok_or_else(
+            || Error::permission("lock", "source_sink", file).with_message("another process has locked it"),
+        )?;
+        if mode == Mode::Write && device.can_seek() {
+            device.set_length(0).map_err(refused)?;
         }
-        if mode == Mode::Append && metadata.is_file() {
-            file.seek(SeekFrom::End(0))?;
-        }
-        Ok(if is_read { self.input(Source::File(file)) } else { self.output(Sink::File(file)) })
+        Ok(device)
     }
 }
 
@@ -156,7 +196,8 @@ fn open_as(m: &mut Machine, file: Cell, mode: Cell, stream: Cell, options: Cell)
     if !stream.is_var() {
         return Err(Error::uninstantiation(stream).at(stream));
     }
-    let id = open(m, file, Request::new(m, mode, options)?)?;
+    let request = Request::new(m, mode, options)?;
+    let id = open(m, file, request)?;
     m.unify(stream, stream_term(id))
 }
 
@@ -165,18 +206,21 @@ fn open(m: &mut Machine, file: Cell, mut request: Request) -> Result<StreamId> {
     let is_read = request.settings.mode == Mode::Read;
     let opened = if let Some([line]) = m.heap.args_named(file, "pipe") {
         let line = text_of(m, line)?;
-        let mut command = shell_command(m, &line)?;
-        if is_read {
-            command.stdout(Stdio::piped()).spawn().map(|child| request.input(Source::Command(child)))
-        } else {
-            command.stdin(Stdio::piped()).spawn().map(|child| request.output(Sink::Command(child)))
-        }
+        let (mut launch, end) = (shell_launch(m, line)?, usize::from(is_read));
+        launch.connections[end] = Connection::Pipe;
+        let (process, mut pipes) = launch.start().map_err(|error| file_error(&error, "open", "source_sink", file))?;
+        request.settings.child = Some(Rc::new(Child { process: Some(process), program: None }));
+        request.stream(pipes[end].take().ok_or_else(|| Error::existence("source_sink", file))?)
     } else {
         let path = file_name(m, file)?;
         request.settings.file_name = Some(path.clone());
-        if !is_read && m.streams.is_sandboxed() { Ok(request.output(Sink::Null)) } else { request.open_file(&path) }
+        if !is_read && m.streams.is_sandboxed() {
+            request.output(Sink::Null)
+        } else {
+            request.stream(request.open_file(m, &path, file)?)
+        }
     };
-    let id = m.streams.open(opened.map_err(|error| file_error(&error, "open", "source_sink", file))?);
+    let id = m.streams.open(opened);
     for alias in &request.aliases {
         m.streams.set_alias(alias, id);
     }
@@ -184,8 +228,14 @@ fn open(m: &mut Machine, file: Cell, mut request: Request) -> Result<StreamId> {
 }
 
 fn close(m: &mut Machine, id: StreamId) -> Result<bool> {
+    let flushed = if m.streams.output(id).is_some() { flush(m, id) } else { Ok(true) };
+    if flushed.is_err() {
+        m.streams.output_mut(id).into_iter().for_each(Output::drop_unwritten);
+    }
+    let child = m.streams.settings(id).and_then(|settings| settings.child.clone());
     m.streams.close(id).map_err(on(id))?;
-    Ok(true)
+    let finished = child.and_then(Rc::into_inner).map_or(Ok(()), |child| finish_child(m, child, flushed.is_ok()));
+    flushed.and(finished).map(|()| true)
 }
 
 fn tell(m: &mut Machine, mode: Mode) -> Result<bool> {

@@ -1,15 +1,12 @@
 //! Environment variables and shell commands.
 
-use std::process::{Child, Command, ExitStatus};
-use std::time::{Duration, Instant};
-use std::{env, io};
-
 use indexmap::IndexMap;
 
-use crate::builtins::io::stream::text_of;
+use super::time::wait_until;
+use crate::builtins::io::stream::{flush, text_of};
 use crate::engine::{Builtin, Extension, Machine};
 use crate::error::{Error, Result};
-use crate::os;
+use crate::os::{self, Ending, Launch, Process};
 use crate::stream::{Fault, Streams, cause};
 use crate::term::Cell;
 
@@ -25,8 +22,11 @@ pub(super) const BUILTINS: &[Builtin] = &[
     ),
     Builtin::new("setenv(+Name, +Value)", "Sets an environment variable, for getenv/2 and shell/1.", |m| {
         let [name, value] = m.args();
-        let value = text_of(m, value)?;
-        set_variable(m, name, Some(value))
+        let text = text_of(m, value)?;
+        if text.contains('\0') {
+            return Err(Error::domain("variable_value", value).with_message("it has a NUL character").at(value));
+        }
+        set_variable(m, name, Some(text))
     }),
     Builtin::new("unsetenv(+Name)", "Removes an environment variable.", |m| {
         let [name] = m.args();
@@ -52,7 +52,7 @@ impl Extension for Environment {}
 pub fn environment_variable(m: &mut Machine, name: &str) -> Option<String> {
     match m.state::<Environment>().0.get(name) {
         Some(value) => value.clone(),
-        None => env::var_os(name).map(|value| value.to_string_lossy().into_owned()),
+        None => os::variable(name),
     }
 }
 
@@ -67,60 +67,40 @@ fn set_variable(m: &mut Machine, name: Cell, value: Option<String>) -> Result<bo
 }
 
 /// A shell that is ready to run `line`, after the output so far.
-pub fn shell_command(m: &mut Machine, line: &str) -> Result<Command> {
+pub fn shell_launch(m: &mut Machine, line: String) -> Result<Launch> {
     if m.streams.is_sandboxed() {
-        return Err(Fault::Sandboxed.on(line.to_owned()));
+        return Err(Fault::Sandboxed.on(line));
     }
-    let mut command = os::shell(line);
-    prepare(m, &mut command)?;
-    Ok(command)
+    let [shell, option] = os::SHELL.map(str::to_owned);
+    launch(m, shell, vec![option, line])
 }
 
-/// Gives a command the program's environment, and writes out what must come before its output.
-pub fn prepare(m: &mut Machine, command: &mut Command) -> Result<()> {
-    m.streams.flush(Streams::OUTPUT)?;
+/// A program with this one's environment. What must come before its output is written out.
+pub fn launch(m: &mut Machine, program: String, arguments: Vec<String>) -> Result<Launch> {
+    flush(m, Streams::OUTPUT)?;
     m.streams.console.erase_status();
-    for (name, value) in &m.state::<Environment>().0 {
-        match value {
-            Some(value) => command.env(name, value),
-            None => command.env_remove(name),
-        };
-    }
-    Ok(())
+    let environment = m.state::<Environment>().0.clone().into_iter().collect();
+    Ok(Launch { program, arguments, environment, ..Launch::default() })
 }
 
 fn run(m: &mut Machine, line: Cell) -> Result<i32> {
-    let text = text_of(m, line)?;
-    let started = shell_command(m, &text)?.spawn();
-    let mut child = started.map_err(|error| shell_error(line, cause(&error)))?;
-    let outcome = wait_for(m, &mut child, None, |error| shell_error(line, cause(&error)));
-    if outcome.is_err() && child.kill().is_ok() {
-        let _ = child.wait();
+    let failure = |message| Error::compound("shell", ["execute".into(), line.into()]).with_message(message);
+    let (mut process, _) = shell_launch(m, text_of(m, line)?)?.start().map_err(|error| failure(cause(&error)))?;
+    match wait_for(m, &mut process, f64::INFINITY).inspect_err(|_| process.kill())? {
+        Some(Ending::Killed(signal)) => Err(failure(format!("signal {signal} ended it"))),
+        Some(Ending::Exit(code)) => Ok(code),
+        None => Ok(0),
     }
-    let status = outcome?.unwrap_or_default();
-    status.code().ok_or_else(|| shell_error(line, status.to_string()))
 }
 
-/// How a child ended, or `None` if `patience` ran out first. Interrupts and limits end the wait too.
-pub fn wait_for(
-    m: &mut Machine,
-    child: &mut Child,
-    patience: Option<Duration>,
-    fault: impl Fn(io::Error) -> Error,
-) -> Result<Option<ExitStatus>> {
-    let (start, mut pause) = (Instant::now(), Duration::from_micros(200));
+/// How a process ended, or `None` if `seconds` ran out first. Interrupts and limits end the wait too.
+pub fn wait_for(m: &mut Machine, process: &mut Process, seconds: f64) -> Result<Option<Ending>> {
     m.streams.console.is_lent = true;
-    let outcome = loop {
-        match child.try_wait().map_err(&fault).and_then(|status| m.poll().map(|()| status)) {
-            Ok(None) if patience.is_none_or(|patience| start.elapsed() < patience) => std::thread::sleep(pause),
-            outcome => break outcome,
-        }
-        pause = (pause * 2).min(Duration::from_millis(10));
-    };
+    let outcome = wait_until(m, seconds, || process.ending().map_err(|error| system_error(&error)));
     m.streams.console.is_lent = false;
     outcome
 }
 
-fn shell_error(line: Cell, message: String) -> Error {
-    Error::compound("shell", ["execute".into(), line.into()]).with_message(message)
+pub fn system_error(error: &std::io::Error) -> Error {
+    Error::formal("system_error").with_message(cause(error))
 }

@@ -234,10 +234,7 @@ fn change_case(
 }
 
 fn encode(m: &mut Machine, string: Cell, encoding: Encoding, list: Cell) -> Result<bool> {
-    let (text, mut bytes) = (m.heap.any_text(string, "text")?, Vec::new());
-    if !text.chars().all(|char| encoding.encode(char, &mut bytes)) {
-        return Err(Error::representation("encoding"));
-    }
+    let bytes = encoding.bytes(&m.heap.any_text(string, "text")?).ok_or_else(|| Error::representation("encoding"))?;
     m.reserve(TextKind::Codes.bytes(bytes.len()))?;
     let bytes = m.heap.new_list(bytes.into_iter().map(|byte| Cell::small(byte.into())));
     m.unify(list, bytes)
@@ -246,10 +243,5 @@ fn encode(m: &mut Machine, string: Cell, encoding: Encoding, list: Cell) -> Resu
 fn decode(m: &mut Machine, list: Cell, encoding: Encoding, string: Cell) -> Result<bool> {
     let byte = |char| u8::try_from(char).map_err(|_| Error::wrong_type("byte", char as i64));
     let bytes = m.heap.text(list)?.chars().map(byte).collect::<Result<Vec<u8>>>()?;
-    let (mut text, mut rest) = (String::new(), &bytes[..]);
-    while let Some((char, length)) = encoding.decode(rest, true) {
-        text.push(char);
-        rest = &rest[length..];
-    }
-    unify_text(m, string, TextKind::String, &text)
+    unify_text(m, string, TextKind::String, &encoding.text(bytes))
 }

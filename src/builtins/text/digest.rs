@@ -1,12 +1,15 @@
-//! Message digests of text: MD5, SHA-1 and SHA-2.
+//! Message digests of text: MD5, SHA-1, SHA-2 and HMAC. Also Base64.
 
+use base64::engine::{DecodePaddingMode, Engine, GeneralPurpose, GeneralPurposeConfig};
+use hmac::digest::block_api::EagerHash;
+use hmac::{Hmac, KeyInit, Mac};
 use md5::{Digest, Md5};
 use sha1::Sha1;
 use sha2::{Sha224, Sha256, Sha384, Sha512};
 
 use crate::builtins::io::properties::encoding_of;
 use crate::engine::{Builtin, Machine};
-use crate::error::{Error, Result};
+use crate::error::{Datum, Error, Result};
 use crate::stream::Encoding;
 use crate::term::Cell;
 
@@ -29,40 +32,65 @@ pub(super) const BUILTINS: &[Builtin] = &[
         let digest = digest(m)?;
         unify_bytes(m, m.arg(3), &digest)
     }),
-    Builtin::new("$encoded_bytes(+Text, +Options, -Bytes)", "Bytes are Text in the encoding of Options.", |m| {
-        let [text, options, list] = m.args();
-        let bytes = encoded(m, text, options)?;
-        unify_bytes(m, list, &bytes)
-    }),
+    Builtin::new(
+        "$base64(?Bytes, ?Codes, +Charset, +IsPadded)",
+        "Codes stand for Bytes in the `classic` or `url` alphabet. Fails if Codes stand for nothing.",
+        |m| {
+            let [bytes, codes, charset, is_padded] = m.args();
+            let is_padded = m.heap.boolean(is_padded)?;
+            let padding = if is_padded { DecodePaddingMode::RequireCanonical } else { DecodePaddingMode::RequireNone };
+            let config = GeneralPurposeConfig::new().with_encode_padding(is_padded).with_decode_padding_mode(padding);
+            let is_url = m.heap.atom_name(charset) == Some("url");
+            let alphabet = if is_url { &base64::alphabet::URL_SAFE } else { &base64::alphabet::STANDARD };
+            let engine = GeneralPurpose::new(alphabet, config.with_decode_allow_trailing_bits(true));
+            if bytes.is_var() {
+                return match engine.decode(m.heap.text(codes)?.as_bytes()) {
+                    Ok(decoded) => unify_bytes(m, bytes, &decoded),
+                    Err(base64::DecodeError::InvalidByte(at, byte)) if byte != b'=' => Err(Error::syntax(
+                        Datum::Compound("base64_char", vec![(at as i64).into(), i64::from(byte).into()]),
+                    )),
+                    Err(_) => Ok(false),
+                };
+            }
+            let text = engine.encode(bytes_in(m, bytes, Encoding::Octet)?);
+            unify_bytes(m, codes, text.as_bytes())
+        },
+    ),
 ];
 
+/// The digest, or with the option hmac(Key) the authentication code.
 fn digest(m: &Machine) -> Result<Vec<u8>> {
+    fn by<D: EagerHash + Digest>(key: Option<Vec<u8>>, bytes: &[u8]) -> Vec<u8> {
+        // A key may have any length.
+        match key.and_then(|key| Hmac::<D>::new_from_slice(&key).ok()) {
+            Some(mac) => mac.chain_update(bytes).finalize().into_bytes().to_vec(),
+            None => D::digest(bytes).to_vec(),
+        }
+    }
     let [algorithm, text, options] = m.args();
-    let bytes = encoded(m, text, options)?;
-    Ok(match m.heap.atoms.name(m.heap.atom(algorithm)?) {
-        "md5" => Md5::digest(bytes).to_vec(),
-        "sha1" => Sha1::digest(bytes).to_vec(),
-        "sha224" => Sha224::digest(bytes).to_vec(),
-        "sha256" => Sha256::digest(bytes).to_vec(),
-        "sha384" => Sha384::digest(bytes).to_vec(),
-        "sha512" => Sha512::digest(bytes).to_vec(),
+    let key = option(m, options, "hmac")?.map(|key| bytes_in(m, key, Encoding::Utf8)).transpose()?;
+    let function = match m.heap.atoms.name(m.heap.atom(algorithm)?) {
+        "md5" => by::<Md5>,
+        "sha1" => by::<Sha1>,
+        "sha224" => by::<Sha224>,
+        "sha256" => by::<Sha256>,
+        "sha384" => by::<Sha384>,
+        "sha512" => by::<Sha512>,
         _ => return Err(Error::domain("algorithm", algorithm).at(algorithm)),
-    })
+    };
+    Ok(function(key, &encoded(m, text, options)?))
+}
+
+fn option(m: &Machine, options: Cell, name: &str) -> Result<Option<Cell>> {
+    Ok(m.heap.options(options)?.into_iter().find(|option| option.0 == name).map(|option| option.1))
 }
 
 fn encoded(m: &Machine, text: Cell, options: Cell) -> Result<Vec<u8>> {
-    let given = m.heap.options(options)?.into_iter().find(|(name, _)| name == "encoding");
-    let encoding = given.map_or(Ok(Encoding::Utf8), |(_, name)| encoding_of(m, name))?;
-    let text = m.heap.text(text)?;
-    if encoding == Encoding::Utf8 {
-        return Ok(text.as_bytes().to_vec());
-    }
-    let mut bytes = Vec::with_capacity(text.len());
-    if text.chars().all(|c| encoding.encode(c, &mut bytes)) {
-        Ok(bytes)
-    } else {
-        Err(Error::representation("encoding"))
-    }
+    bytes_in(m, text, option(m, options, "encoding")?.map_or(Ok(Encoding::Utf8), |name| encoding_of(m, name))?)
+}
+
+fn bytes_in(m: &Machine, text: Cell, encoding: Encoding) -> Result<Vec<u8>> {
+    encoding.bytes(&m.heap.text(text)?).ok_or_else(|| Error::representation("encoding"))
 }
 
 fn hexadecimal(bytes: &[u8]) -> String {

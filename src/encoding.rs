@@ -1,6 +1,9 @@
 //! Characters to bytes and back.
 //!
-//! Decoding never fails: a byte that is not UTF-8 is read as Latin-1, which is what such a file nearly always is.
+//! Decoding never fails. Among UTF-8, a stray byte is read as Windows-1252, which includes Latin-1's letters: a file
+//! from an old editor is all such bytes, and pasting mixes the two in one file.
+
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Encoding {
@@ -43,7 +46,14 @@ impl Encoding {
 
     /// The encoding that a byte order mark at the start of `bytes` announces.
     pub fn announced_by(bytes: &[u8]) -> Option<Self> {
-        [Self::Utf8, Self::Utf16Be, Self::Utf16Le].into_iter().find(|encoding| bytes.starts_with(encoding.mark()))
+        let (found, _) = encoding_rs::Encoding::for_bom(bytes)?;
+        Some(if found == UTF_8 {
+            Self::Utf8
+        } else if found == UTF_16BE {
+            Self::Utf16Be
+        } else {
+            Self::Utf16Le
+        })
     }
 
     /// The byte order mark, empty for an encoding that has none.
@@ -75,24 +85,45 @@ impl Encoding {
         true
     }
 
+    /// The bytes of `text`, if the encoding has all its characters.
+    pub fn bytes(self, text: &str) -> Option<Vec<u8>> {
+        if self == Self::Utf8 {
+            return Some(text.as_bytes().to_vec());
+        }
+        let mut bytes = Vec::with_capacity(text.len());
+        text.chars().all(|c| self.encode(c, &mut bytes)).then_some(bytes)
+    }
+
+    pub fn text(self, bytes: Vec<u8>) -> String {
+        match self {
+            Self::Octet | Self::Ascii | Self::Latin1 => encoding_rs::mem::decode_latin1(&bytes).into_owned(),
+            Self::Utf16Be => UTF_16BE.decode_without_bom_handling(&bytes).0.into_owned(),
+            Self::Utf16Le => UTF_16LE.decode_without_bom_handling(&bytes).0.into_owned(),
+            Self::Utf8 => String::from_utf8(bytes).unwrap_or_else(|error| {
+                let chunks = error.as_bytes().utf8_chunks();
+                chunks
+                    .flat_map(|chunk| {
+                        [chunk.valid().into(), WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0]
+                    })
+                    .collect()
+            }),
+        }
+    }
+
     /// The first character of `bytes` and its length. `None` if there is none yet: when `is_all`, only if it is empty.
     pub fn decode(self, bytes: &[u8], is_all: bool) -> Option<(char, usize)> {
-        let latin1 = Some((char::from(*bytes.first()?), 1));
-        let window = &bytes[..bytes.len().min(4)];
+        let (first, window) = (*bytes.first()?, &bytes[..bytes.len().min(4)]);
+        let start = |bytes: &[u8]| self.text(bytes.to_vec()).chars().next();
         match self {
-            Self::Octet | Self::Ascii | Self::Latin1 => latin1,
+            Self::Octet | Self::Ascii | Self::Latin1 => Some((char::from(first), 1)),
             Self::Utf8 => match window.utf8_chunks().next()?.valid().chars().next() {
                 Some(c) => Some((c, c.len_utf8())),
                 None if !is_all && str::from_utf8(window).is_err_and(|error| error.error_len().is_none()) => None,
-                None => latin1,
+                None => Some((start(&[first])?, 1)),
             },
             Self::Utf16Be | Self::Utf16Le => {
-                let unit = if self == Self::Utf16Be { u16::from_be_bytes } else { u16::from_le_bytes };
-                match char::decode_utf16(window.as_chunks().0.iter().map(|&pair| unit(pair))).next() {
-                    Some(Ok(c)) => Some((c, 2 * c.len_utf16())),
-                    _ if !is_all && window.len() < 4 => None,
-                    _ => Some((char::REPLACEMENT_CHARACTER, window.len().min(2))),
-                }
+                let c = start(window).filter(|&c| is_all || window.len() == 4 || c != char::REPLACEMENT_CHARACTER)?;
+                Some((c, window.len().min(2 * c.len_utf16())))
             }
         }
     }

@@ -1,0 +1,112 @@
+//! Starting other programs, and learning how they ended.
+
+use std::fs::File;
+use std::io;
+use std::process::{Child, Command, Stdio};
+
+use super::device::{Device, OpenFile};
+use super::platform::{self, native};
+
+/// Where a standard stream of a child leads.
+#[derive(Default)]
+pub enum Connection {
+    #[default]
+    Inherited,
+    Null,
+    Pipe,
+    /// For standard error: the pipe of standard output.
+    OutputPipe,
+    Shared(File),
+}
+
+#[derive(Default)]
+pub struct Launch {
+    pub program: String,
+    pub arguments: Vec<String>,
+    pub folder: Option<String>,
+    /// Whether the environment starts empty.
+    pub is_bare: bool,
+    /// Variables to set or to remove.
+    pub environment: Vec<(String, Option<String>)>,
+    pub connections: [Connection; 3],
+    pub is_detached: bool,
+    pub priority: Option<i32>,
+}
+
+/// Our ends of the pipes to a child's standard input, output and error.
+pub type Pipes = [Option<Box<dyn Device>>; 3];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    Exit(i32),
+    Killed(i32),
+}
+
+pub struct Process(Child);
+
+impl Launch {
+    pub fn start(self) -> io::Result<(Process, Pipes)> {
+        let mut command = Command::new(native(&self.program));
+        command.args(self.arguments.iter().map(|argument| native(argument)));
+        if let Some(folder) = &self.folder {
+            command.current_dir(native(folder));
+        }
+        if self.is_bare {
+            command.env_clear();
+        }
+        for (name, value) in &self.environment {
+            match value {
+                Some(value) => command.env(native(name), native(value)),
+                None => command.env_remove(native(name)),
+            };
+        }
+        if self.is_detached {
+            platform::detach(&mut command);
+        }
+        let (mut pipes, mut output_pipe) = (Pipes::default(), None);
+        for (number, connection) in self.connections.into_iter().enumerate() {
+            let end = match connection {
+                Connection::Inherited => Stdio::inherit(),
+                Connection::Null => Stdio::null(),
+                Connection::Shared(file) => file.into(),
+                Connection::OutputPipe => output_pipe.take().map_or_else(Stdio::inherit, Stdio::from),
+                Connection::Pipe => {
+                    let (reader, writer) = platform::pipe()?;
+                    let (file, theirs) = if number == 0 { (writer, reader) } else { (reader, writer) };
+                    pipes[number] = Some(Box::new(OpenFile { file, is_regular: false }));
+                    output_pipe = (number == 1).then(|| theirs.try_clone()).transpose()?;
+                    theirs.into()
+                }
+            };
+            [Command::stdin::<Stdio>, Command::stdout, Command::stderr][number](&mut command, end);
+        }
+        let mut process = Process(command.spawn()?);
+        if let Some(priority) = self.priority {
+            platform::set_priority(process.id(), priority).inspect_err(|_| process.kill())?;
+        }
+        Ok((process, pipes))
+    }
+}
+
+impl Process {
+    pub fn id(&self) -> i32 {
+        self.0.id().cast_signed()
+    }
+
+    /// How it ended, if it has.
+    pub fn ending(&mut self) -> io::Result<Option<Ending>> {
+        let status = self.0.try_wait()?;
+        Ok(status.map(|status| status.code().map_or(Ending::Killed(platform::ending_signal(status)), Ending::Exit)))
+    }
+
+    /// Waits for it to end, however that goes.
+    pub fn wait(&mut self) {
+        let _ = self.0.wait();
+    }
+
+    pub fn kill(&mut self) {
+        if self.0.kill().is_ok() {
+            self.wait();
+        }
+    }
+}
