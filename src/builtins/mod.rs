@@ -8,6 +8,7 @@ pub mod flags;
 mod format;
 pub mod io;
 mod numbers;
+mod regex;
 pub mod system;
 pub mod tabling;
 mod terms;
@@ -24,6 +25,7 @@ const TOPICS: &[&[&[Builtin]]] = &[
     &[format::BUILTINS],
     io::TABLES,
     numbers::TABLES,
+    &[regex::BUILTINS],
     system::TABLES,
     &[tabling::BUILTINS],
     terms::TABLES,

@@ -76,6 +76,8 @@ enum Before {
     PrefixOperator,
     /// `-` as a prefix operator, which would turn a number negative.
     Minus,
+    /// The colon after a key of a dict.
+    Colon,
 }
 
 pub(super) struct Writer<'a> {
@@ -176,7 +178,7 @@ impl<'a> Writer<'a> {
                 Task::Infix(name) => self.infix(name),
                 Task::Colon => {
                     self.token(":");
-                    self.before = Before::PrefixOperator;
+                    self.before = Before::Colon;
                 }
                 Task::Postfix(name) => _ = self.atom(name),
                 Task::Close(bracket) => self.punctuation(bracket),
@@ -340,7 +342,8 @@ impl<'a> Writer<'a> {
 
     /// A space after the `.` would make it a full stop, so what cannot touch it is put in brackets.
     fn function(&mut self, function: Cell, slot: Slot) {
-        let is_after_digit = self.out.ends_with(|last: char| last.is_numeric());
+        let last_word = self.out.rsplit(|c| !is_alphanumeric(c)).next().unwrap_or_default();
+        let is_after_digit = last_word.starts_with(char::is_numeric);
         let is_awkward = |name| self.roles(name).is_operator() || self.heap.atoms.name(name).starts_with(is_symbol);
         let needs_brackets = match self.heap.view(function) {
             View::Compound(_) if let Some(dict) = self.heap.as_dict(function) => !self.heap.dict_tag(dict).is_var(),
@@ -481,6 +484,7 @@ impl<'a> Writer<'a> {
         let needed = match (before, next, self.out.chars().next_back()) {
             (Before::Nothing, ..) | (.., None) => false,
             (Before::PrefixOperator | Before::Minus, '(' | '{', _) | (Before::Minus, '0'..='9', _) => true,
+            (Before::Colon, '(', _) => true,
             (_, '\'', Some('\'' | '0'..='9')) | (_, '"', Some('"')) => self.options.quoted,
             (.., Some(last)) => {
                 (is_alphanumeric(last) && is_alphanumeric(next)) || (is_symbol(last) && is_symbol(next))

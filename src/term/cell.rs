@@ -42,14 +42,15 @@ pub enum HandleKind {
     Stream,
     Record,
     Trie,
+    Regex,
 }
 
 impl HandleKind {
-    const ALL: [Self; 3] = [Self::Stream, Self::Record, Self::Trie];
+    const ALL: [Self; 4] = [Self::Stream, Self::Record, Self::Trie, Self::Regex];
 
     /// The name that is written for such a handle, as in `<stream>(0x3)`.
     pub fn name(self) -> &'static str {
-        ["stream", "record", "trie"][self as usize]
+        ["stream", "record", "trie", "regex"][self as usize]
     }
 }
 
