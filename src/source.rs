@@ -3,12 +3,13 @@
 //! Invariant: a text never changes once it is added, so a `Span` stays valid for the life of the machine.
 
 use std::cell::OnceCell;
-use std::io;
+use std::io::{self, Read};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use crate::encoding::Encoding;
+use crate::os::files::{self, Mode};
 
 /// The largest file that is loaded. It keeps every offset within a `u32`, even if decoding triples the size.
 const MAX_FILE_BYTES: u64 = 1 << 30;
@@ -131,14 +132,13 @@ pub enum ReadError {
 
 /// The text of a program file. See [`decode`].
 pub fn read(path: &Path, encoding: Encoding) -> Result<String, ReadError> {
-    use io::Read;
     let explain = |error: io::Error| match error.kind() {
-        _ if path.is_dir() => ReadError::Folder,
+        io::ErrorKind::IsADirectory => ReadError::Folder,
         io::ErrorKind::NotFound => ReadError::Missing,
         _ => ReadError::Io(error),
     };
-    let mut file = std::fs::File::open(path).map_err(explain)?;
-    let size = file.metadata().map_err(explain)?.len();
+    let size = files::status(path).map_err(explain)?.size;
+    let mut file = files::open(path, Mode::Read, 0).map_err(explain)?;
     let mut bytes = Vec::new();
     file.by_ref().take(HEAD_BYTES as u64).read_to_end(&mut bytes).map_err(explain)?;
     decode(bytes.clone(), encoding)?;
@@ -157,10 +157,10 @@ pub fn read(path: &Path, encoding: Encoding) -> Result<String, ReadError> {
 pub fn decode(bytes: impl Into<Vec<u8>>, encoding: Encoding) -> Result<String, NotText> {
     let mut bytes = bytes.into();
     let marked = Encoding::announced_by(&bytes).inspect(|marked| drop(bytes.drain(..marked.mark().len())));
-    // A program starts with ASCII, in which UTF-16 makes every other byte zero.
+    // A program starts with a Latin character, of which one byte is zero in UTF-16.
     let encoding = marked.unwrap_or(match bytes[..] {
-        [1..=127, 0, 1..=255, 0, ..] => Encoding::Utf16Le,
-        [0, 1..=127, 0, 1..=255, ..] => Encoding::Utf16Be,
+        [1..=255, 0, ..] => Encoding::Utf16Le,
+        [0, 1..=255, ..] => Encoding::Utf16Be,
         _ => encoding,
     });
     let text = encoding.text(bytes);

@@ -146,6 +146,9 @@ const OPTIONS: &[Entry] = &[
     entry("--stack-limit SIZE", "Limit memory to SIZE, such as 64m or 4g (default 1g)", |options, size| {
         options.set_flag("stack_limit", &parse_size(size).ok_or("a size such as 64m or 4g")?.to_string())
     }),
+    entry("--table-space SIZE", "Limit the memory of tables to SIZE", |options, size| {
+        options.set_flag("table_space", &parse_size(size).ok_or("a size such as 64m or 4g")?.to_string())
+    }),
     entry("--on-error STYLE", "After an error: `print`, `halt`, or exit with `status` 1", |options, style| {
         options.set_flag("on_error", reaction(style)?)
     }),
@@ -171,8 +174,7 @@ const OPTIONS: &[Entry] = &[
 ];
 
 /// Long options of `swipl` that tune what Hopple does not have.
-const IGNORED: &[&str] =
-    &["debug", "debug-on-interrupt", "packs", "pce", "shared-table-space", "table-space", "threads"];
+const IGNORED: &[&str] = &["debug", "debug-on-interrupt", "packs", "pce", "shared-table-space", "threads"];
 
 const UNSUPPORTED: &[&str] = &["-c", "-o", "-x", "--traditional", "--home", "--pldoc", "--dump-runtime-variables"];
 
@@ -329,13 +331,15 @@ fn is_program_name(word: &str) -> bool {
 
 /// The text of a regular file. A pipe could not be read a second time.
 fn text_of_file(name: &str) -> Option<String> {
-    Some(os::native(name)).filter(|path| path.is_file()).and_then(|path| source::read(&path, Encoding::Utf8).ok())
+    Some(os::native(name))
+        .filter(|path| os::files::is_file(path))
+        .and_then(|path| source::read(&path, Encoding::Utf8).ok())
 }
 
 /// Whether a picture may be written to `file`, which is the user's program if the picture's name was left out.
 fn may_draw_in(file: &str) -> bool {
     let is_picture = |text: String| text.is_empty() || text.starts_with("<svg") || text.starts_with("<?xml");
-    let is_free = |name: &str| !os::native(name).is_file() || text_of_file(name).is_some_and(is_picture);
+    let is_free = |name: &str| !os::files::is_file(&os::native(name)) || text_of_file(name).is_some_and(is_picture);
     file.to_lowercase().ends_with(".svg") || !is_program_name(file) && is_free(file) && is_free(&format!("{file}.pl"))
 }
 

@@ -61,9 +61,9 @@ pub(super) fn locate(heap: &Heap, spec: Cell, loading: Option<&Path>) -> Result<
     let candidates: Vec<PathBuf> = folders
         .flat_map(|folder| [".pl", ".prolog", ""].map(|ending| folder.join(os::native(&format!("{name}{ending}")))))
         .collect();
-    match candidates.iter().find(|path| path.exists() && !path.is_dir()) {
+    match candidates.iter().find(|path| os::files::status(path).is_ok_and(|status| !status.is_folder)) {
         Some(path) => Ok(Located::File(os::files::normalised(path))),
-        None if candidates.iter().any(|path| path.is_dir()) => {
+        None if candidates.iter().any(|path| os::files::is_folder(path)) => {
             Err(missing().with_message("it is a folder, not a file"))
         }
         None => Err(missing()),

@@ -13,9 +13,7 @@ pub enum Direction {
 }
 
 /// Unbuffered bytes. Only files have more than `read` and `write`.
-pub trait Device {
-    fn read(&mut self, room: &mut [u8]) -> io::Result<usize>;
-
+pub trait Device: Read {
     /// Writes all of `bytes`.
     fn write(&mut self, bytes: &[u8]) -> io::Result<()>;
 
@@ -57,11 +55,13 @@ pub(super) struct OpenFile {
     pub is_regular: bool,
 }
 
-impl Device for OpenFile {
+impl Read for OpenFile {
     fn read(&mut self, room: &mut [u8]) -> io::Result<usize> {
         self.file.read(room)
     }
+}
 
+impl Device for OpenFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.file.write_all(bytes)
     }
@@ -102,11 +102,13 @@ pub enum Standard {
     Error,
 }
 
-impl Device for Standard {
+impl Read for Standard {
     fn read(&mut self, room: &mut [u8]) -> io::Result<usize> {
         io::stdin().read(room)
     }
+}
 
+impl Device for Standard {
     fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
         match self {
             Self::Error => io::stderr().write_all(bytes),

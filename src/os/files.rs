@@ -1,8 +1,9 @@
-//! Opening, listing and naming files.
+//! Opening, listing, naming and changing files.
 
-use std::fs::{self, OpenOptions};
+use std::fs::{self, File, FileTimes, OpenOptions};
 use std::io::{self, Seek, SeekFrom};
 use std::path::{Component, Path, PathBuf};
+use std::time::SystemTime;
 
 use super::device::{Device, OpenFile};
 use super::platform;
@@ -13,6 +14,83 @@ pub enum Mode {
     Write,
     Append,
     Update,
+}
+
+/// What there is to know of a file, with links followed.
+pub struct Status {
+    pub is_file: bool,
+    pub is_folder: bool,
+    pub size: u64,
+    pub permissions: u32,
+    pub accessed: SystemTime,
+    pub modified: SystemTime,
+    /// When its contents or its attributes last changed.
+    pub changed: SystemTime,
+}
+
+/// Something to do to a path.
+pub enum Change {
+    Remove,
+    RenameTo(PathBuf),
+    MakeFolder,
+    RemoveFolder,
+    /// Makes it the working folder.
+    Enter,
+    HardLinkTo(PathBuf),
+    SymbolicLinkTo(PathBuf),
+    Permissions(u32),
+    Times {
+        accessed: SystemTime,
+        modified: SystemTime,
+    },
+}
+
+pub fn status(path: &Path) -> io::Result<Status> {
+    let data = fs::metadata(path)?;
+    let modified = data.modified()?;
+    Ok(Status {
+        is_file: data.is_file(),
+        is_folder: data.is_dir(),
+        size: data.len(),
+        permissions: platform::permissions(&data),
+        accessed: data.accessed()?,
+        modified,
+        changed: platform::status_changed(&data).unwrap_or(modified),
+    })
+}
+
+pub fn is_file(path: &Path) -> bool {
+    status(path).is_ok_and(|status| status.is_file)
+}
+
+pub fn is_folder(path: &Path) -> bool {
+    status(path).is_ok_and(|status| status.is_folder)
+}
+
+/// What a symbolic link says, and where that leads in the end.
+pub fn link(path: &Path) -> Option<(PathBuf, PathBuf)> {
+    let text = fs::read_link(path).ok()?;
+    Some((text.clone(), fs::canonicalize(path).unwrap_or(text)))
+}
+
+pub fn change(path: &Path, change: Change) -> io::Result<()> {
+    match change {
+        Change::Remove => fs::remove_file(path),
+        Change::RenameTo(new) => fs::rename(path, new),
+        Change::MakeFolder => fs::create_dir(path),
+        Change::RemoveFolder => fs::remove_dir(path),
+        Change::Enter => std::env::set_current_dir(path),
+        Change::HardLinkTo(target) => fs::hard_link(target, path),
+        Change::SymbolicLinkTo(target) => platform::symbolic_link(&target, path),
+        Change::Permissions(bits) => platform::set_permissions(path, bits),
+        Change::Times { accessed, modified } => {
+            File::open(path)?.set_times(FileTimes::new().set_accessed(accessed).set_modified(modified))
+        }
+    }
+}
+
+pub fn working_folder() -> io::Result<PathBuf> {
+    std::env::current_dir()
 }
 
 /// Opens a file. Except to read, one that is missing is created with `permissions`, less the umask.
@@ -63,8 +141,4 @@ pub fn normalised(path: &Path) -> PathBuf {
 /// Creates an empty file that only its owner can read, with a new name in `folder`.
 pub fn create_temporary(folder: &Path, prefix: &str, suffix: &str) -> io::Result<PathBuf> {
     Ok(tempfile::Builder::new().prefix(prefix).suffix(suffix).tempfile_in(folder)?.keep()?.1)
-}
-
-pub fn remove(path: &Path) -> io::Result<()> {
-    fs::remove_file(path)
 }

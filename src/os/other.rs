@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, LazyLock};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 use std::{fs, io};
 
 use super::{Access, Direction, Usage};
@@ -58,19 +58,22 @@ pub fn may_access(path: &Path, how: Access) -> bool {
     fs::metadata(path).is_ok_and(|file| !(matches!(how, Access::Write) && file.permissions().readonly()))
 }
 
+pub(super) fn permissions(file: &fs::Metadata) -> u32 {
+    if file.permissions().readonly() { 0o444 } else { 0o666 }
+}
+
 /// Only the owner's write bit has a meaning.
-pub fn change_mode(path: &Path, change: impl FnOnce(u32) -> u32) -> io::Result<()> {
+pub(super) fn set_permissions(path: &Path, bits: u32) -> io::Result<()> {
     let mut permissions = fs::metadata(path)?.permissions();
-    let mode = if permissions.readonly() { 0o444 } else { 0o666 };
-    permissions.set_readonly(change(mode) & 0o200 == 0);
+    permissions.set_readonly(bits & 0o200 == 0);
     fs::set_permissions(path, permissions)
 }
 
-pub fn status_changed(_file: &fs::Metadata) -> Option<f64> {
+pub(super) fn status_changed(_file: &fs::Metadata) -> Option<SystemTime> {
     None
 }
 
-pub fn symbolic_link(_target: &Path, _link: &Path) -> io::Result<()> {
+pub(super) fn symbolic_link(_target: &Path, _link: &Path) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }
 

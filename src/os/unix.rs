@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use nix::errno::Errno;
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
@@ -162,18 +162,19 @@ pub fn may_access(path: &Path, how: Access) -> bool {
     access(path, flags).is_ok()
 }
 
-/// Replaces the permission bits of a file by `change` of them.
-pub fn change_mode(path: &Path, change: impl FnOnce(u32) -> u32) -> io::Result<()> {
-    let mode = fs::metadata(path)?.permissions().mode() & 0o7777;
-    fs::set_permissions(path, Permissions::from_mode(change(mode)))
+pub(super) fn permissions(file: &fs::Metadata) -> u32 {
+    file.mode() & 0o7777
 }
 
-/// When the file's contents or attributes last changed, in seconds since 1970.
-pub fn status_changed(file: &fs::Metadata) -> Option<f64> {
-    Some(file.ctime() as f64 + file.ctime_nsec() as f64 / 1e9)
+pub(super) fn set_permissions(path: &Path, bits: u32) -> io::Result<()> {
+    fs::set_permissions(path, Permissions::from_mode(bits))
 }
 
-pub fn symbolic_link(target: &Path, link: &Path) -> io::Result<()> {
+pub(super) fn status_changed(file: &fs::Metadata) -> Option<SystemTime> {
+    SystemTime::UNIX_EPOCH.checked_add(Duration::new(file.ctime().try_into().ok()?, file.ctime_nsec().try_into().ok()?))
+}
+
+pub(super) fn symbolic_link(target: &Path, link: &Path) -> io::Result<()> {
     std::os::unix::fs::symlink(target, link)
 }
 

@@ -1,6 +1,5 @@
 //! Taking file names apart, putting them together, and matching them with patterns.
 
-use std::env;
 use std::path::PathBuf;
 
 use glob::{MatchOptions, Pattern};
@@ -12,7 +11,7 @@ use crate::builtins::flags::flag;
 use crate::builtins::io::stream::text_of;
 use crate::engine::{Builtin, Extension, Machine};
 use crate::error::{Error, Result};
-use crate::os;
+use crate::os::{self, files::Change};
 use crate::stream::cause;
 use crate::term::Cell;
 
@@ -105,7 +104,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         let [base, file] = m.args();
         let path = temporary_file(m, &format!("hopple_{}_", text_of(m, base)?), "")?;
         // Only the name is wanted, which may become that of a directory.
-        let _ = os::files::remove(&path);
+        let _ = os::files::change(&path, Change::Remove);
         m.unify(file, &*os::name_text(path))
     }),
     Builtin::new("$tmp_file(+Extension, -File)", "Creates a private temporary file, which is deleted at exit.", |m| {
@@ -125,7 +124,7 @@ impl Extension for Temporary {}
 impl Drop for Temporary {
     fn drop(&mut self) {
         // Most names were never used, or their files are gone already.
-        self.0.iter().for_each(|path| drop(os::files::remove(path)));
+        self.0.iter().for_each(|path| drop(os::files::change(path, Change::Remove)));
     }
 }
 
@@ -146,7 +145,7 @@ pub fn remove_temporary_files(m: &mut Machine) {
 /// The working directory, with a `/` at its end.
 pub fn working_directory() -> Result<String> {
     let directory =
-        env::current_dir().map_err(|error| Error::existence("directory", ".").with_message(cause(&error)))?;
+        os::files::working_folder().map_err(|error| Error::existence("directory", ".").with_message(cause(&error)))?;
     Ok(format!("{}/", os::name_text(directory).trim_end_matches('/')))
 }
 
@@ -163,7 +162,7 @@ fn split_extension(name: &str) -> (&str, &str) {
 }
 
 /// Replaces a leading `~` and each `$NAME`.
-pub fn expand_variables(m: &mut Machine, name: &str) -> Result<String> {
+fn expand_variables(m: &mut Machine, name: &str) -> Result<String> {
     let home = environment_variable(m, "HOME");
     let value = |variable: &str| environment_variable(m, variable).map(Some).ok_or(());
     let expanded = shellexpand::full_with_context(name, || home, value);
@@ -187,7 +186,7 @@ fn matching_paths(pattern: &str) -> Result<Vec<String>, glob::PatternError> {
             paths.extend(matching.map(|name| format!("{folder}{name}{slash}")));
         }
     }
-    paths.retain(|path| os::native(path).symlink_metadata().is_ok());
+    paths.retain(|path| os::files::status(&os::native(path)).is_ok() || os::files::link(&os::native(path)).is_some());
     Ok(paths)
 }
 

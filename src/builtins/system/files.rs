@@ -1,6 +1,5 @@
 //! Asking about files and directories, and changing them.
 
-use std::fs::{self, File, FileTimes};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -10,6 +9,7 @@ use crate::atom::known;
 use crate::builtins::io::stream::text_of;
 use crate::engine::{Builtin, Machine};
 use crate::error::{Error, Result};
+use crate::os::files::{Change, Status, is_file, is_folder, status};
 use crate::os::{self, Access};
 use crate::stream::{Fault, cause};
 use crate::term::{Cell, View};
@@ -17,11 +17,11 @@ use crate::term::{Cell, View};
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new("exists_file(+File)", "File exists and is a regular file.", |m| {
         let [file] = m.args();
-        Ok(file_path(m, file)?.is_file())
+        Ok(is_file(&file_path(m, file)?))
     }),
     Builtin::new("exists_directory(+Directory)", "Directory exists and is a directory.", |m| {
         let [directory] = m.args();
-        Ok(file_path(m, directory)?.is_dir())
+        Ok(is_folder(&file_path(m, directory)?))
     }),
     Builtin::new(
         "access_file(+File, +Mode)",
@@ -32,11 +32,11 @@ pub(super) const BUILTINS: &[Builtin] = &[
             let path = &os::native(&name);
             Ok(match m.heap.atoms.name(m.heap.atom(mode)?) {
                 "none" => true,
-                "exist" => path.exists(),
+                "exist" => status(path).is_ok(),
                 "read" => os::may_access(path, Access::Read),
                 "execute" => os::may_access(path, Access::Execute),
-                "search" => path.is_dir() && os::may_access(path, Access::Execute),
-                "write" | "append" | "update" if path.exists() => os::may_access(path, Access::Write),
+                "search" => is_folder(path) && os::may_access(path, Access::Execute),
+                "write" | "append" | "update" if status(path).is_ok() => os::may_access(path, Access::Write),
                 "write" | "append" | "update" => {
                     os::may_access(&os::native(super::file_names::directory_of(&name)), Access::Write)
                 }
@@ -46,12 +46,12 @@ pub(super) const BUILTINS: &[Builtin] = &[
     ),
     Builtin::new("size_file(+File, -Bytes)", "Bytes is the size of File.", |m| {
         let [file, bytes] = m.args();
-        let size = inspect(m, file, "file", |path| fs::metadata(path))?.len();
+        let size = inspect(m, file, status)?.size;
         m.unify(bytes, size)
     }),
     Builtin::new("time_file(+File, -Stamp)", "Stamp is when File was last changed.", |m| {
         let [file, stamp] = m.args();
-        let time = inspect(m, file, "file", |path| fs::metadata(path)?.modified())?;
+        let time = inspect(m, file, status)?.modified;
         m.unify(stamp, stamp_of(time))
     }),
     Builtin::new("same_file(+File1, +File2)", "The two names lead to one file.", |m| {
@@ -64,9 +64,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "File is a symbolic link that says Link and ends at Target.",
         |m| {
             let [file, link, target] = m.args();
-            let name = file_path(m, file)?;
-            let Ok(text) = fs::read_link(&name) else { return Ok(false) };
-            let end = fs::canonicalize(&name).unwrap_or_else(|_| text.clone());
+            let Some((text, end)) = os::files::link(&file_path(m, file)?) else { return Ok(false) };
             Ok(m.unify(link, &*os::name_text(text))? && m.unify(target, &*os::name_text(end))?)
         },
     ),
@@ -75,7 +73,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "Names are the entries of Directory, with `.` and `..`.",
         |m| {
             let [directory, names] = m.args();
-            let entries = inspect(m, directory, "file", os::files::names_in)?;
+            let entries = inspect(m, directory, os::files::names_in)?;
             let all = [".", ".."].into_iter().chain(entries.iter().map(String::as_str));
             let list = m.heap.map_to_list(all, |heap, name| heap.make(name));
             m.unify(names, list)
@@ -91,31 +89,31 @@ pub(super) const BUILTINS: &[Builtin] = &[
         if target.is_empty() || target == current {
             return Ok(true);
         }
-        change(m, new, "chdir", "directory", |path| std::env::set_current_dir(path))
+        change(m, new, "chdir", "directory", Change::Enter)
     }),
     Builtin::new("delete_file(+File)", "Deletes File.", |m| {
         let [file] = m.args();
-        change(m, file, "delete", "file", |path| fs::remove_file(path))
+        change(m, file, "delete", "file", Change::Remove)
     }),
     Builtin::new("rename_file(+Old, +New)", "Renames a file or a directory.", |m| {
         let [old, new] = m.args();
         let new = file_path(m, new)?;
-        change(m, old, "rename", "file", |path| fs::rename(path, new))
+        change(m, old, "rename", "file", Change::RenameTo(new))
     }),
     Builtin::new("make_directory(+Directory)", "Creates Directory.", |m| {
         let [directory] = m.args();
-        change(m, directory, "create", "directory", |path| fs::create_dir(path))
+        change(m, directory, "create", "directory", Change::MakeFolder)
     }),
     Builtin::new("delete_directory(+Directory)", "Deletes Directory, which must be empty.", |m| {
         let [directory] = m.args();
-        change(m, directory, "delete", "directory", |path| fs::remove_dir(path))
+        change(m, directory, "delete", "directory", Change::RemoveFolder)
     }),
     Builtin::new("link_file(+Target, +Link, +Type)", "Makes Link a `hard` or `symbolic` link to Target.", |m| {
         let [target, link, kind] = m.args();
         let target = file_path(m, target)?;
         match m.heap.atoms.name(m.heap.atom(kind)?) {
-            "hard" => change(m, link, "create", "file", |path| fs::hard_link(target, path)),
-            "symbolic" => change(m, link, "create", "file", |path| os::symbolic_link(&target, path)),
+            "hard" => change(m, link, "create", "file", Change::HardLinkTo(target)),
+            "symbolic" => change(m, link, "create", "file", Change::SymbolicLinkTo(target)),
             _ => Err(Error::domain("link_type", kind).at(kind)),
         }
     })
@@ -126,24 +124,22 @@ pub(super) const BUILTINS: &[Builtin] = &[
         |m| {
             let [file, keep, add] = m.args();
             let (keep, add) = (m.heap.int(keep)? as u32, m.heap.int(add)? as u32);
-            change(m, file, "chmod", "file", |path| os::change_mode(path, |mode| (mode & keep | add) & 0o7777))
+            let bits = inspect(m, file, status)?.permissions & keep | add;
+            change(m, file, "chmod", "file", Change::Permissions(bits & 0o7777))
         },
     ),
     Builtin::new("$copy_permissions(+From, +To)", "Gives To the permissions of From, if that exists.", |m| {
         let [from, to] = m.args();
-        let Ok(data) = fs::metadata(file_path(m, from)?) else { return Ok(true) };
-        change(m, to, "chmod", "file", |path| fs::set_permissions(path, data.permissions()))
+        let Ok(Status { permissions, .. }) = status(&file_path(m, from)?) else { return Ok(true) };
+        change(m, to, "chmod", "file", Change::Permissions(permissions))
     }),
     Builtin::new(
         "$file_times(+File, -Accessed, -Modified, -Changed)",
         "When File was last read, written and changed.",
         |m| {
             let [file, accessed, modified, changed] = m.args();
-            let times = inspect(m, file, "file", |path| {
-                let data = fs::metadata(path)?;
-                let written = stamp_of(data.modified()?);
-                Ok([stamp_of(data.accessed()?), written, os::status_changed(&data).unwrap_or(written)])
-            })?;
+            let found = inspect(m, file, status)?;
+            let times = [found.accessed, found.modified, found.changed].map(stamp_of);
             Ok(m.unify(accessed, times[0])? && m.unify(modified, times[1])? && m.unify(changed, times[2])?)
         },
     ),
@@ -157,8 +153,8 @@ pub(super) const BUILTINS: &[Builtin] = &[
                 .and_then(|since| shift(&SystemTime::UNIX_EPOCH, since))
                 .ok_or_else(|| Error::domain("time", stamp))
         };
-        let times = FileTimes::new().set_accessed(time(accessed)?).set_modified(time(modified)?);
-        change(m, file, "set_time", "file", |path| File::open(path)?.set_times(times))
+        let times = Change::Times { accessed: time(accessed)?, modified: time(modified)? };
+        change(m, file, "set_time", "file", times)
     }),
 ];
 
@@ -204,19 +200,13 @@ pub fn refuse_in_sandbox(m: &Machine, culprit: Cell) -> Result<()> {
     if m.streams.is_sandboxed() { Err(Fault::Sandboxed.on(culprit)) } else { Ok(()) }
 }
 
-fn inspect<T>(m: &Machine, file: Cell, kind: &'static str, look: impl FnOnce(&Path) -> io::Result<T>) -> Result<T> {
-    look(&file_path(m, file)?).map_err(|error| file_error(&error, "access", kind, file))
+fn inspect<T>(m: &Machine, file: Cell, look: impl FnOnce(&Path) -> io::Result<T>) -> Result<T> {
+    look(&file_path(m, file)?).map_err(|error| file_error(&error, "access", "file", file))
 }
 
-fn change(
-    m: &Machine,
-    file: Cell,
-    action: &'static str,
-    kind: &'static str,
-    act: impl FnOnce(&Path) -> io::Result<()>,
-) -> Result<bool> {
+fn change(m: &Machine, file: Cell, action: &'static str, kind: &'static str, change: Change) -> Result<bool> {
     let path = file_path(m, file)?;
     refuse_in_sandbox(m, file)?;
-    act(&path).map_err(|error| file_error(&error, action, kind, file))?;
+    os::files::change(&path, change).map_err(|error| file_error(&error, action, kind, file))?;
     Ok(true)
 }
