@@ -7,9 +7,10 @@ use std::path::Path;
 use lexopt::{Arg, Parser};
 
 use crate::encoding::Encoding;
+use crate::os;
 use crate::repl::{Purpose, Style};
+use crate::source;
 use crate::syntax::{Lexer, TokenKind};
-use crate::{os, source};
 
 /// What to do once the files are loaded and the `-g` goals have run.
 #[derive(Default)]

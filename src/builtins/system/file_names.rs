@@ -166,7 +166,7 @@ fn expand_variables(m: &mut Machine, name: &str) -> Result<String> {
     let home = environment_variable(m, "HOME");
     let value = |variable: &str| environment_variable(m, variable).map(Some).ok_or(());
     let expanded = shellexpand::full_with_context(name, || home, value);
-    expanded.map(String::from).map_err(|error| Error::existence("variable", error.var_name))
+    expanded.map(String::from).map_err(|error| Error::existence("environment_variable", error.var_name))
 }
 
 /// The existing paths that match a pattern without braces. Only a dot matches the dot that starts a name.
