@@ -35,13 +35,6 @@ slice(slices(Next), Elements, Tail, slices(Next)) :-
     call(Next, Elements, Tail).
 slice(states(Next, State0), Elements, Tail, states(Next, State)) :-
     ( call(Next, State0, State, Element) -> Elements = [Element|Tail] ; Elements = [], Tail = [] ).
-slice(answers(Count, Template, Goal, Done), Elements, Tail, answers(Count, Template, Goal, Total)) :-
-    Wanted is max(Count, Done),
-    findall(Template, limit(Wanted, offset(Done, Goal)), Answers),
-    length(Answers, Found),
-    Total is Done + Found,
-    ( Found < Wanted -> Tail = [] ; true ),
-    append(Answers, Tail, Elements).
 
 attribute_goals(List) -->
     { get_attr(List, lazy_lists, lazy(Source, _)) },
@@ -49,19 +42,28 @@ attribute_goals(List) -->
 
 source_goal(slices(Next), List) --> [lazy_list(Next, List)].
 source_goal(states(Next, State), List) --> [lazy_list(Next, State, List)].
-source_goal(answers(Count, Template, Goal, Done), List) --> [lazy_findall(Count, Template, offset(Done, Goal), List)].
 
 %!  lazy_findall(?Template, :Goal, -List) is det.
-%   A lazy findall/3, for a Goal without side effects: it is run again each time that List doubles.
+%   Like findall/3, but Goal runs only as far as List is used. It has global variables of its own.
 lazy_findall(Template, Goal, List) :-
     lazy_findall(1, Template, Goal, List).
 
 %!  lazy_findall(+Count, ?Template, :Goal, -List) is det.
-%   Like lazy_findall/3, finding at least Count answers at a time.
-lazy_findall(Count, Template0, Goal0, List) :-
+%   Like lazy_findall/3, finding Count answers at a time.
+lazy_findall(Count, Template, Goal, List) :-
     must_be(positive_integer, Count),
-    copy_term(Template0-Goal0, Template-Goal),
-    put_attr(List, lazy_lists, lazy(answers(Count, Template, Goal, 0), none)).
+    '$new_generator'(Template, Goal, Generator),
+    lazy_list(next_answers(Count, Generator), List).
+
+next_answers(Count, Generator, List, Tail) :-
+    (   Count =:= 0
+    ->  List = Tail
+    ;   '$next_answer'(Generator, Answer)
+    ->  List = [Answer|More],
+        Left is Count - 1,
+        next_answers(Left, Generator, More, Tail)
+    ;   List = [], Tail = []
+    ).
 
 %!  lazy_list_materialize(?List) is det.
 %   Makes all the elements of List.

@@ -1,5 +1,5 @@
-% Runs a program one step at a time for an observer. Proofs, the furthest goal, the tracer, the search tree and the
-% depth limit are all observers: closures that are called with each step, and that run it with step_into/1 or step_over/1.
+% Runs a program one step at a time for an observer. Proofs, the furthest goal, the tracer and the search tree
+% are all observers: closures that are called with each step, and that run it with step_into/1 or step_over/1.
 %
 % The kind of a step that is a call is one of call_kind/3, or `negation`. The others are cut, closure(Part) for a goal
 % that is made at run time, or(Left, Right), if(Condition, Then, Else) and soft(Condition, Then, Else). A branch is
@@ -155,13 +155,11 @@ try_clauses(Definition, Step, OnHead) :-
 each_clause(program(Home, Neck, Modes), Step, OnHead) :-
     step_goal(Step, Goal),
     step_clause(Step, Place),
-    step_scope(Step, scope(Module, _, Outer, _, Depth, Observer)),
+    step_scope(Step, scope(Module, _, _, _, Depth, Observer)),
     qualified_arguments(Modes, Module, Goal, Head),
     prolog_current_choice(Cut),
     matching_clause(Neck, Home, Head, Reference, Stored),
-    (   Outer == none
-    ->  Body = Stored, Place = none, BodyPlace = none, Names = none
-    ;   clause_parts(Reference, Head, Body, Place, BodyPlace, Names)
+    (   clause_parts(Reference, Head, Body, Place, BodyPlace, Names)
     ->  true
     ;   Body = Stored, Place = none, BodyPlace = none, Names = []
     ),

@@ -1,10 +1,10 @@
 % A step is a goal that the observed interpreter is about to run. Only this file knows how one is laid out.
 %
-% A scope is what the goals of one clause body share. Its `names` are `none` if goals are not tied to their source.
+% A scope is what the goals of one clause body share.
 
 :- module('$step',
           [ new_step/5, step_kind/2, step_goal/2, step_place/2, step_scope/2, step_clause/2, step_note/2,
-            step_children/2, set_children/2, step_module/2, step_names/2, step_parent/2, step_depth/2, observed_by/3
+            step_children/2, set_children/2, step_module/2, step_names/2, step_parent/2, step_depth/2
           ]).
 
 new_step(Kind, Goal, Place, Scope, step(Kind, Goal, Place, Scope, _, _, [])).
@@ -26,7 +26,3 @@ step_module(step(_, _, _, scope(Module, _, _, _, _, _), _, _, _), Module).
 step_names(step(_, _, _, scope(_, _, Names, _, _, _), _, _, _), Names).
 step_parent(step(_, _, _, scope(_, _, _, Parent, _, _), _, _, _), Parent).
 step_depth(step(_, _, _, scope(_, _, _, _, Depth, _), _, _, _), Depth).
-
-% The same step, with another observer for the steps that it is made of.
-observed_by(Observer, step(Kind, Goal, Place, scope(Module, Cut, Names, Parent, Depth, _), Clause, Note, Children),
-            step(Kind, Goal, Place, scope(Module, Cut, Names, Parent, Depth, Observer), Clause, Note, Children)).

@@ -182,7 +182,6 @@ fn recover_from_halt(m: &mut engine::Machine) {
     load::abandon_loads(m);
     tabling::abandon_incomplete_tables(m);
     m.limits.alarms.clear();
-    m.set_inference_limit(u64::MAX);
     m.shield(false);
     m.streams.set_input(m.streams.user(Streams::INPUT));
     m.streams.set_output(m.streams.user(Streams::OUTPUT));

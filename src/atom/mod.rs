@@ -229,6 +229,10 @@ impl Atoms {
 pub struct Marks(Vec<bool>);
 
 impl Marks {
+    pub fn has(&self, id: u32) -> bool {
+        self.0.get(id as usize) == Some(&true)
+    }
+
     /// Ids out of range are ignored, because frames are scanned whole and hold stale words.
     pub fn keep(&mut self, id: u32) {
         if let Some(mark) = self.0.get_mut(id as usize) {

@@ -13,7 +13,7 @@ use crate::diagnostics::{Diagnostic, Reports};
 use crate::engine::{Builtin, Extension, Machine};
 use crate::error::{Datum, Error, Result};
 use crate::syntax::{Quotes, ReadOptions, read_term};
-use crate::term::{Cell, Heap, Stored, View};
+use crate::term::{Cell, Heap, OccursCheck, Stored, View};
 use table::{FLAGS, Kind, UNSUPPORTED};
 
 /// The flags that have been set or made.
@@ -218,7 +218,13 @@ pub fn set_flag(m: &mut Machine, name: &str, value: Cell, module: Atom) -> Resul
         "unknown" if word == "error" => own.unknown = Some(Unknown::Error),
         "unknown" => own.unknown = Some(if word == "fail" { Unknown::Fail } else { Unknown::Warning }),
         "stack_limit" => m.set_memory_limit(m.heap.natural(value)?),
-        "occurs_check" => m.db.set_occurs_check(word != "false"),
+        "occurs_check" => {
+            m.heap.occurs_check = match &*word {
+                "false" => OccursCheck::Off,
+                "error" => OccursCheck::Error,
+                _ => OccursCheck::Fail,
+            }
+        }
         "color_term" => m.streams.console.has_colour = m.heap.boolean(value)?,
         "encoding" => drop(super::io::properties::encoding_of(m, value)?),
         "iso" => m.arith.iso = is_on,

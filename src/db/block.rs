@@ -44,6 +44,23 @@ impl Block<'_> {
         }
     }
 
+    /// Whether calling a term runs the same goals whatever its variables are bound to by then. A variable among the
+    /// goals of a control construct might be a cut, or the condition of an if-then-else.
+    pub fn is_fixed_goal(self, term: Cell) -> bool {
+        let mut pending: smallvec::SmallVec<[Cell; 16]> = smallvec::smallvec![term];
+        while let Some(cell) = pending.pop() {
+            let Some(goal) = self.callable(cell) else { return cell == term };
+            match (goal.name, goal.arity) {
+                (known::COMMA | known::SEMICOLON | known::BAR | known::ARROW | known::SOFT_ARROW, 2)
+                | (known::NOT_PROVABLE, 1) => pending.extend_from_slice(&self.0[goal.first..][..goal.arity]),
+                (known::COLON, 2) if cell != term => pending.push(self.0[goal.first + 1]),
+                (known::COLON, 2) if self.0[goal.first + 1].is_compound() => pending.push(self.0[goal.first + 1]),
+                _ => {}
+            }
+        }
+        true
+    }
+
     /// Shows each occurrence of a variable in a term with no sharing.
     pub fn each_variable(self, term: Cell, mut visit: impl FnMut(Cell)) {
         let mut pending: smallvec::SmallVec<[Cell; 16]> = smallvec::smallvec![term];

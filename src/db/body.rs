@@ -75,7 +75,7 @@ fn subgoals(heap: &Heap, goal: Cell) -> Option<(Compound, std::ops::Range<usize>
 /// Checks that every goal of a body is callable, and wraps variable goals in `call/1`.
 pub fn to_body(heap: &mut Heap, body: Cell) -> Result<Cell> {
     let mut pending: SmallVec<[Cell; 16]> = smallvec![heap.deref(body)];
-    let mut visits = Visits::new(heap);
+    let mut visits = Visits::new();
     let (mut has_variable, mut repeats) = (false, false);
     while let Some(goal) = pending.pop() {
         if let Some((compound, goals)) = subgoals(heap, goal) {
@@ -88,6 +88,8 @@ pub fn to_body(heap: &mut Heap, body: Cell) -> Result<Cell> {
             has_variable = true;
         } else if !goal.is_callable() || goal == Cell::NIL {
             return Err(Error::wrong_type("callable", body));
+        } else if heap.as_compound(goal).is_some_and(|goal| goal.arity > MAX_PREDICATE_ARITY) {
+            return Err(Error::representation("max_procedure_arity"));
         }
     }
     if repeats && heap.is_cyclic(body) {

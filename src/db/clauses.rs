@@ -192,6 +192,11 @@ impl Clauses {
         self.rules -= usize::from(self.list[position].source.form != Form::Fact);
     }
 
+    /// Detaches the analysed forms of the clauses.
+    pub(super) fn take_rules(&mut self) -> impl Iterator<Item = RuleId> {
+        self.list.iter_mut().map(|clause| std::mem::replace(&mut clause.rule, NO_RULE)).filter(|&rule| rule != NO_RULE)
+    }
+
     pub fn has_changed_since(&self, generation: u64) -> bool {
         self.changed > generation
     }

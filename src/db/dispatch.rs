@@ -17,18 +17,12 @@ impl Db {
         if clause.rule != NO_RULE {
             return clause.rule;
         }
-        // Hidden predicates are never freed, so dynamic clauses get none.
+        // Hidden predicates are shared but never freed, so dynamic clauses get none.
         let (source, module) = (clause.source.clone(), Some(pred.module).filter(|_| !pred.dynamic));
         let lifted = module.and_then(|module| self.lift_goal_arguments(heap, module, &source));
         let rule = self.analyse(&mut heap.atoms, id, lifted.as_ref().unwrap_or(&source), source.clone());
         self.clauses_mut(id).get_mut(position).rule = rule;
         rule
-    }
-
-    /// Turns the occurs check on or off for all unification in clauses.
-    pub fn set_occurs_check(&mut self, is_on: bool) {
-        self.occurs_check = is_on;
-        self.invalidate_all();
     }
 
     /// Notes that from now on a binding may wake a goal, whose effects show even if its clause then fails.
@@ -43,21 +37,24 @@ impl Db {
         (0..self.preds.len() as PredId).for_each(|id| self.invalidate(id));
     }
 
-    pub fn occurs_check(&self) -> bool {
-        self.occurs_check
-    }
-
-    /// Analysed clauses never check, so under the occurs check all but the system's own are interpreted.
-    #[inline]
-    pub fn checks_occurs(&self, atoms: &Atoms, id: PredId) -> bool {
-        self.occurs_check
-            && (self.pred(id).module == known::LIFTED || !atoms.name(self.pred(id).module).starts_with('$'))
+    /// Has the program's clauses analysed again, since a predicate that they took for the library's is being replaced.
+    #[cold]
+    pub(super) fn forget_analysis(&mut self) {
+        self.taken_as_standard.get_mut().clear();
+        self.lifted.clear();
+        self.shapes = Default::default();
+        for id in 0..self.preds.len() as PredId {
+            if !self.is_library(self.pred(id).module) {
+                self.invalidate(id);
+                self.code.retired.rules.extend(self.preds[id as usize].clauses.take_rules());
+            }
+        }
     }
 
     /// How a call reaches the clauses of a predicate, wrapper aside.
     pub fn clause_dispatch(&mut self, heap: &mut Heap, id: PredId) -> Dispatch {
         let pred = self.pred(id);
-        if pred.dynamic || pred.clauses.count() > SWITCHED_WEIGHT || self.checks_occurs(&heap.atoms, id) {
+        if pred.dynamic || pred.clauses.count() > SWITCHED_WEIGHT {
             return Dispatch::Other(Other::Indexed(id));
         }
         let positions: Vec<usize> = pred.clauses.positions().collect();
@@ -73,13 +70,13 @@ impl Db {
         }
         if self.pred(id).single_sided {
             let rule = self.no_match_rule(&mut heap.atoms, id);
+            self.code.selector(id).rules.push(rule);
             candidates.extend(self.candidate(rule));
         }
-        switch::build(&mut self.code, &candidates, self.bindings_wake_goals)
+        switch::build(&mut self.code, id, &candidates, self.bindings_wake_goals)
     }
 
-    fn candidate(&mut self, rule: RuleId) -> Option<switch::Candidate> {
-        self.code.pin(rule);
+    fn candidate(&self, rule: RuleId) -> Option<switch::Candidate> {
         let rule = self.code.rule(rule)?;
         Some(switch::Candidate::new(&self.code, rule))
     }

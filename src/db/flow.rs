@@ -92,6 +92,18 @@ impl Uses {
 }
 
 impl Node {
+    /// Where the goal is done the long way, by a call.
+    pub fn slow_exit(&self) -> Option<NodeId> {
+        match *self {
+            Self::Is { slow, .. }
+            | Self::Compare { slow, .. }
+            | Self::Probe { slow, .. }
+            | Self::ArgOf { slow, .. }
+            | Self::Inspect { slow, .. } => Some(slow),
+            _ => None,
+        }
+    }
+
     pub(super) fn exits(&mut self) -> SmallVec<[&mut NodeId; 3]> {
         match self {
             Self::Call(call) | Self::Last(call, _) => smallvec![&mut call.next],

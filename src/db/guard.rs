@@ -2,7 +2,7 @@
 //!
 //! Later clauses' tests are not looked at, so a call leaves the same choicepoints as it would without this.
 
-use super::code::{Alt, BARRIER, Code, FAIL, FIRST_ARG, Node, NodeId, Pat, Slot};
+use super::code::{Alt, BARRIER, Code, FAIL, FIRST_ARG, Node, NodeId, Pat, PredId, Slot};
 use super::flow::Uses;
 
 const MOST_TESTS: usize = 4;
@@ -50,13 +50,13 @@ impl Guard {
     }
 
     /// What to try in place of the chain `clause`. `otherwise` is that chain without its first clause.
-    pub fn install(self, code: &mut Code, clause: Alt, otherwise: Alt) -> Alt {
+    pub fn install(self, code: &mut Code, pred: PredId, clause: Alt, otherwise: Alt) -> Alt {
         let mut next = match code.nodes[self.rest as usize] {
             Node::Cut { mark: BARRIER, next } if self.uncertain.is_empty() => next,
-            _ => start_of(code, Alt { head: self.uncertain.into(), body: self.rest, ..clause }),
+            _ => start_of(code, pred, Alt { head: self.uncertain.into(), body: self.rest, ..clause }),
         };
-        let end = clause.end;
-        let (undecided, otherwise) = (start_of(code, clause), start_of(code, otherwise));
+        let (rule, end) = (clause.rule, clause.end);
+        let (undecided, otherwise) = (start_of(code, pred, clause), start_of(code, pred, otherwise));
         for mut test in self.tests.into_iter().rev() {
             for (position, exit) in test.exits().into_iter().enumerate() {
                 *exit = match (position, *exit) {
@@ -65,18 +65,16 @@ impl Guard {
                     _ => undecided,
                 };
             }
-            next = add(code, test);
+            next = code.add_selector_node(pred, test);
         }
-        Alt { head: self.certain.into(), body: next, next: 0, end }
+        Alt { head: self.certain.into(), body: next, next: 0, rule, end }
     }
 }
 
-fn start_of(code: &mut Code, chain: Alt) -> NodeId {
-    if chain.head.is_empty() && chain.next == 0 { chain.body } else { add(code, Node::Clauses(chain)) }
-}
-
-fn add(code: &mut Code, node: Node) -> NodeId {
-    let id = code.reserve_node();
-    code.nodes[id as usize] = node;
-    id
+fn start_of(code: &mut Code, pred: PredId, chain: Alt) -> NodeId {
+    if chain.head.is_empty() && chain.next == 0 {
+        chain.body
+    } else {
+        code.add_selector_node(pred, Node::Clauses(chain))
+    }
 }

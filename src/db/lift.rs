@@ -9,25 +9,13 @@ use super::block::Block;
 use super::body::NewClause;
 use super::clauses::{Form, Source};
 use super::code::PredId;
+use super::lambdas::{LAMBDA, goal_argument};
 use super::{Db, Definition};
 use crate::atom::{Atom, known};
-use crate::term::{Cell, Compound, Heap, tag};
+use crate::term::{Cell, Compound, Heap, Stored, tag};
 
 /// A goal with more variables than this is left to be interpreted.
 const MOST_VARIABLES: usize = 64;
-
-/// For a library predicate that only calls a goal argument: its position, and the number of arguments added to it.
-fn goal_argument(name: &str, arity: usize) -> Option<(usize, usize)> {
-    Some(match (name, arity) {
-        ("maplist", 2..=7) | ("foldl" | "scanl", 4..=7) => (0, arity - 1),
-        ("include" | "exclude", 3) | ("partition", 4) => (0, 1),
-        ("convlist" | "map_list_to_pairs" | "max_member" | "min_member", 3) => (0, 2),
-        ("predsort", 3) => (0, 3),
-        ("aggregate_all" | "aggregate" | "bagof" | "setof", 3) | ("limit" | "call_with_time_limit", 2) => (1, 0),
-        ("time", 1) => (0, 0),
-        _ => return None,
-    })
-}
 
 struct Lifter<'a> {
     db: &'a mut Db,
@@ -67,6 +55,14 @@ impl Db {
     /// Adds a predicate of one clause. It goes into a library module, so that messages point at the user's goal and not
     /// at a clause with no text.
     pub(super) fn add_hidden(&mut self, heap: &mut Heap, args: &[Cell], body: Cell) -> Option<PredId> {
+        // A file that is loaded again finds the hidden predicates of the last time.
+        let parts = heap.new_partial_list(args.iter().copied(), body);
+        let mut cells = vec![parts];
+        heap.export_as_tree(&mut cells);
+        let key = Stored { cells: cells.into() };
+        if let Some(&id) = self.lifted.get(&key) {
+            return Some(id);
+        }
         let name = heap.atoms.intern(&format!("$goal{}", self.code.entries.len()));
         let head = heap.new_callable(name, args);
         let clause = heap.new_compound(known::NECK, &[head, body]);
@@ -74,15 +70,18 @@ impl Db {
         self.make_library(&mut heap.atoms, known::LIFTED);
         let id = self.intern(&mut heap.atoms, known::LIFTED, name, args.len());
         self.pred_mut(id).definition = Definition::Clauses;
-        self.add_clause(heap, id, &clause, None, false).ok().map(|_| id)
+        self.add_clause(heap, id, &clause, None, false).ok()?;
+        self.bytes += key.bytes();
+        self.lifted.insert(key, id);
+        Some(id)
     }
 
     /// The position of each goal argument, and the number of arguments that its caller adds.
     fn goal_arguments(&self, heap: &Heap, module: Atom, source: &Source) -> Vec<(usize, usize)> {
-        let mut found = Vec::new();
+        let (block, mut found) = (Block(&source.cells), Vec::new());
         let mut pending = if source.form == Form::Fact { vec![] } else { vec![source.body_position()] };
         while let Some(position) = pending.pop() {
-            let Some(goal) = Block(&source.cells).callable(source.cells[position]) else { continue };
+            let Some(goal) = block.callable(block.0[position]) else { continue };
             let name = heap.atoms.name(goal.name);
             match (name, goal.arity) {
                 ("," | ";" | "->" | "*->", 2) | ("\\+" | "once", 1) => {
@@ -92,10 +91,21 @@ impl Db {
                 ("forall", 2) if !self.is_redefined(module, goal.functor()) => {
                     pending.extend([goal.first, goal.first + 1])
                 }
+                _ if let Some((position, extra)) = goal_argument(name, goal.arity)
+                    && !self.is_redefined(module, goal.functor()) =>
+                {
+                    found.push((goal.first + position, extra))
+                }
                 _ => {
-                    let argument =
-                        goal_argument(name, goal.arity).filter(|_| !self.is_redefined(module, goal.functor()));
-                    found.extend(argument.map(|(position, extra)| (goal.first + position, extra)));
+                    let is_lambda = |&position: &usize| block.key(block.0[goal.first + position]) == LAMBDA;
+                    let lambdas =
+                        (0..goal.arity).filter(is_lambda).filter(|_| self.compiles_lambdas(&heap.atoms, module));
+                    found.extend(lambdas.filter_map(|position| {
+                        Some((
+                            goal.first + position,
+                            self.declared_extra(module, goal, position).filter(|&extra| extra > 0)?,
+                        ))
+                    }));
                 }
             }
         }
@@ -126,7 +136,7 @@ impl Lifter<'_> {
         }
         let is_control =
             matches!(goal, Compound { name: known::COMMA | known::SEMICOLON | known::ARROW, arity: 2, .. });
-        let body = Some(self.term(position)).filter(|_| is_control)?;
+        let body = Some(self.term(position)).filter(|&body| is_control && self.is_fixed(body))?;
         let variables = self.heap.variables(body);
         self.cells[position] = self.define(&variables, &[], body)?;
         Some(())
@@ -138,31 +148,35 @@ impl Lifter<'_> {
         let [head, body] = self.heap.args_named(self.term(position), ">>")?;
         let [free, parameters] = self.heap.args_of(head, known::SLASH).unwrap_or([Cell::NIL, head]);
         let parameters = self.heap.list(parameters).ok().filter(|parameters| parameters.len() == extra)?;
-        let free = self.heap.variables(free);
+        let free = Some(self.heap.variables(free)).filter(|_| self.is_fixed(body))?;
         let mut shared = self.heap.variables(self.term(position));
         shared.retain(|var| self.bindable.contains(var) && !free.contains(var));
         if shared.is_empty() {
             self.cells[position] = self.define(&free, &parameters, body)?;
             return Some(());
         }
-        // The value of a copied variable could hold a free one.
-        if !free.is_empty() || shared.len() > MOST_VARIABLES {
+        if free.len() + shared.len() > MOST_VARIABLES {
             return None;
         }
         let [is_ground, given] = [self.heap.new_var(), self.heap.new_var()];
         let own = self.heap.new_compound(known::CALL, &shared);
         let (test, same) =
             (self.heap.new_named("nonvar", &[is_ground]), self.heap.new_compound(known::UNIFY, &[given, own]));
+        let kept = self.heap.new_list(free.iter().copied());
         let branches = [
             self.heap.new_compound(known::ARROW, &[test, same]),
-            self.heap.new_named("$copy_unless_ground", &[is_ground, given, own]),
+            self.heap.new_named("$copy_unless_ground", &[is_ground, kept, given, own]),
         ];
         let prologue = self.heap.new_compound(known::SEMICOLON, &branches);
-        let name = self.add_hidden(&[&[is_ground, given], &parameters[..]].concat(), prologue, body)?;
+        let name = self.add_hidden(&[&[is_ground, given], &free[..], &parameters[..]].concat(), prologue, body)?;
         let captured = self.append(known::CALL, &self.in_block(&shared));
         let new_var = Cell::reference(self.cells.len() + 1);
-        self.cells[position] = self.closure(name, &[new_var, captured]);
+        self.cells[position] = self.closure(name, &[&[new_var, captured], &self.in_block(&free)[..]].concat());
         Some(())
+    }
+
+    fn is_fixed(&self, body: Cell) -> bool {
+        Block(self.heap.slice(0, self.heap.top())).is_fixed_goal(body)
     }
 
     fn term(&self, position: usize) -> Cell {

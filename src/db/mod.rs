@@ -13,12 +13,15 @@ mod dispatch;
 mod flow;
 mod guard;
 mod index;
+mod lambdas;
 mod lift;
 mod shapes;
 mod switch;
 
+use std::cell::RefCell;
+
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 pub use analyse::{is_endless, unreachable_from};
 pub use block::Block;
@@ -30,7 +33,7 @@ use crate::atom::{Atom, Atoms, Marks, known};
 use crate::error::{Datum, Error, Result};
 use crate::source::SourceId;
 use crate::syntax::{Dialect, Quotes};
-use crate::term::{Attributes, Cell, Heap};
+use crate::term::{Cell, Heap, Stored};
 
 /// A clause with more cells than this, not counting constants, might need more slots than a frame has.
 const ANALYSED_CELLS: usize = 60_000;
@@ -117,6 +120,8 @@ pub enum Unknown {
 pub struct Module {
     /// Where a predicate that it does not define is looked for, in order.
     pub defaults: Vec<Atom>,
+    /// For a module made by `in_context`, the context of its calls.
+    context: Option<Atom>,
     /// Functors.
     pub exports: Vec<Cell>,
     /// Its `op/3` exports: priority, type and name.
@@ -135,6 +140,7 @@ impl Module {
     fn new() -> Self {
         Self {
             defaults: vec![known::USER],
+            context: None,
             exports: Vec::new(),
             exported_ops: Vec::new(),
             is_library: false,
@@ -159,7 +165,10 @@ pub struct Db {
     pub generation: u64,
     checkpoints: Vec<checkpoint::Checkpoint>,
     bytes: usize,
-    occurs_check: bool,
+    /// The functors that the analysis of some of the program's clauses has taken to be the library's.
+    taken_as_standard: RefCell<FxHashSet<Cell>>,
+    /// The hidden predicates, by their arguments and body.
+    lifted: FxHashMap<Stored, PredId>,
     bindings_wake_goals: bool,
     /// Reused when a clause is copied off the heap.
     scratch: Vec<Cell>,
@@ -176,7 +185,8 @@ impl Db {
             generation: 0,
             checkpoints: Vec::new(),
             bytes: 0,
-            occurs_check: false,
+            taken_as_standard: RefCell::default(),
+            lifted: FxHashMap::default(),
             bindings_wake_goals: false,
             scratch: Vec::new(),
             shapes: shapes::Shapes::default(),
@@ -201,6 +211,18 @@ impl Db {
         module
     }
 
+    /// A module whose calls reach the predicates of `home`, with `context` for their goal arguments.
+    pub fn in_context(&mut self, atoms: &mut Atoms, home: Atom, context: Atom) -> Atom {
+        if home == context {
+            return home;
+        }
+        let name = atoms.intern(&format!("${}@{}", atoms.name(home), atoms.name(context)));
+        atoms.pin(context);
+        let module = self.module(atoms, name);
+        (module.defaults, module.context) = (vec![home], Some(context));
+        name
+    }
+
     pub fn is_library(&self, module: Atom) -> bool {
         self.modules.get(&module).is_some_and(|module| module.is_library)
     }
@@ -217,6 +239,19 @@ impl Db {
 
     /// The predicate, for changing how it is defined or called.
     pub fn pred_mut(&mut self, id: PredId) -> &mut Pred {
+        let functor = self.code.entries[id as usize].functor;
+        if self.taken_as_standard.get_mut().contains(&functor) && !self.is_library(self.pred(id).module) {
+            self.forget_analysis();
+        }
+        self.change(id)
+    }
+
+    /// Ties an entry with no definition to one that its module can see.
+    pub fn inherit(&mut self, id: PredId, home: PredId) {
+        self.change(id).definition = Definition::Inherited(home);
+    }
+
+    fn change(&mut self, id: PredId) -> &mut Pred {
         if !self.checkpoints.is_empty() {
             self.remember(id);
         }
@@ -247,14 +282,15 @@ impl Db {
     fn new_pred(&mut self, atoms: &mut Atoms, module: Atom, name: Atom, arity: usize) -> PredId {
         let (id, functor) = (self.preds.len() as PredId, Cell::functor(name, arity));
         atoms.pin(name);
-        self.module(atoms, module);
+        let context = self.module(atoms, module).context;
         self.code.table.insert((functor, module), id);
         self.code.entries.push(Entry {
             id,
             dispatch: Dispatch::Other(Other::Unresolved),
             keeps_caller: true,
+            is_internal: context.is_none() && (module == known::SYSTEM || atoms.name(module).starts_with('$')),
             functor,
-            module,
+            module: context.unwrap_or(module),
         });
         self.bytes += size_of::<Pred>() + size_of::<Entry>();
         self.preds.push(Pred {
@@ -308,13 +344,20 @@ impl Db {
 
     /// Whether a call in this module reaches the program's own definition.
     fn is_redefined(&self, module: Atom, functor: Cell) -> bool {
-        self.visible(module, functor).is_some_and(|id| !self.is_library(self.pred(id).module))
+        let is_redefined = self.visible(module, functor).is_some_and(|id| !self.is_library(self.pred(id).module));
+        if !is_redefined && !self.is_library(module) {
+            self.taken_as_standard.borrow_mut().insert(functor);
+        }
+        is_redefined
     }
 
     fn invalidate(&mut self, id: PredId) {
-        for id in [id].into_iter().chain(self.pred(id).wrapper.map(|(_, inner)| inner)) {
-            self.code.entries[id as usize].dispatch = Dispatch::Other(Other::Unresolved);
-            self.code.entries[id as usize].keeps_caller = true;
+        for own in [id].into_iter().chain(self.pred(id).wrapper.map(|(_, inner)| inner)) {
+            let entry = &mut self.code.entries[own as usize];
+            if !matches!(entry.dispatch, Dispatch::Other(Other::Unresolved)) {
+                (entry.dispatch, entry.keeps_caller) = (Dispatch::Other(Other::Unresolved), true);
+                self.code.retire_selector(id);
+            }
         }
     }
 
@@ -330,7 +373,11 @@ impl Db {
     ) -> Result<u64> {
         self.scratch.clear();
         self.scratch.push(clause.term);
-        let shared = heap.export(&mut self.scratch, 0, Attributes::Drop).shared;
+        let shared = heap.export_as_tree(&mut self.scratch).shared;
+        if origin.is_some() && clause.form != Form::Fact && self.scratch.contains(&lambdas::LAMBDA) {
+            self.scratch = vec![self.with_own_parameters(heap, clause.module, clause.term)];
+            heap.export_as_tree(&mut self.scratch);
+        }
         if shared && heap.is_cyclic(clause.term) {
             return Err(Error::representation("cyclic_term"));
         }
@@ -373,7 +420,7 @@ impl Db {
         let held = self.checkpoints.iter().map(|checkpoint| checkpoint.generation);
         self.preds[id as usize].clauses.sweep(cursors, held, |clause| {
             self.bytes -= clause.bytes();
-            self.code.retired.extend((clause.rule != NO_RULE).then_some(clause.rule));
+            self.code.retired.rules.extend((clause.rule != NO_RULE).then_some(clause.rule));
         });
     }
 
@@ -389,6 +436,7 @@ impl Db {
         }
         self.modules.values().for_each(|module| module.mark_atoms(marks));
         self.checkpoints.iter().for_each(|checkpoint| checkpoint.mark_atoms(marks));
+        self.lifted.keys().for_each(|clause| clause.mark_atoms(marks));
         self.code.mark_atoms(marks);
     }
 }

@@ -4,7 +4,9 @@ use rustc_hash::FxHashMap;
 
 use super::block::Block;
 use super::clauses::{Form, Source};
-use super::code::{Alt, AltId, BARRIER, Code, Dispatch, FIRST_ARG, Node, NodeId, Other, Pat, Rule, Slot, Switch};
+use super::code::{
+    Alt, AltId, BARRIER, Code, Dispatch, FIRST_ARG, Node, NodeId, Other, Pat, PredId, Rule, Slot, Switch,
+};
 use super::guard::Guard;
 use crate::atom::known;
 use crate::term::Cell;
@@ -83,15 +85,17 @@ fn leading_value(source: &Source, var: Cell) -> Option<Cell> {
 
 struct Builder<'a> {
     code: &'a mut Code,
+    pred: PredId,
     candidates: &'a [Candidate],
     links: FxHashMap<(usize, AltId), AltId>,
     spent: usize,
     bindings_wake_goals: bool,
 }
 
-pub(super) fn build(code: &mut Code, candidates: &[Candidate], bindings_wake_goals: bool) -> Dispatch {
+pub(super) fn build(code: &mut Code, pred: PredId, candidates: &[Candidate], bindings_wake_goals: bool) -> Dispatch {
     let all: Vec<usize> = (0..candidates.len()).collect();
-    Builder { code, candidates, links: FxHashMap::default(), spent: 0, bindings_wake_goals }.select(&all, 0, 0, DEPTH)
+    Builder { code, pred, candidates, links: FxHashMap::default(), spent: 0, bindings_wake_goals }
+        .select(&all, 0, 0, DEPTH)
 }
 
 impl Builder<'_> {
@@ -144,15 +148,14 @@ impl Builder<'_> {
         {
             self.spent += rest.len();
             let otherwise = self.chain(*second, others, bound);
-            return guard.install(self.code, alt, otherwise);
+            return guard.install(self.code, self.pred, alt, otherwise);
         }
         alt
     }
 
     fn link(&mut self, clause: usize, next: AltId) -> AltId {
         *self.links.entry((clause, next)).or_insert_with(|| {
-            self.code.alts.push(Alt { next, ..self.candidates[clause].alt.clone() });
-            self.code.alts.len() as AltId - 1
+            self.code.add_selector_alt(self.pred, Alt { next, ..self.candidates[clause].alt.clone() })
         })
     }
 }

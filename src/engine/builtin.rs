@@ -179,6 +179,10 @@ impl Machine {
     pub(super) fn enter(&mut self, frame: usize, continuation: u64, pred: PredId, args: &[Cell]) {
         self.make_room(frame);
         self.stack[frame] = continuation;
+        if self.control.depth.gauge.is_some() {
+            self.control.depth.descend(self.control.frame, frame, 0);
+            self.control.depth.is_call_written = false;
+        }
         self.stack[frame + usize::from(FIRST_ARG)..].iter_mut().zip(args).for_each(|(slot, arg)| *slot = arg.0);
         (self.control.frame, self.control.pred, self.control.node) = (frame, pred, ENTER);
     }

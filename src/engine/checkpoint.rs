@@ -45,6 +45,8 @@ impl Machine {
             retries: _,
             exception: _,
             transferred: _,
+            // A sandbox may use only those that it has made.
+            generators: _,
             // No program can see a change to these.
             sources: _,
             backtrace: _,

@@ -1,5 +1,7 @@
 //! Choicepoints, and the registers that the solve loop shares with its driver.
 
+use super::depth::Depth;
+use super::scopes::Scope;
 use crate::db::code::{NodeId, PredId, RuleId};
 use crate::term::Heap;
 
@@ -24,6 +26,8 @@ pub(super) enum Kind {
 #[derive(Clone, Copy)]
 pub(super) struct Choice {
     pub kind: Kind,
+    /// For a cleanup that an exception is on its way to: its goal had exited before.
+    pub has_exited: bool,
     pub target: u32,
     pub frame: u32,
     /// Frames below this are kept for it. For the kinds without a node, the frame's arguments end here.
@@ -48,11 +52,22 @@ pub(super) struct Control {
     /// The entry being called. Its module is the context of a builtin.
     pub pred: PredId,
     pub rule: RuleId,
+    /// Innermost last.
+    pub scopes: Vec<Scope>,
+    pub depth: Depth,
 }
 
 impl Control {
     pub fn new() -> Self {
-        let bottom = Choice { kind: Kind::Barrier, target: 0, frame: 0, stack_top: 0, heap_top: 0, trail_top: 0 };
+        let bottom = Choice {
+            kind: Kind::Barrier,
+            has_exited: false,
+            target: 0,
+            frame: 0,
+            stack_top: 0,
+            heap_top: 0,
+            trail_top: 0,
+        };
         Self {
             choices: vec![bottom],
             stack_top: 0,
@@ -63,6 +78,8 @@ impl Control {
             node: 0,
             pred: 0,
             rule: 0,
+            scopes: Vec::new(),
+            depth: Depth::default(),
         }
     }
 
@@ -71,6 +88,7 @@ impl Control {
         let (heap_top, trail_top) = (heap.top() as u32, heap.trail_top() as u32);
         self.choices.push(Choice {
             kind,
+            has_exited: false,
             target,
             frame: frame as u32,
             stack_top: stack_top as u32,

@@ -2,19 +2,21 @@
 //!
 //! It runs only on entry to a predicate. A frame is never scanned whole: its resume node says which slots are live.
 
-use rustc_hash::FxHashSet;
-
 use super::Machine;
-use super::choice::Kind;
+use super::choice::{Control, Kind};
 use super::frame::{WINDOW, unpack_continuation};
 use crate::atom::known;
-use crate::db::code::{FIRST_ARG, NodeId, RuleId, STOP};
+use crate::db::code::{Code, FAIL, FIRST_ARG, InUse, NodeId, STOP};
 use crate::term::{Cell, Marker, tag};
 
 /// A set of positions in the frame stack.
 struct Positions(Vec<u64>);
 
 impl Positions {
+    fn below(end: usize) -> Self {
+        Self(vec![0; end / 64 + 1])
+    }
+
     /// Adds a position and says whether it is new.
     #[inline]
     fn insert(&mut self, position: usize) -> bool {
@@ -42,7 +44,6 @@ struct Roots {
     slots: Positions,
     /// The first words of the frames reached.
     frames: Positions,
-    running: FxHashSet<RuleId>,
 }
 
 impl Machine {
@@ -75,12 +76,16 @@ impl Machine {
                 *word = Cell::atom(known::ELLIPSIS).0;
             }
         }
-        self.db.code.free_retired(|rule| roots.running.contains(&rule));
+        if self.db.code.retired.count() > 0 {
+            let (code, mut in_use) = (&mut self.db.code, InUse::default());
+            find_code(code, &self.stack, &self.control, &mut in_use);
+            self.generators.parked().for_each(|stacks| find_code(code, &stacks.stack, &stacks.control, &mut in_use));
+            code.free_retired(&in_use);
+        }
     }
 
     fn find_roots(&mut self, end: usize) -> Roots {
-        let positions = || Positions(vec![0; (end + WINDOW) / 64 + 1]);
-        let mut roots = Roots { slots: positions(), frames: positions(), running: FxHashSet::default() };
+        let mut roots = Roots { slots: Positions::below(end + WINDOW), frames: Positions::below(end + WINDOW) };
         self.reach_call(&mut roots, self.control.frame, end);
         for index in 1..self.control.choices.len() {
             let choice = self.control.choices[index];
@@ -111,9 +116,6 @@ impl Machine {
     fn reach(&mut self, roots: &mut Roots, mut frame: usize, mut node: NodeId) {
         loop {
             let (at, live) = (node, self.db.code.live_slots(node));
-            if !self.db.code.retired.is_empty() {
-                roots.running.insert(self.db.code.place(node).rule);
-            }
             // Deep recursion stays at one node.
             while node == at {
                 live.iter().for_each(|&slot| _ = roots.slots.insert(frame + usize::from(slot)));
@@ -140,6 +142,7 @@ impl Machine {
             [&trace.ball, &trace.values].iter().for_each(|stored| stored.mark_atoms(&mut marks));
             trace.steps.iter().flat_map(|step| step.source.cells.iter()).for_each(|cell| cell.mark(&mut marks));
         }
+        self.generators.mark_atoms(&mut marks);
         self.heap.atoms.sweep(&marks);
     }
 
@@ -156,5 +159,30 @@ impl Machine {
         self.control.choices.shrink_to(2 * height + cells / 3);
         self.retries.entries.shrink_to(2 * height + 1024);
         self.scans.entries.shrink_to(2 * height + 1024);
+    }
+}
+
+/// Adds the code that the frames and choicepoints of some stacks may go on with. Their registers are at a call.
+fn find_code(code: &Code, stack: &[u64], control: &Control, in_use: &mut InUse) {
+    let mut frames = Positions::below(stack.len());
+    let mut add_callers = |in_use: &mut InUse, mut frame: usize| {
+        let mut node = FAIL;
+        while node != STOP && frames.insert(frame) {
+            let callee_node = node;
+            (frame, node) = unpack_continuation(stack[frame]);
+            if node != callee_node {
+                in_use.rules.insert(code.place(node).rule);
+            }
+        }
+    };
+    add_callers(in_use, control.frame);
+    for choice in &control.choices {
+        match choice.kind {
+            Kind::Dead | Kind::Barrier => continue,
+            Kind::Clause => in_use.add_chain(code, choice.target),
+            Kind::Or | Kind::Catch | Kind::Cleanup => _ = in_use.rules.insert(code.place(choice.target).rule),
+            Kind::Scan | Kind::Retry => {}
+        }
+        add_callers(in_use, choice.frame as usize);
     }
 }

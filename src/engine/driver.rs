@@ -8,13 +8,25 @@ use super::solve::{Exit, solve};
 use super::{Machine, Outcome};
 use crate::atom::known;
 use crate::db::code::{ENTER, FAIL, NodeId, PROCEED};
-use crate::error::Result;
-use crate::term::Cell;
+use crate::error::{Datum, Error, Result};
+use crate::term::{Cell, OccursCheck};
 
 impl Machine {
     /// Runs from the registers until the newest query has an answer or ends.
     pub(super) fn run(&mut self) -> Outcome {
+        let mut outcome = self.run_stacks();
+        while self.generators.is_any_running() {
+            let step = self.return_from_generator(outcome).and_then(|succeeded| self.finish_call(succeeded));
+            outcome = step.err().and_then(|error| self.throw(error)).unwrap_or_else(|| self.run_stacks());
+        }
+        outcome
+    }
+
+    #[inline(never)]
+    fn run_stacks(&mut self) -> Outcome {
         loop {
+            let is_watched = (self.heap.occurs_check != OccursCheck::Off) | self.control.depth.gauge.is_some();
+            let solve = if is_watched { solve::<true> } else { solve::<false> };
             let exit =
                 solve(&self.db.code, &mut self.heap, &mut self.control, as_words(&mut self.stack), &mut self.arith);
             let step = match exit {
@@ -49,6 +61,11 @@ impl Machine {
                 Ok(())
             }
             Exit::Tick => self.tick(),
+            Exit::Cycle => self.heap.take_refused_cycle().map_or(Ok(()), |equation| {
+                let equation = self.heap.load(&equation);
+                let sides = self.heap.pair(equation.index() + 1).map(Datum::from);
+                Err(Error::compound("occurs_check", sides))
+            }),
             Exit::Grow => {
                 self.make_room(self.control.stack_top.max(self.control.frame + WINDOW));
                 Ok(())

@@ -15,6 +15,8 @@ pub(super) struct Pending {
     pub ball: Option<Stored>,
     /// The copy that the handler was given. Throwing that again keeps the first backtrace.
     caught: Option<Cell>,
+    /// The handler is the cleanup of a goal that had exited, so the ball is a later goal's.
+    pub is_external: bool,
     pub pace: super::backtrace::Pace,
 }
 
@@ -43,7 +45,9 @@ impl Machine {
             self.backtrace = self.capture_backtrace(ball, &stored, &error.0, handler);
         }
         self.heap.rewind(handler.heap_top as usize, handler.trail_top as usize);
+        self.heap.take_refused_cycle();
         self.forget_above(index);
+        self.exception.is_external = handler.has_exited;
         self.shield(handler.kind == Kind::Cleanup);
         if handler.kind == Kind::Barrier {
             self.drop_choices(index + 1);
@@ -93,26 +97,29 @@ impl Machine {
             } else if choice.kind == Kind::Barrier {
                 return index;
             } else if choice.kind == Kind::Cleanup {
-                self.disable_exited_catches(index, frame, node);
+                self.note_exited(index, frame, node);
                 return index;
             }
         }
         0
     }
 
-    /// A cleanup handler throws the ball on from its own frame, whose callers may include catches that have exited.
-    fn disable_exited_catches(&mut self, below: usize, mut frame: usize, mut node: u32) {
-        for choice in self.control.choices[..below].iter_mut().rev().take_while(|choice| choice.kind != Kind::Barrier) {
+    /// A cleanup handler throws the ball on from its own frame, whose callers may include goals that have exited.
+    fn note_exited(&mut self, cleanup: usize, mut frame: usize, mut node: u32) {
+        for choice in
+            self.control.choices[..=cleanup].iter_mut().rev().take_while(|choice| choice.kind != Kind::Barrier)
+        {
             // An active cleanup or catch shields everything older.
             if matches!(choice.kind, Kind::Catch | Kind::Cleanup) {
                 while frame > choice.frame as usize && node != STOP {
                     (frame, node) = unpack_continuation(self.stack[frame]);
                 }
-                if frame == choice.frame as usize {
+                if frame == choice.frame as usize && !choice.has_exited {
                     break;
                 } else if choice.kind == Kind::Catch {
                     choice.kind = Kind::Dead;
                 }
+                choice.has_exited = true;
             }
         }
     }
@@ -126,6 +133,10 @@ impl Machine {
             self.poll_soon();
         }
         Some(ball)
+    }
+
+    pub fn is_ball_external(&self) -> bool {
+        self.exception.is_external
     }
 
     /// Removes the choicepoints from `height` up, and schedules their cleanup handlers, newest first.
@@ -168,6 +179,7 @@ impl Machine {
     /// Drops the state of builtins that were running above a choicepoint.
     pub(super) fn forget_above(&mut self, index: usize) {
         self.bags.abandon_above(index);
+        self.unwind_scopes(index + 1);
         self.retries.trim(index + 1);
         self.scans.trim(index + 1);
     }

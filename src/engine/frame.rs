@@ -110,7 +110,7 @@ impl<'a> Frame<'a> {
                 self.set(*slot, term);
                 true
             }
-            Pat::Val(slot) => heap.unify(self.get(*slot), term),
+            Pat::Val(slot) => heap.unify_unchecked(self.get(*slot), term),
             Pat::Const(constant) => heap.unify_atomic(term, *constant),
             Pat::ListNew(head, tail) => {
                 let term = heap.deref(term);
@@ -138,13 +138,13 @@ impl<'a> Frame<'a> {
                 term.is_cons() && {
                     let [first, rest] = heap.pair(term.index());
                     self.set(*tail, rest);
-                    heap.unify(self.get(*head), first)
+                    heap.unify_unchecked(self.get(*head), first)
                 }
             }
             Pat::Compound(shape) => self.unify_shape(heap, shape, term),
             Pat::Build(template) => {
                 let built = self.build(heap, template);
-                heap.unify(built, term)
+                heap.unify_unchecked(built, term)
             }
         }
     }
@@ -211,8 +211,8 @@ impl<'a> Frame<'a> {
             Pat::Build(template) => {
                 let built = self.build(heap, template);
                 let snapshot = heap.snapshot();
-                let matches =
-                    heap.unify(built, term) && heap.bound_since(&snapshot).all(|var| var.index() >= built.index());
+                let matches = heap.unify_unchecked(built, term)
+                    && heap.bound_since(&snapshot).all(|var| var.index() >= built.index());
                 heap.commit(snapshot);
                 matches
             }

@@ -81,6 +81,10 @@ impl Limits {
         self.memory
     }
 
+    pub fn inference_limit(&self) -> u64 {
+        self.inference_limit
+    }
+
     /// The limit for clauses, which a small memory limit does not lower.
     pub fn database(&self) -> usize {
         self.memory.max(DEFAULT_MEMORY_LIMIT)
@@ -105,14 +109,22 @@ impl Machine {
 
     /// Sets the inference count at which the running goal is stopped, and returns the one before.
     pub fn set_inference_limit(&mut self, limit: u64) -> u64 {
-        self.poll_soon();
+        if limit < self.limits.fuel_end {
+            self.set_fuel(limit.saturating_sub(self.inferences()).max(1));
+        }
         std::mem::replace(&mut self.limits.inference_limit, limit)
     }
 
-    /// Collects the heap and the constants at the next call.
+    /// Collects the heap at the next call.
     pub fn request_collection(&mut self) {
-        (self.limits.next_collection, self.limits.next_atom_sweep) = (0, 0);
+        self.limits.next_collection = 0;
         self.poll_soon();
+    }
+
+    /// Collects the constants too, which takes a look at every clause.
+    pub fn request_atom_collection(&mut self) {
+        self.limits.next_atom_sweep = 0;
+        self.request_collection();
     }
 
     #[inline]
@@ -219,7 +231,7 @@ impl Machine {
     fn is_upkeep_due(&self) -> bool {
         let (limits, stacks) = (&self.limits, self.stack_bytes());
         limits.is_recovering
-            || self.db.code.retired.len() > 4096 + stacks / 256
+            || self.db.code.retired.count() > 4096 + 2 * self.db.code.retired_in_use + stacks / 256
             || self.heap.atoms.bytes() > limits.next_atom_sweep
             || !(limits.give_back_below..=limits.next_collection).contains(&stacks)
     }
@@ -269,6 +281,7 @@ impl Machine {
             + frames
             + choices
             + self.bags.bytes()
+            + self.generators.bytes
             + self.solver_bytes()
             + self.streams.bytes()
             + extensions

@@ -10,15 +10,18 @@ mod checkpoint;
 mod choice;
 mod collect;
 mod continuation;
+mod depth;
 mod diversion;
 mod driver;
 mod exceptions;
 mod frame;
+mod generators;
 mod limits;
 mod query;
 mod resolve;
 mod sandbox;
 mod scan;
+mod scopes;
 mod solve;
 mod solver_link;
 mod storing;
@@ -31,9 +34,11 @@ use rustc_hash::FxBuildHasher;
 pub use backtrace::{Backtrace, Step};
 pub use builtin::{Builtin, Retry};
 use choice::{Control, SideStack};
+pub use depth::Gauge;
 pub use limits::{DEFAULT_MEMORY_LIMIT, Limits};
 pub use query::{Outcome, Query};
 pub use sandbox::Stop;
+pub use scopes::Scope;
 pub use solver_link::SolverHooks;
 pub use storing::Bags;
 
@@ -111,6 +116,7 @@ pub struct Machine {
     extensions: Extensions,
     /// Innermost last.
     sandboxes: Vec<sandbox::Sandbox>,
+    generators: generators::Generators,
 }
 
 impl Machine {
@@ -146,6 +152,7 @@ impl Machine {
             construct_args: Vec::new(),
             extensions: Extensions::default(),
             sandboxes: Vec::new(),
+            generators: generators::Generators::default(),
         };
         machine.set_memory_limit(DEFAULT_MEMORY_LIMIT);
         builtins.for_each(|builtin| machine.define(builtin));

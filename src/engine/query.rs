@@ -47,17 +47,22 @@ impl Machine {
 
     /// Runs the newest query to its next answer.
     pub fn next(&mut self, query: &Query) -> Outcome {
+        self.prepare_next(query);
+        let outcome = self.run();
+        if matches!(outcome, Outcome::Halt(_)) {
+            self.drop_choices(query.barrier + 1);
+        }
+        outcome
+    }
+
+    /// Sets the registers to look for a query's next answer.
+    pub(super) fn prepare_next(&mut self, query: &Query) {
         if query.started.replace(true) {
             self.control.node = FAIL;
         } else {
             let call = self.db.intern(&mut self.heap.atoms, known::USER, known::CALL, 1);
             self.enter(self.control.stack_top, pack_continuation(query.frame, STOP), call, &[self.goal_of(query)]);
         }
-        let outcome = self.run();
-        if matches!(outcome, Outcome::Halt(_)) {
-            self.drop_choices(query.barrier + 1);
-        }
-        outcome
     }
 
     /// Ends the newest query: runs its pending cleanup handlers and undoes its bindings.

@@ -40,7 +40,7 @@ impl Machine {
             return Ok(());
         };
         if home != id && self.db.pred(id).definition == Definition::None {
-            self.db.pred_mut(id).definition = Definition::Inherited(home);
+            self.db.inherit(id, home);
         }
         let pred = self.db.pred(home);
         let (mut mask, mut is_control) = (pred.meta_mask(), false);
@@ -54,6 +54,8 @@ impl Machine {
                 is_control = true;
                 Dispatch::Other(Other::Call)
             }
+            // Its clauses need to know which entry was called.
+            (Definition::Clauses, None) if pred.transparent => Dispatch::Other(Other::Indexed(home)),
             _ if home != id => Dispatch::Other(Other::Link(home)),
             (_, Some((wrapper, _))) => Dispatch::Other(Other::Link(wrapper)),
             (Definition::ClausesOf(wrapped), _) => {

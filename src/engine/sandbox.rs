@@ -70,6 +70,7 @@ impl Machine {
             stop: None,
         };
         self.sandboxes.push(sandbox);
+        self.poll_soon();
     }
 
     /// Lifts the budget of the innermost sandbox, and says what stopped its goal, if anything did.
@@ -85,8 +86,10 @@ impl Machine {
             && let Some(sandbox) = self.sandboxes.pop()
         {
             self.roll_back(sandbox.checkpoint);
+            self.generators.leave_sandboxes(self.sandboxes.len());
             self.limits.alarms = sandbox.outer_alarms;
             self.set_inference_limit(sandbox.outer_inference_limit);
+            self.poll_soon();
         }
     }
 
@@ -118,12 +121,15 @@ impl Machine {
 
     /// Overwrites a heap cell so that backtracking does not restore it. Leaving a sandbox does.
     pub fn overwrite(&mut self, index: usize, value: Cell) {
-        for (level, sandbox) in self.sandboxes.iter().enumerate() {
+        // A generator's heap is younger than the sandboxes that it was made in.
+        let on_this_heap = &self.sandboxes[self.sandboxes.len() - self.heap.checkpoint_count()..];
+        for (level, sandbox) in on_this_heap.iter().enumerate() {
             let start = self.control.choices[sandbox.height.min(self.control.choices.len()) - 1];
             if index < start.heap_top as usize {
                 self.heap.keep_original(level, index, start.trail_top as usize);
             }
         }
+        self.heap.note_overwrite(index);
         self.heap.set(index, value);
     }
 }

@@ -3,8 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Machine;
-use super::choice::Kind;
-use crate::atom::known;
+use super::choice::{Control, Kind, SideStack};
 use crate::db::code::{BARRIER, ENTER, FIRST_ARG, PredId, TRY};
 use crate::db::{Block, Cursor, Form, Source};
 use crate::error::{Error, Result};
@@ -91,10 +90,9 @@ impl Machine {
 
     fn try_clause(&mut self, pred: PredId, position: usize) -> Result<bool> {
         let source = &self.db.pred(pred).clauses.get(position).source;
-        let checks_occurs = self.db.checks_occurs(&self.heap.atoms, pred);
-        if source.form == Form::Fact && !checks_occurs {
+        if source.form == Form::Fact {
             return Ok(self.unify_head(pred, position).is_some());
-        } else if source.oversized || checks_occurs {
+        } else if source.oversized || self.db.pred(pred).transparent {
             let source = source.clone();
             return self.interpret(pred, &source);
         }
@@ -105,13 +103,13 @@ impl Machine {
 
     /// Runs a clause from its stored form.
     fn interpret(&mut self, pred: PredId, source: &Source) -> Result<bool> {
-        let (name, module) = (self.db.pred(pred).name, self.db.pred(pred).module);
+        let (name, mut module, context) = (self.db.pred(pred).name, self.db.pred(pred).module, self.context_module());
+        if self.db.pred(pred).transparent {
+            module = self.db.in_context(&mut self.heap.atoms, module, context);
+        }
         let goal = self.heap.new_callable(name, &self.scanned_args(pred));
         let barrier = Cell(self.stack[self.control.frame + usize::from(BARRIER)]);
-        let mut clause = self.heap.import(&source.cells);
-        if source.form == Form::Fact {
-            clause = self.heap.new_compound(known::NECK, &[clause, Cell::TRUE]);
-        }
+        let clause = self.heap.import(&source.cells);
         self.run_instead("$interpret", &[clause, goal, Cell::atom(module), barrier])
     }
 
@@ -177,13 +175,19 @@ impl Machine {
 
     #[inline(never)]
     pub(super) fn sweep(&mut self, pred: PredId) {
-        let choices = &self.control.choices;
-        let is_open = |target: u32, height: usize| {
-            choices.get(height).is_some_and(|c| c.kind == Kind::Scan && c.target == target)
-        };
-        let open = (0..)
-            .zip(&mut self.scans.entries)
-            .filter(|(target, (height, scan))| scan.pred == pred && is_open(*target, *height));
-        self.db.sweep(pred, &mut open.map(|(_, (_, scan))| &mut scan.cursor).collect::<Vec<_>>());
+        let parked = self.generators.parked().flat_map(|stacks| open_cursors(&mut stacks.scans, &stacks.control, pred));
+        let mut cursors: Vec<_> = open_cursors(&mut self.scans, &self.control, pred).chain(parked).collect();
+        self.db.sweep(pred, &mut cursors);
     }
+}
+
+fn open_cursors<'a>(
+    scans: &'a mut SideStack<Scan>,
+    control: &'a Control,
+    pred: PredId,
+) -> impl Iterator<Item = &'a mut Cursor> {
+    (0..).zip(&mut scans.entries).filter_map(move |(target, (height, scan))| {
+        let is_open = control.choices.get(*height).is_some_and(|c| c.kind == Kind::Scan && c.target == target);
+        (is_open && scan.pred == pred).then_some(&mut scan.cursor)
+    })
 }

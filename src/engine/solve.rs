@@ -1,6 +1,7 @@
 //! The solve loop: walks nodes, enters predicates, matches heads and backtracks.
 //!
 //! It borrows the code and the frame stack. Whatever must change either leaves through an `Exit`, for the driver.
+//! It is compiled twice. The copy that is `WATCHED` also makes the occurs check and counts depth.
 //! Every variable added to the loop costs a register: measure after each change.
 
 use super::choice::{Control, Kind};
@@ -8,10 +9,10 @@ use super::frame::{Frame, Word, pack_continuation, unpack_continuation};
 use crate::arith;
 use crate::atom::{Atom, known};
 use crate::db::code::{
-    Accept, BARRIER, Branch, CONTINUATION, Call, Code, Dispatch, ENTER, Entry, FIRST_ARG, Inspect, Inspection,
+    Accept, BARRIER, Branch, CONTINUATION, Call, Code, Dispatch, ENTER, Entry, FAIL, FIRST_ARG, Inspect, Inspection,
     MAX_PREDICATE_ARITY, Node, NodeId, Other, Pat, PredId, Slot, Switch,
 };
-use crate::term::{Cell, Heap, tag};
+use crate::term::{Cell, Heap, OccursCheck, tag};
 
 /// Why the loop stopped. `Control` has the frame, and the node or predicate where one is meant.
 #[derive(Clone, Copy)]
@@ -35,11 +36,13 @@ pub(super) enum Exit {
     Finished,
     /// Backtracking reached a choicepoint that the driver handles.
     Backtrack,
+    /// The occurs check has refused a unification, and that is an error.
+    Cycle,
     Answer,
 }
 
 #[inline(never)]
-pub(super) fn solve(
+pub(super) fn solve<const WATCHED: bool>(
     code: &Code,
     heap: &mut Heap,
     control: &mut Control,
@@ -62,7 +65,17 @@ pub(super) fn solve(
             frame = Frame::at(stack, base).expect("a frame in use has its window");
         }};
     }
+    macro_rules! unifies {
+        ($unification:expr) => {{
+            let check = (WATCHED && heap.occurs_check != OccursCheck::Off).then(|| heap.begin_occurs_check());
+            let unified = $unification;
+            check.map_or(unified, |check| heap.end_occurs_check(check, unified))
+        }};
+    }
 
+    if WATCHED && heap.has_refused_cycle() {
+        return Exit::Cycle;
+    }
     'run: loop {
         // After a unification, woken goals run before anything else, cuts and tests included.
         macro_rules! go_on {
@@ -93,6 +106,14 @@ pub(super) fn solve(
 
         'fail: {
             let alt = 'chosen: {
+                let caller = base;
+                // Only a call has a depth.
+                if WATCHED
+                    && control.depth.gauge.is_some()
+                    && let Some(slow) = nodes[node as usize].slow_exit()
+                {
+                    jump!(slow)
+                }
                 let mut entry = match &nodes[node as usize] {
                     Node::Call(call) => {
                         push_frame!(call, pack_continuation(base, call.next));
@@ -126,7 +147,7 @@ pub(super) fn solve(
                         jump!(*next)
                     }
                     Node::Unify { slot, next, pat } => {
-                        if !frame.unify(heap, pat, frame.get(*slot)) {
+                        if !unifies!(frame.unify(heap, pat, frame.get(*slot))) {
                             break 'fail;
                         }
                         go_on!(*next)
@@ -208,7 +229,7 @@ pub(super) fn solve(
                         let arg = heap.at(compound.first + position);
                         if *first {
                             frame.set(*result, arg);
-                        } else if !heap.unify(frame.get(*result), arg) {
+                        } else if !unifies!(heap.unify_unchecked(frame.get(*result), arg)) {
                             break 'fail;
                         }
                         go_on!(*next)
@@ -285,6 +306,13 @@ pub(super) fn solve(
                         return $exit;
                     }};
                 }
+                if WATCHED && node != ENTER {
+                    control.depth.is_call_written = !entry.is_internal;
+                    let levels = if entry.is_internal { 0 } else { 1 + code.place(node).nesting };
+                    if !control.depth.descend(caller, base, levels) {
+                        break 'fail;
+                    }
+                }
                 control.fuel = control.fuel.wrapping_sub(1);
                 if control.fuel == 0 {
                     leave_call!(Exit::Poll);
@@ -316,6 +344,13 @@ pub(super) fn solve(
                         }
                         Other::Link(target) => *target,
                         Other::Call => match spread_closure(code, frame, heap, entry) {
+                            Some(_)
+                                if WATCHED
+                                    && !std::mem::take(&mut control.depth.is_call_written)
+                                    && !control.depth.descend(base, base, 1) =>
+                            {
+                                break 'fail;
+                            }
                             Some(target) => target,
                             None => leave_call!(Exit::UnknownGoal),
                         },
@@ -327,12 +362,16 @@ pub(super) fn solve(
             if alt.next != 0 {
                 control.push(heap, Kind::Clause, alt.next, base, base + usize::from(alt.end));
             }
-            if frame.unify_head(heap, &alt.head) {
+            if unifies!(frame.unify_head(heap, &alt.head)) {
                 go_on!(alt.body)
             }
         }
 
         loop {
+            if WATCHED && heap.has_refused_cycle() {
+                node = FAIL;
+                leave!(Exit::Cycle);
+            }
             let choice = control.choices.last_mut().expect("the bottom choicepoint stays");
             heap.rewind(choice.heap_top as usize, choice.trail_top as usize);
             heap.woken.clear();
@@ -343,7 +382,7 @@ pub(super) fn solve(
                 if alt.next == 0 {
                     control.pop(heap);
                 }
-                if frame.unify_head(heap, &alt.head) {
+                if unifies!(frame.unify_head(heap, &alt.head)) {
                     go_on!(alt.body)
                 }
             } else if choice.kind == Kind::Or {

@@ -36,14 +36,19 @@ impl Bags {
         }
     }
 
+    /// Whether a bag was opened with at least `height` choicepoints.
+    pub(super) fn is_open_above(&self, height: usize) -> bool {
+        self.open.last().is_some_and(|bag| bag.height >= height)
+    }
+
     pub(super) fn mark_atoms(&self, marks: &mut Marks) {
         self.open.iter().flat_map(|bag| &bag.cells).for_each(|cell| cell.mark(marks));
     }
 }
 
-/// Only a continuation that was captured inside `findall/3` and resumed outside it finds no bag.
+/// Only a program that calls the builtins of `findall/3` by itself finds no bag.
 fn no_bag() -> Error {
-    Error::existence("findall_context", "continuation")
+    Error::existence("findall_context", "bag")
 }
 
 impl Machine {
@@ -60,6 +65,11 @@ impl Machine {
     /// A new copy of what `store` kept. Its constraints are posted when the running builtin returns.
     pub fn load(&mut self, stored: &Stored) -> Cell {
         let copy = self.heap.load(stored);
+        self.constrain_copy(copy)
+    }
+
+    /// The second half of `load`, for a copy that is on the heap already.
+    pub fn constrain_copy(&mut self, copy: Cell) -> Cell {
         let Some([term, goals]) = self.heap.args_of(copy, known::CONSTRAINED) else { return copy };
         self.repost(goals);
         term
@@ -104,7 +114,8 @@ impl Machine {
         }
     }
 
-    fn with_constraints(&mut self, term: Cell) -> Cell {
+    /// The term together with the goals that post its constraints.
+    pub fn with_constraints(&mut self, term: Cell) -> Cell {
         let goals = self.constraint_goals(term);
         let goals = self.heap.new_list(goals);
         self.heap.new_compound(known::CONSTRAINED, &[term, goals])

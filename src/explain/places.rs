@@ -11,7 +11,7 @@ use crate::diagnostics::ClauseText;
 use crate::engine::{Extension, Machine};
 use crate::source::{SourceId, Sources, Span};
 use crate::syntax::{ReadOptions, read_term};
-use crate::term::{Attributes, Cell};
+use crate::term::Cell;
 
 /// A goal of several lines is folded to its first if it has more characters than this.
 const FOLDED_WIDTH: usize = 56;
@@ -148,7 +148,7 @@ pub fn place_query(m: &mut Machine, (source, offset): (SourceId, usize)) -> Opti
     let read = read_term(&mut m.heap, &m.ops, &text, offset, &options).ok()??;
     super::earlier::recall(m, &read, &text).ok()?;
     let mut cells = vec![read.term];
-    m.heap.export(&mut cells, 0, Attributes::Drop);
+    m.heap.export_as_tree(&mut cells);
     let origin = Some(Origin { source, offset: read.span.start });
     let query = Source { cells: cells.into(), form: Form::Fact, oversized: false, origin };
     Some(place_clause(m, &query, module))

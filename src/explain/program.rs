@@ -20,19 +20,6 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "Definition is program(Home, Neck, Modes), library(Modes), tabled or undefined. Modes are meta_predicate's.",
         definition,
     ),
-    Builtin::new(
-        "$library_clauses(+Module, +Goal, -Definition)",
-        "Definition is program(Home, Neck, Modes) for a predicate of a library that is written in plain Prolog.",
-        |m| {
-            let Some(pred) = called(m)?.map(|id| m.db.pred(id)) else { return Ok(false) };
-            let is_plain = pred.definition == Definition::Clauses && !pred.is_tabled() && !pred.transparent;
-            if !is_plain || m.heap.atoms.name(pred.module).starts_with('$') {
-                return Ok(false);
-            }
-            let definition = with_clauses(&mut m.heap, pred);
-            m.unify(m.arg(2), &definition)
-        },
-    ),
     Builtin::new("$is_declared_det(+Module, +Goal)", "det/1 has declared the predicate of Goal.", |m| {
         Ok(called(m)?.is_some_and(|id| m.db.pred(id).det))
     }),

@@ -58,6 +58,36 @@ impl Heap {
         let attributed = Cell::pointer(tag::ATTRIBUTED, self.top());
         self.cells.extend_from_slice(&[attributed, Cell::NIL, Cell::NIL]);
         self.bind(var, attributed);
+        if let Some(slot) = self.new_attributed {
+            self.list_attributed(slot, attributed);
+        }
         attributed
+    }
+
+    #[cold]
+    fn list_attributed(&mut self, slot: usize, var: Cell) {
+        if let Some(earlier) = self.global(slot).filter(|&list| list == Cell::NIL || list.is_cons()) {
+            let list = self.new_cons(var, earlier);
+            self.assign_global(slot, list);
+        }
+    }
+
+    /// Replaces the list that new attributed variables are added to, until backtracking, and returns the one before.
+    /// While it is not a list, they are not added.
+    pub fn replace_new_attributed(&mut self, list: Cell) -> Cell {
+        let slot = self.new_attributed.unwrap_or_else(|| self.new_global());
+        let before = self.global(slot).unwrap_or(Cell::TRUE);
+        self.new_attributed = Some(slot);
+        self.assign_global(slot, list);
+        before
+    }
+
+    /// Frees a variable from its solver variable. Its constraints go on without it.
+    pub fn unconstrain(&mut self, var: Cell) {
+        if self.constraint(var).is_some() {
+            let chain = self.attributes(var);
+            self.assign(var.index(), Cell::reference(var.index()));
+            self.set_attributes(Cell::reference(var.index()), chain);
+        }
     }
 }

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::cell::{Cell, tag};
 use super::heap::Heap;
 use super::view::View;
-use super::walk::PairVisits;
+use super::visits::Visits;
 use crate::atom::Atom;
 
 impl Heap {
@@ -117,7 +117,7 @@ impl Heap {
         mut right: Cell,
         mut order: impl FnMut(Cell, Cell) -> Ordering,
     ) -> Ordering {
-        let mut visits = PairVisits::new(self);
+        let mut visits = Visits::new();
         let mut pending: SmallVec<[(u32, u32, u32); 8]> = SmallVec::new();
         let (mut a, mut b, mut count) = (0, 0, 0);
         loop {
@@ -126,7 +126,7 @@ impl Heap {
                 let lists = left.tag() == tag::LIST && right.tag() == tag::LIST;
                 let structs = left.tag() == tag::STRUCT && right.tag() == tag::STRUCT;
                 if lists || (structs && self.at(left.index()) == self.at(right.index())) {
-                    if visits.enter(left, right) {
+                    if visits.enter((left.index() as u32, right.index() as u32)) {
                         if count > 0 {
                             pending.push((a as u32, b as u32, count as u32));
                         }

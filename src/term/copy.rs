@@ -9,8 +9,8 @@ use super::cell::{Cell, kind, tag};
 use super::heap::Heap;
 use crate::atom::Marks;
 
-/// A copy that has grown by this many cells starts again, keeping track of shared and cyclic parts.
-const PLAIN_COPY_CELLS: usize = 1 << 21;
+/// A copy as a tree that has grown by this many cells starts again, and keeps its sharing.
+const TREE_CELLS: usize = 1 << 21;
 /// A copy up to this size is made in a reused buffer, so that it allocates once.
 const SCRATCH_CELLS: usize = 1 << 10;
 
@@ -22,12 +22,17 @@ pub enum Attributes {
     Keep,
 }
 
+/// What a pass does when it meets a compound for the second time.
+const COPY_AGAIN: u8 = 0;
+const GIVE_UP: u8 = 1;
+const SHARE: u8 = 2;
+
 /// What a copy met on its way.
 #[derive(Clone, Copy, Default)]
 pub struct Copied {
     pub variables: bool,
     pub constrained: bool,
-    /// The term is large, shared or cyclic, and the copy keeps its sharing.
+    /// The copy may have shared or cyclic parts.
     pub shared: bool,
 }
 
@@ -73,15 +78,24 @@ impl Heap {
 
     /// A copy with new variables and no attributes.
     pub fn copy_plain(&mut self, term: Cell) -> Cell {
-        self.copy_sharing_ground(term, Attributes::Drop).unwrap_or_else(|| {
-            let stored = self.store(term);
-            self.load(&stored)
-        })
+        self.copy_plain_except(term, &[])
     }
 
-    /// A copy that shares the parts with no variables. Each compound is copied, and taken back if it proves ground.
-    /// `None` if the term has attributes to keep, or may be cyclic.
+    /// Like `copy_plain`, but the `kept` variables, and the parts that have no others, are not copied.
+    pub fn copy_plain_except(&mut self, term: Cell, kept: &[Cell]) -> Cell {
+        kept.iter().for_each(|var| self.set(var.index(), Cell::constant(kind::MARK, var.index() as u32)));
+        let copy = self.copy_sharing_ground(term, Attributes::Drop).unwrap_or(term);
+        kept.iter().for_each(|&var| self.set(var.index(), var));
+        copy
+    }
+
+    /// A copy that shares the parts with no variables. `None` if the term has attributes to keep.
     pub fn copy_sharing_ground(&mut self, term: Cell, attributes: Attributes) -> Option<Cell> {
+        self.copy_on_heap::<GIVE_UP>(term, attributes).or_else(|| self.copy_on_heap::<SHARE>(term, attributes))
+    }
+
+    /// Each compound is copied, and taken back if it proves ground.
+    fn copy_on_heap<const REPEAT: u8>(&mut self, term: Cell, attributes: Attributes) -> Option<Cell> {
         /// A compound being copied into `hole`. `next` is the position of the argument of its copy to do next.
         #[derive(Clone, Copy)]
         struct Open {
@@ -93,7 +107,9 @@ impl Heap {
         }
         let root = self.top();
         self.push(term);
-        let mut budget = root;
+        self.met.clear(root);
+        self.ground.clear(root);
+        let mut copies: FxHashMap<Cell, Cell> = FxHashMap::default();
         let (mut marked, mut occurrences): (SmallVec<[Cell; 8]>, u32) = (SmallVec::new(), 0);
         let mut outer: SmallVec<[Open; 16]> = SmallVec::new();
         let mut open = Open { original: term, hole: 0, next: root as u32, end: root as u32 + 1, occurrences_before: 0 };
@@ -103,28 +119,30 @@ impl Heap {
                 if occurrences == open.occurrences_before {
                     self.cells.truncate(self.at(open.hole as usize).index());
                     self.set(open.hole as usize, open.original);
+                    self.ground.insert(open.original.index());
                 }
                 open = parent;
                 continue;
             }
             let (hole, cell) = (open.next as usize, self.deref(self.at(open.next as usize)));
             open.next += 1;
-            let copy = if cell.is_compound() {
-                let size = if cell.is_cons() { 2 } else { self.at(cell.index()).arity() + 1 };
-                let Some(left) = budget.checked_sub(size) else { break false };
-                let start = self.top();
+            let copy = if cell.is_compound() && !self.met.insert(cell.index()) {
+                if self.ground.contains(cell.index()) {
+                    cell
+                } else {
+                    let Some(&copy) = copies.get(&cell) else { break false };
+                    occurrences += 1;
+                    copy
+                }
+            } else if cell.is_compound() {
+                let (start, size) = (self.top(), if cell.is_cons() { 2 } else { self.at(cell.index()).arity() + 1 });
                 self.cells.extend_from_within(cell.index()..cell.index() + size);
                 outer.push(open);
-                (budget, open) = (
-                    left,
-                    Open {
-                        original: cell,
-                        hole: hole as u32,
-                        next: start as u32,
-                        end: (start + size) as u32,
-                        occurrences_before: occurrences,
-                    },
-                );
+                let (next, end) = (start as u32, (start + size) as u32);
+                open = Open { original: cell, hole: hole as u32, next, end, occurrences_before: occurrences };
+                if REPEAT == SHARE {
+                    copies.insert(cell, Cell::pointer(cell.tag(), start));
+                }
                 Cell::pointer(cell.tag(), start)
             } else if cell.is_var() {
                 if cell.is_attributed() && attributes == Attributes::Keep {
@@ -135,7 +153,7 @@ impl Heap {
                 self.set(cell.index(), Cell::constant(kind::MARK, hole as u32));
                 Cell::reference(hole)
             } else if cell.kind() == kind::MARK {
-                occurrences += 1;
+                occurrences += u32::from(cell.id() as usize >= root);
                 Cell::reference(cell.id() as usize)
             } else {
                 cell
@@ -160,35 +178,55 @@ impl Heap {
         block[0].shifted(base)
     }
 
-    /// Replaces the heap term in `block[root]` by a copy, whose cells are appended to the block.
+    /// Replaces the heap term in `block[root]` by a copy with the same sharing, whose cells are appended to the block.
     #[inline]
     pub fn export(&mut self, block: &mut Vec<Cell>, root: usize, attributes: Attributes) -> Copied {
+        self.export_first::<GIVE_UP>(block, root, attributes, usize::MAX)
+    }
+
+    /// Like `export` of a block's only cell, with no attributes. Shared parts are spelled out unless that is far larger.
+    #[inline]
+    pub fn export_as_tree(&mut self, block: &mut Vec<Cell>) -> Copied {
+        self.export_first::<COPY_AGAIN>(block, 0, Attributes::Drop, self.top().min(TREE_CELLS) + 8)
+    }
+
+    /// Tries a quick pass, and then one that keeps track of sharing.
+    #[inline]
+    fn export_first<const REPEAT: u8>(
+        &mut self,
+        block: &mut Vec<Cell>,
+        root: usize,
+        attributes: Attributes,
+        limit: usize,
+    ) -> Copied {
         let (term, start) = (self.deref(block[root]), block.len());
         block[root] = term;
         if term.is_atomic() {
             return Copied::default();
         }
-        let limit = start + self.top().min(PLAIN_COPY_CELLS) + 8;
-        self.export_within::<false>(block, root, attributes, limit).unwrap_or_else(|| {
+        self.export_within::<REPEAT>(block, root, attributes, limit).unwrap_or_else(|| {
             block.truncate(start);
             block[root] = term;
-            self.export_within::<true>(block, root, attributes, usize::MAX).unwrap_or_default()
+            self.export_within::<SHARE>(block, root, attributes, usize::MAX).unwrap_or_default()
         })
     }
 
     /// A breadth-first copy: the block itself is the queue of cells still to be translated.
-    fn export_within<const SHARE: bool>(
+    fn export_within<const REPEAT: u8>(
         &mut self,
         block: &mut Vec<Cell>,
         root: usize,
         attributes: Attributes,
         limit: usize,
     ) -> Option<Copied> {
-        let mut copied = Copied { shared: SHARE, ..Copied::default() };
+        let mut copied = Copied { shared: REPEAT == SHARE, ..Copied::default() };
+        if REPEAT == GIVE_UP {
+            self.met.clear(self.cells.len());
+        }
         let mut copies: FxHashMap<Cell, Cell> = FxHashMap::default();
         let mut marked: SmallVec<[Cell; 8]> = SmallVec::new();
         let (mut position, mut next) = (root, block.len());
-        while position < block.len() && block.len() <= limit {
+        while position < block.len() && (REPEAT != COPY_AGAIN || block.len() <= limit) {
             let cell = self.deref(block[position]);
             block[position] = if cell.kind() == kind::MARK {
                 Cell::reference(cell.id() as usize)
@@ -206,13 +244,17 @@ impl Heap {
                 marked.push(cell);
                 self.set(cell.index(), Cell::constant(kind::MARK, home as u32));
                 Cell::reference(home)
-            } else if SHARE && let Some(&copy) = copies.get(&cell) {
+            } else if REPEAT == GIVE_UP && !self.met.insert(cell.index()) {
+                break;
+            } else if REPEAT == SHARE
+                && let Some(&copy) = copies.get(&cell)
+            {
                 copy
             } else {
                 let copy = Cell::pointer(cell.tag(), block.len());
                 let size = if cell.is_cons() { 2 } else { self.at(cell.index()).arity() + 1 };
                 block.extend_from_slice(self.slice(cell.index(), size));
-                if SHARE {
+                if REPEAT == SHARE {
                     copies.insert(cell, copy);
                 }
                 copy
@@ -228,6 +270,6 @@ impl Heap {
         for var in marked {
             self.set(var.index(), var);
         }
-        (block.len() <= limit).then_some(copied)
+        (position >= block.len()).then_some(copied)
     }
 }

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::cell::Cell;
 use super::heap::Heap;
+use super::occurs::OccursCheck;
 use crate::atom::known;
 
 /// The value of a global variable that has none. No term is a bare functor cell.
@@ -15,6 +16,13 @@ pub(super) struct Checkpoint {
     pub globals: Vec<Cell>,
     /// The older cells that have been overwritten since, and what they held.
     pub originals: FxHashMap<usize, Cell>,
+    occurs_check: OccursCheck,
+}
+
+impl Checkpoint {
+    pub fn terms(&self) -> impl Iterator<Item = &Cell> {
+        self.globals.iter().chain(self.originals.values())
+    }
 }
 
 impl Heap {
@@ -22,6 +30,11 @@ impl Heap {
     pub fn new_global(&mut self) -> usize {
         self.globals.push(UNSET);
         self.globals.len() - 1
+    }
+
+    /// Adds global variables with no value until there are `count`.
+    pub(super) fn have_globals(&mut self, count: usize) {
+        self.globals.resize(count, UNSET);
     }
 
     pub fn global(&self, slot: usize) -> Option<Cell> {
@@ -54,7 +67,12 @@ impl Heap {
     }
 
     pub fn checkpoint(&mut self) {
-        self.checkpoints.push(Checkpoint { globals: self.globals.clone(), originals: FxHashMap::default() });
+        let (globals, occurs_check) = (self.globals.clone(), self.occurs_check);
+        self.checkpoints.push(Checkpoint { globals, originals: FxHashMap::default(), occurs_check });
+    }
+
+    pub fn checkpoint_count(&self) -> usize {
+        self.checkpoints.len()
     }
 
     /// Notes what a cell held at a checkpoint, which was made when the trail had `trail_top` entries.
@@ -67,9 +85,11 @@ impl Heap {
 
     /// Goes back to the newest checkpoint, once backtracking has.
     pub fn roll_back(&mut self) {
-        let Some(mut checkpoint) = self.checkpoints.pop() else { return };
-        checkpoint.globals.resize(self.globals.len(), UNSET);
-        self.globals = checkpoint.globals;
+        let Some(checkpoint) = self.checkpoints.pop() else { return };
+        let count = std::mem::replace(&mut self.globals, checkpoint.globals).len();
+        self.have_globals(count);
+        self.occurs_check = checkpoint.occurs_check;
+        self.note_overwrite(0);
         for (index, original) in checkpoint.originals {
             self.cells[index] = original;
         }
@@ -77,7 +97,6 @@ impl Heap {
 
     /// The terms that global variables and checkpoints hold.
     pub(super) fn lasting_terms(&self) -> impl Iterator<Item = &Cell> {
-        let saved = self.checkpoints.iter().flat_map(|saved| saved.globals.iter().chain(saved.originals.values()));
-        self.globals.iter().chain(saved)
+        self.globals.iter().chain(self.checkpoints.iter().flat_map(Checkpoint::terms))
     }
 }

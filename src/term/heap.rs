@@ -1,6 +1,9 @@
 //! The heap and its trail: where cells live, and how changes to them are undone.
 
 use super::cell::{Cell, tag};
+use super::copy::Stored;
+use super::occurs::OccursCheck;
+use super::visits::Places;
 use crate::atom::{Atoms, Marks};
 
 /// A place that was overwritten, and what it held.
@@ -23,6 +26,12 @@ pub struct Heap {
     pub(super) floor: usize,
     /// Attributed variables bound, and goals scheduled, since the engine last looked.
     pub woken: Vec<Cell>,
+    pub occurs_check: OccursCheck,
+    pub(super) refused_cycle: Option<Stored>,
+    /// The global variable that lists new attributed variables while it has a value.
+    pub(super) new_attributed: Option<usize>,
+    /// No cell below this has moved or been overwritten, other than by a binding, since this was last reset.
+    pub unchanged_below: usize,
     pub(super) outside: Outside,
     pub(super) globals: Vec<Cell>,
     pub(super) checkpoints: Vec<super::globals::Checkpoint>,
@@ -30,6 +39,9 @@ pub struct Heap {
     pub(super) pending: Vec<(usize, usize, usize)>,
     /// Reused by `store_with`, and empty between uses.
     pub(super) scratch: Vec<Cell>,
+    /// Reused by copies: the compounds that have been met, and those that have been found ground.
+    pub(super) met: Places,
+    pub(super) ground: Places,
 }
 
 /// What the trail restores besides heap cells.
@@ -69,11 +81,17 @@ impl Heap {
             boundary: 0,
             floor: 0,
             woken: Vec::new(),
+            occurs_check: OccursCheck::Off,
+            refused_cycle: None,
+            new_attributed: None,
+            unchanged_below: 0,
             outside: Outside::default(),
             globals: Vec::new(),
             checkpoints: Vec::new(),
             pending: Vec::new(),
             scratch: Vec::new(),
+            met: Places::default(),
+            ground: Places::default(),
         }
     }
 
@@ -265,6 +283,18 @@ impl Heap {
         self.set_boundary(snapshot.boundary);
     }
 
+    /// Like `commit`, and drops the trail entries that only the trial needed.
+    pub(super) fn commit_and_tidy(&mut self, snapshot: Snapshot) {
+        self.trail.extract_if(snapshot.trail.., |change| change.place >= snapshot.boundary).for_each(drop);
+        self.commit(snapshot);
+    }
+
+    /// Notes that a cell of a finished term gets another value.
+    #[inline]
+    pub fn note_overwrite(&mut self, index: usize) {
+        self.unchanged_below = self.unchanged_below.min(index);
+    }
+
     /// The variables bound since the snapshot, as they were before, oldest binding first.
     pub fn bound_since(&self, snapshot: &Snapshot) -> impl Iterator<Item = Cell> {
         self.trail[snapshot.trail..].iter().map(|change| change.old)
@@ -277,6 +307,7 @@ impl Heap {
             .chain(old_values)
             .chain(self.lasting_terms())
             .chain(&self.woken)
+            .chain(self.refused_cycle.iter().flat_map(|cycle| &cycle.cells))
             .for_each(|cell| cell.mark(marks));
     }
 
@@ -287,5 +318,6 @@ impl Heap {
         }
         self.trail.shrink_to(self.trail.len().max(cells / 4) * 2);
         self.pending.shrink_to(1024);
+        (self.met, self.ground) = Default::default();
     }
 }

@@ -217,6 +217,7 @@ impl Heap {
             }
         }
         self.cells.truncate(top);
+        self.note_overwrite(to.unmoved);
         self.globals.iter_mut().for_each(|value| *value = to.cell(*value));
         for checkpoint in &mut self.checkpoints {
             checkpoint.globals.iter_mut().for_each(|value| *value = to.cell(*value));

@@ -1,13 +1,23 @@
-//! Unification and its one-sided and checked forms.
+//! Unification and its one-sided form.
 
 use super::cell::{Cell, tag};
 use super::heap::Heap;
-use super::walk::PairVisits;
+use super::occurs::OccursCheck;
+use super::visits::Visits;
 
 impl Heap {
-    /// Unifies two terms. After a failure some bindings may remain, for backtracking to undo.
+    /// Unifies two terms as the flag `occurs_check` says. After a failure some bindings may remain, for backtracking
+    /// to undo.
     #[inline(always)]
     pub fn unify(&mut self, left: Cell, right: Cell) -> bool {
+        match self.occurs_check {
+            OccursCheck::Off => self.unify_unchecked(left, right),
+            check => self.unify_checked(left, right, check),
+        }
+    }
+
+    #[inline(always)]
+    pub fn unify_unchecked(&mut self, left: Cell, right: Cell) -> bool {
         let (left, right) = (self.deref(left), self.deref(right));
         self.unify_shallow(left, right).unwrap_or_else(|| self.unify_compounds(left, right))
     }
@@ -74,7 +84,7 @@ impl Heap {
 
     #[inline(never)]
     fn unify_ranges(&mut self, mut a: usize, mut b: usize, mut count: usize) -> bool {
-        let mut visits = PairVisits::new(self);
+        let mut visits = Visits::new();
         self.pending.clear();
         loop {
             while count == 0 {
@@ -86,7 +96,7 @@ impl Heap {
             match self.unify_shallow(left, right) {
                 Some(true) => {}
                 Some(false) => return false,
-                None if visits.enter(left, right) => {
+                None if visits.enter((left.index() as u32, right.index() as u32)) => {
                     let Some(inner) = self.argument_ranges(left, right) else { return false };
                     if count > 0 {
                         self.pending.push((a, b, count));
@@ -119,31 +129,11 @@ impl Heap {
         decided.then_some(unified)
     }
 
-    /// Unifies two terms unless that makes a variable contain itself.
-    pub fn unify_with_occurs_check(&mut self, left: Cell, right: Cell) -> bool {
-        let snapshot = self.snapshot();
-        let unified = self.unify(left, right) && !(self.is_cyclic(left) && self.binding_loops(&snapshot));
-        self.commit(snapshot);
-        unified
-    }
-
-    /// Whether a variable bound since the snapshot now occurs in its own value.
-    fn binding_loops(&mut self, snapshot: &super::Snapshot) -> bool {
-        let bound: Vec<Cell> = self.bound_since(snapshot).collect();
-        bound.into_iter().any(|var| {
-            let value = self.at(var.index());
-            self.set(var.index(), var);
-            let occurs = value.is_compound() && self.any_variable(value, |found| found == var);
-            self.set(var.index(), value);
-            occurs
-        })
-    }
-
     /// Whether `general` can be made equal to `specific` by binding only its own variables. Binds nothing.
     pub fn subsumes(&mut self, general: Cell, specific: Cell) -> bool {
         let variables = self.variables(specific);
         let snapshot = self.snapshot();
-        let subsumes = self.unify(general, specific) && {
+        let subsumes = self.unify_unchecked(general, specific) && {
             let after = self.new_list(variables.iter().copied());
             variables.iter().all(|&var| self.deref(var).is_var()) && self.variables(after).len() == variables.len()
         };

@@ -1,21 +1,22 @@
-% Goals with a cleanup handler, a limit or a delimiter.
+% Goals with a cleanup handler or a delimiter.
 
 :- module('$cleanup',
           [ setup_call_cleanup/3, setup_call_catcher_cleanup/4, call_cleanup/2, call_cleanup/3,
-            call_with_inference_limit/3, reset/3, sig_atomic/1, with_mutex/2, at_halt/1,
+            reset/3, call_continuation/1, sig_atomic/1, with_mutex/2, at_halt/1,
             '$run_cleanup'/2, '$reset'/3, '$halt_after_hooks'/1
           ]).
 
 :- meta_predicate
     setup_call_cleanup(0, 0, 0), setup_call_catcher_cleanup(0, 0, ?, 0), call_cleanup(0, 0), call_cleanup(0, ?, 0),
-    call_with_inference_limit(0, +, -), reset(0, ?, -), sig_atomic(0), with_mutex(+, 0), at_halt(0).
+    reset(0, ?, -), sig_atomic(0), with_mutex(+, 0), at_halt(0).
 
 %!  setup_call_cleanup(:Setup, :Goal, :Cleanup) is nondet.
 %   Calls Setup once, then Goal, then Cleanup as soon as Goal is over, however it ends.
 setup_call_cleanup(Setup, Goal, Cleanup) :- setup_call_catcher_cleanup(Setup, Goal, _, Cleanup).
 
 %!  setup_call_catcher_cleanup(:Setup, :Goal, ?Catcher, :Cleanup) is nondet.
-%   Like setup_call_cleanup/3, if Catcher unifies with how Goal ended: exit, fail, ! or exception(Ball).
+%   Like setup_call_cleanup/3, if Catcher unifies with how Goal ended: exit, fail, !, exception(Ball), or
+%   external_exception(Ball) if a later goal threw.
 setup_call_catcher_cleanup(Setup, Goal, Catcher, Cleanup) :-
     '$shield'(true),
     ( call(Setup) -> true ; '$shield'(false), fail ),
@@ -29,10 +30,18 @@ unshielded(Goal) :- '$shield'(false), call(Goal).
 
 unwound(Handler) :-
     (   '$caught'(Ball)
-    ->  catch('$run_cleanup'(Handler, exception(Ball)), _, true),
-        throw(Ball)
+    ->  ( '$is_external' -> Reason = external_exception(Ball) ; Reason = exception(Ball) ),
+        catch('$run_cleanup'(Handler, Reason), Later, true),
+        ( nonvar(Later), urgency(Later, More), urgency(Ball, Less), More > Less -> throw(Later) ; throw(Ball) )
     ;   '$run_cleanup'(Handler, fail),
         fail
+    ).
+
+urgency(Ball, Urgency) :-
+    (   Ball == '$aborted' -> Urgency = 3
+    ;   ( Ball == time_limit_exceeded ; Ball == inference_limit_exceeded ) -> Urgency = 2
+    ;   functor(Ball, error, 2, _) -> Urgency = 1
+    ;   Urgency = 0
     ).
 
 '$run_cleanup'(Catcher-Cleanup, Reason) :-
@@ -48,28 +57,6 @@ call_cleanup(Goal, Cleanup) :- setup_call_catcher_cleanup(true, Goal, _, Cleanup
 %   setup_call_catcher_cleanup/4 with nothing to set up.
 call_cleanup(Goal, Catcher, Cleanup) :- setup_call_catcher_cleanup(true, Goal, Catcher, Cleanup).
 
-%!  call_with_inference_limit(:Goal, +Limit, -Result) is nondet.
-%   Allows Limit inferences for each answer. Result is inference_limit_exceeded, ! for the last answer, or true.
-call_with_inference_limit(Goal, Limit, Result) :-
-    '$limit_inferences'(0x7ffffffffffffff, Outer),
-    catch(call_cleanup(within_limit(Goal, Limit, Outer, Outcome), exception(_), '$restore_inference_limit'(Outer)),
-          inference_limit_exceeded, Outcome = inference_limit_exceeded),
-    Result = Outcome.
-
-within_limit(Goal, Limit, Outer, Outcome) :-
-    prolog_current_choice(Start),
-    ( true ; '$restore_inference_limit'(Outer), fail ),
-    prolog_current_choice(Before),
-    '$limit_inferences'(Limit, _),
-    call(Goal),
-    '$restore_inference_limit'(Outer),
-    prolog_current_choice(After),
-    (   After == Before
-    ->  prolog_cut_to(Start),
-        Outcome = !
-    ;   ( Outcome = true ; '$limit_inferences'(Limit, _), fail )
-    ).
-
 %!  reset(:Goal, ?Ball, -Continuation) is nondet.
 %   Calls Goal. If it calls shift(Ball), Continuation is the rest of Goal; otherwise it is 0.
 reset(Goal, Ball, Continuation) :- '$reset'(Goal, Ball, Continuation).
@@ -79,9 +66,14 @@ reset(Goal, Ball, Continuation) :- '$reset'(Goal, Ball, Continuation).
 
 unshifted(_, 0).
 
+%!  call_continuation(+Parts) is nondet.
+%   Goes on with a continuation that shift/1 captured.
+call_continuation([]).
+call_continuation([Part|Parts]) :- ( Parts == [] -> '$resume'(Part) ; '$resume'(Part), call_continuation(Parts) ).
+
 %!  sig_atomic(:Goal) is semidet.
-%   The same as once/1.
-sig_atomic(Goal) :- once(Goal).
+%   Like once/1, and interrupts and limits wait until it is over.
+sig_atomic(Goal) :- setup_call_cleanup(Goal, true, true).
 
 %!  with_mutex(+Mutex, :Goal) is semidet.
 %   The same as once/1, as there is one thread.

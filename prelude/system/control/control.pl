@@ -3,7 +3,7 @@
 
 :- module('$control',
           [ catch/3, catch_with_backtrace/3, once/1, ignore/1, not/1, forall/2, findall/3, findall/4, (^)/2, (@)/2,
-            '$call'/3, '$construct'/2, '$call_each'/1, '$interpret'/4, '$not_unifiable'/2, '$memberchk'/2, '$lengthen'/3,
+            '$call'/3, '$construct'/2, '$call_each'/1, '$interpret'/4, '$not_unifiable'/2, '$subsumes_woken'/2, '$memberchk'/2, '$lengthen'/3,
             '$append_terminals'/3
           ]).
 
@@ -11,7 +11,7 @@
 
 :- meta_predicate
     catch(0, ?, 0), catch_with_backtrace(0, ?, 0), once(0), ignore(0), not(0), forall(0, 0),
-    findall(?, 0, -), findall(?, 0, -, ?), ^(?, 0).
+    findall(?, 0, -), findall(?, 0, -, ?), ^(?, 0), @(0, +).
 
 %!  catch(:Goal, ?Catcher, :Recovery) is nondet.
 %   Calls Goal. If it throws a ball that unifies with Catcher, undoes its work and calls Recovery.
@@ -64,8 +64,12 @@ findall(Template, Goal, List, Tail) :- findall(Template, Goal, List, Tail).
 ^(_, Goal) :- call(Goal).
 
 %!  @(:Goal, +Module) is nondet.
-%   Calls Goal in Module.
-@(Goal, Module) :- call(Module:Goal).
+%   Calls Goal with Module as its context: where its goal arguments are looked for.
+@(Goal, Module) :-
+    strip_module(Goal, Home, Plain),
+    '$in_context'(Home, Module, Both),
+    '$body'(Plain, Body),
+    run_opaque(Body, Both).
 
 % Runs a checked body in a module. A cut in it goes back to the choicepoint Cut.
 '$call'(Goal, Module, Cut) :- run(Goal, Module, Cut).
@@ -114,14 +118,18 @@ run_opaque(Goal, Module) :-
 '$call_each'([]).
 '$call_each'([Goal|Goals]) :- call(Goal), '$call_each'(Goals).
 
-% Runs a clause that is too large to analyse, or that needs the occurs check, which only the predicate =/2 makes.
-'$interpret'((Head :- Body), Goal, Module, Cut) :- call(=, Head, Goal), run(Body, Module, Cut).
+% Runs a clause that is too large to analyse, or whose predicate is transparent.
+'$interpret'((Head :- Body), Head, Module, Cut) :- run(Body, Module, Cut).
 '$interpret'(=>(Head, Guard, Body), Goal, Module, Cut) :-
     '$subsumes'(Head, Goal),
     Head = Goal,
     run((Guard, !, Body), Module, Cut).
 
+% \=/2 and subsumes_term/2 where woken goals decide.
 '$not_unifiable'(A, B) :- \+ call(=, A, B).
+
+'$subsumes_woken'(General, Specific) :-
+    \+ \+ ( term_variables(Specific, Before), General = Specific, term_variables(Before, After), Before == After ).
 
 % memberchk/2 where the list is open, or woken goals decide.
 '$memberchk'(Element, [Head|Tail]) :- ( Element = Head -> true ; memberchk(Element, Tail) ).

@@ -79,17 +79,25 @@ source_file(File) :- '$loaded'(File, _, _, _).
 source_file(Head, File) :- predicate_property(Head, file(File)).
 
 %!  set_prolog_stack(+Stack, +Setting) is det.
-%   limit(Bytes) sets the memory limit. Other settings have no effect.
-set_prolog_stack(_, Setting) :-
+%   limit(Bytes) sets the memory limit. The other settings only tune the collector, and have no effect.
+set_prolog_stack(Stack, Setting) :-
+    ( var(Stack) -> true ; must_be(oneof([local, global, trail]), Stack) ),
+    must_be(compound, Setting),
     (   Setting = limit(Expression)
     ->  Bytes is integer(Expression),
         set_prolog_flag(stack_limit, Bytes)
-    ;   true
+    ;   functor(Setting, Name, _),
+        ( memberchk(Name, [min_free, low, factor, spare]) -> true ; domain_error(stack_parameter, Name) )
     ).
 
 %!  expects_dialect(+Dialect) is det.
-%   Accepted, with no effect.
-expects_dialect(_).
+%   Dialect is swi or iso. The emulations of other Prolog systems are not there, and asking for one is an error.
+expects_dialect(Dialect) :-
+    must_be(atom, Dialect),
+    (   memberchk(Dialect, [bim, eclipse, hprolog, ifprolog, sicstus, sicstus4, xsb, yap])
+    ->  throw(error(existence_error(dialect, Dialect), context(expects_dialect/1, 'Hopple follows SWI-Prolog only')))
+    ;   true
+    ).
 
 %!  version is det.
 %   Shows which version of Hopple this is.

@@ -121,9 +121,12 @@ frozen_goals(Goal, Var) -->
 call_residue_vars(Goal, Vars) :-
     term_attvars(Goal, Known),
     maplist(attribute_values, Known, Before),
-    functor(Mark, mark, 1),
+    '$new_attributed'(Outer, []),
     call(Goal),
-    '$attributed_since'(Mark, New),
+    '$new_attributed'(Made, none),
+    ( is_list(Outer) -> append(Made, Outer, All), '$new_attributed'(_, All) ; true ),
+    reverse(Made, Oldest),
+    include(attvar, Oldest, New),
     pairs_keys_values(Pairs, Known, Before),
     convlist(changed_variable, Pairs, Changed),
     term_variables(Changed-New, Vars).

@@ -1,8 +1,6 @@
-//! Control: calling goals, cutting, throwing, continuations, and limits on a goal.
+//! Control: calling goals, cutting, throwing, continuations and halting.
 //!
 //! In a clause body the control constructs are analysed in place. These entries serve goals built at run time.
-
-use std::time::{Duration, Instant};
 
 use crate::atom::known;
 use crate::db::{head_of, to_body};
@@ -63,6 +61,9 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new("$caught(-Ball)", "In a handler, Ball is the exception. Fails if there is none.", |m| {
         m.take_ball().map_or(Ok(false), |ball| m.unify(m.arg(0), ball))
     }),
+    Builtin::new("$is_external", "The ball that this cleanup has caught was thrown after its goal exited.", |m| {
+        Ok(m.is_ball_external())
+    }),
     Builtin::new("$no_matching_rule(+Goal)", "Raises the error for a call that no => rule matches.", |m| {
         let goal =
             if m.context_module() == known::USER { m.arg(0) } else { m.heap.qualify(m.context_module(), m.arg(0)) };
@@ -93,10 +94,19 @@ pub(super) const BUILTINS: &[Builtin] = &[
         shift,
     ),
     Builtin::new("shift_for_copy(+Ball)", "The same as shift/1, whose continuations can always be copied.", shift),
-    Builtin::new("call_continuation(+Frames)", "Goes on with a continuation that shift/1 captured.", |m| {
-        m.resume_frames(m.arg(0))
-    })
-    .control(),
+    Builtin::new("$resume(+Part)", "Goes on with one part of a continuation.", |m| m.resume_part(m.arg(0))).control(),
+    Builtin::new("$new_generator(?Template, +Goal, -Name)", "Name stands for the answers of Goal, to come.", |m| {
+        let name = m.new_generator(m.arg(0), m.arg(1));
+        m.unify(m.arg(2), name)
+    }),
+    Builtin::new("$next_answer(+Name, -Answer)", "Runs a generator to its next Answer, for good.", |m| {
+        m.next_of_generator(m.heap.atom(m.arg(0))?)
+    }),
+    Builtin::new("$in_context(+Home, +Context, -Module)", "Module calls the predicates of Home from Context.", |m| {
+        let (home, context) = (m.heap.atom(m.arg(0))?, m.heap.atom(m.arg(1))?);
+        let module = m.db.in_context(&mut m.heap.atoms, home, context);
+        m.unify(m.arg(2), module)
+    }),
     Builtin::new("strip_module(+Term, -Module, -Plain)", "Plain is Term without `Module:` in front.", |m| {
         let [term, module, plain] = m.args();
         let (name, rest) = m.heap.strip_module(term, m.context_module());
@@ -106,7 +116,10 @@ pub(super) const BUILTINS: &[Builtin] = &[
         m.unify(m.arg(0), m.context_module())
     }),
     Builtin::new("garbage_collect", "Frees the memory that nothing refers to.", collect),
-    Builtin::new("garbage_collect_atoms", "The same as garbage_collect/0.", collect),
+    Builtin::new("garbage_collect_atoms", "Like garbage_collect/0, for atoms, strings and numbers too.", |m| {
+        m.request_atom_collection();
+        Ok(true)
+    }),
     Builtin::new("garbage_collect_clauses", "The same as garbage_collect/0.", collect),
     Builtin::new("trim_heap", "The same as garbage_collect/0.", collect),
     Builtin::new("trim_stacks", "The same as garbage_collect/0.", collect),
@@ -118,39 +131,6 @@ pub(super) const BUILTINS: &[Builtin] = &[
             Ok(true)
         },
     ),
-    Builtin::new(
-        "$set_alarm(+Seconds, -Id)",
-        "Throws time_limit_exceeded after Seconds. Fails if that is not above 0.",
-        |m| {
-            let seconds = m.heap.number(m.arg(0))?.to_f64();
-            if seconds.is_nan() || seconds <= 0.0 {
-                return Err(Error::ball("time_limit_exceeded"));
-            }
-            let id = m.inferences();
-            m.limits.alarms.push((id, Instant::now() + Duration::from_secs_f64(seconds.min(1e9))));
-            m.unify(m.arg(1), id)
-        },
-    ),
-    Builtin::new("$remove_alarm(+Id)", "Cancels an alarm.", |m| {
-        let id = m.heap.int(m.arg(0))? as u64;
-        m.limits.alarms.retain(|alarm| alarm.0 != id);
-        Ok(true)
-    }),
-    Builtin::new(
-        "$limit_inferences(+Count, -Old)",
-        "Stops the goal after Count more inferences, or at the Old limit.",
-        |m| {
-            // Leaving call_with_inference_limit/3 takes a few inferences of its own.
-            let limit = m.inferences().saturating_add(m.heap.natural(m.arg(0))? as u64 + 3);
-            let old = m.set_inference_limit(limit);
-            m.set_inference_limit(limit.min(old));
-            m.unify(m.arg(1), old.min(1 << 59))
-        },
-    ),
-    Builtin::new("$restore_inference_limit(+Old)", "Goes back to an outer limit.", |m| {
-        m.set_inference_limit(m.heap.natural(m.arg(0))? as u64);
-        Ok(true)
-    }),
     Builtin::new(
         "halt",
         "Ends the program with status 0, or 1 if the on_error or on_warning flag asks for that.",
@@ -180,8 +160,7 @@ fn control_construct(m: &mut Machine) -> Result<bool> {
 }
 
 fn shift(m: &mut Machine) -> Result<bool> {
-    let [ball] = m.args();
-    m.shift(ball).ok_or_else(|| Error::existence("reset", ball).with_message("No matching reset/3 call"))
+    m.shift(m.arg(0))
 }
 
 fn collect(m: &mut Machine) -> Result<bool> {

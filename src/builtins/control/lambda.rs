@@ -15,12 +15,15 @@ const fn lambda(signature: &'static str) -> Builtin {
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new(
-        "$copy_unless_ground(-IsGround, +Term, -Copy)",
-        "Copies what a lifted lambda shares with its clause.",
+        "$copy_unless_ground(-IsGround, +Free, +Term, -Copy)",
+        "Copies what a lifted lambda shares with its clause, but for the variables of Free.",
         |m| {
-            let [is_ground, term, result] = m.args();
-            let copy = m.heap.copy_plain(term);
-            Ok(m.unify(result, copy)? && (copy != term || m.unify(is_ground, true)?))
+            let [is_ground, free, term, result] = m.args();
+            if m.heap.is_ground(term) {
+                return Ok(m.unify(is_ground, true)? && m.unify(result, term)?);
+            }
+            let copy = m.heap.copy_plain_except(term, &m.heap.variables(free));
+            m.unify(result, copy)
         },
     ),
     lambda(">>(+Parameters, :Body)"),
@@ -45,10 +48,9 @@ fn call_lambda(m: &mut Machine) -> Result<bool> {
         let lambda = m.heap.new_compound(m.name(), &[m.arg(0), body]);
         return Err(Error::domain("lambda_parameters", lambda));
     }
-    let whole = m.heap.new_compound(known::CALL, &[free, parameters, body]);
-    let copy = m.heap.copy_plain(whole);
-    let [copied_free, mut parameters, body] = std::array::from_fn(|position| m.heap.at(copy.index() + 1 + position));
-    let mut bound = m.heap.unify(copied_free, free);
+    let lambda = m.heap.new_cons(parameters, body);
+    let copy = m.heap.copy_plain_except(lambda, &m.heap.variables(free));
+    let ([mut parameters, body], mut bound) = (m.heap.pair(copy.index()), true);
     for &arg in &args[..count] {
         let Some((parameter, rest)) = m.heap.as_cons(parameters) else { break };
         bound = bound && m.heap.unify(parameter, arg);

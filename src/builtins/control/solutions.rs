@@ -40,7 +40,7 @@ fn free_variables(m: &mut Machine) -> Result<bool> {
     let [template, goal, plain, witness] = m.args();
     let (module, mut goal) = m.heap.strip_module(goal, m.context_module());
     let mut bound: FxHashSet<Cell> = m.heap.variables(template).into_iter().collect();
-    let (mut pending, mut visits) = (vec![goal], Visits::new(&m.heap));
+    let (mut pending, mut visits) = (vec![goal], Visits::new());
     while let Some(part) = pending.pop() {
         let Some(compound) = m.heap.as_compound(part).filter(|_| visits.enter(part.index())) else { continue };
         if compound.functor() == Cell::functor(known::CARET, 2) {

@@ -52,7 +52,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new("compile_predicates(:Predicates)", "Makes dynamic Predicates static.", declare_argument),
     Builtin::new(
         "module_transparent(:Predicates)",
-        "Accepted, with no effect. Use meta_predicate/1.",
+        "Makes the clauses of the Predicates run in the context of the module that calls them.",
         declare_argument,
     ),
     Builtin::new("public(:Predicates)", "Accepted, with no effect.", declare_argument),
@@ -150,7 +150,8 @@ fn declare_one(m: &mut Machine, declaration: &str, item: Cell, module: Atom) -> 
         };
         let specifiers = (0..head.arity).map(specifier).collect::<Result<_>>()?;
         let id = m.db.intern(&mut m.heap.atoms, module, head.name, head.arity);
-        m.db.pred_mut(id).meta = Some(specifiers);
+        let pred = m.db.pred_mut(id);
+        (pred.meta, pred.transparent) = (Some(specifiers), false);
         return Ok(());
     }
     let (module, name, arity) = indicator(&m.heap, item, module)?;
@@ -161,6 +162,7 @@ fn declare_one(m: &mut Machine, declaration: &str, item: Cell, module: Atom) -> 
         "dynamic" | "thread_local" => make_dynamic(m, id)?,
         "discontiguous" => define_here(m, id).map(|()| m.db.pred_mut(id).discontiguous = true)?,
         "multifile" => define_here(m, id).map(|()| m.db.pred_mut(id).multifile = true)?,
+        "module_transparent" => m.db.pred_mut(id).transparent = true,
         "compile_predicates" => m.db.pred_mut(m.db.home(id)).dynamic = false,
         _ => {}
     }

@@ -159,11 +159,12 @@ fn trie_and_key(m: &mut Machine) -> Result<(u32, Stored)> {
 
 fn value_of(m: &mut Machine, id: u32, key: &Stored) -> Option<Cell> {
     let (tries, heap) = m.state_and_heap::<Tries>();
-    Some(heap.load(tries.open.get(&id)?.entries.get(key)?.as_ref()?))
+    let copy = heap.load(tries.open.get(&id)?.entries.get(key)?.as_ref()?);
+    Some(m.constrain_copy(copy))
 }
 
 fn put(m: &mut Machine, id: u32, key: Stored, value: Cell) -> Result<bool> {
-    let value = m.heap.store(value);
+    let value = m.store(value);
     m.reserve(key.bytes() + value.bytes())?;
     m.state::<Tries>().change(id, |trie| trie.put(key, value));
     Ok(true)
@@ -195,6 +196,7 @@ fn generate(m: &mut Machine) -> Result<bool> {
             return Ok(false);
         };
         let (key, value) = (heap.load(key), heap.load(value));
+        let value = m.constrain_copy(value);
         Ok(m.unify(m.arg(1), key)? && (m.arity() == 2 || m.unify(m.arg(2), value)?))
     })
 }

@@ -24,8 +24,11 @@ pub(super) const BUILTINS: &[Builtin] = &[
     }),
     Builtin::new("del_attr(+Var, +Module)", "Removes the attribute of Var for Module, if it has one.", |m| {
         let [var, module] = m.args();
-        m.heap.atom(module)?;
-        Ok(!var.is_attributed() || replace_attribute(m, var, module, None)?)
+        let name = m.heap.atom(module)?;
+        if m.heap.atoms.name(name) == "clpfd" {
+            m.heap.unconstrain(var);
+        }
+        Ok(!m.arg(0).is_attributed() || replace_attribute(m, m.arg(0), module, None)?)
     }),
     Builtin::new("get_attrs(+Var, -Attributes)", "Attributes is the chain att(Module, Value, More) of Var.", |m| {
         Ok(m.arg(0).is_attributed() && m.unify(m.arg(1), m.heap.attributes(m.arg(0)))?)
@@ -36,11 +39,20 @@ pub(super) const BUILTINS: &[Builtin] = &[
         Ok(true)
     }),
     Builtin::new("del_attrs(+Var)", "Removes all the attributes of Var.", |m| {
+        m.heap.unconstrain(m.arg(0));
         if m.arg(0).is_attributed() {
             m.heap.set_attributes(m.arg(0), Cell::NIL);
         }
         Ok(true)
     }),
+    Builtin::new(
+        "$new_attributed(-Before, +After)",
+        "Before lists the variables that got attributes, newest first. More are added to After, if it is a list.",
+        |m| {
+            let before = m.heap.replace_new_attributed(m.arg(1));
+            m.unify(m.arg(0), before)
+        },
+    ),
     Builtin::new(
         "term_attvars(+Term, -Variables)",
         "Variables are the attributed ones in Term and in their attributes.",

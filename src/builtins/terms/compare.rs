@@ -3,25 +3,28 @@
 use crate::db::code::{Accept, TypeTest};
 use crate::engine::{Builtin, Machine};
 use crate::error::{Error, Result};
-use crate::term::{Cell, View};
+use crate::term::{Cell, OccursCheck, View};
 
 pub(super) const BUILTINS: &[Builtin] = &[
-    Builtin::new("=(?A, ?B)", "Unifies A and B.", |m| {
-        let [left, right] = m.args();
-        Ok(if m.db.occurs_check() { m.heap.unify_with_occurs_check(left, right) } else { m.heap.unify(left, right) })
-    }),
+    Builtin::new("=(?A, ?B)", "Unifies A and B.", |m| m.unify(m.arg(0), m.arg(1))),
     Builtin::new("\\=(@A, @B)", "A and B do not unify.", |m| {
         let [left, right] = m.args();
-        match m.heap.can_unify(left, right).filter(|_| !m.db.occurs_check()) {
+        match m.heap.can_unify(left, right) {
             Some(unifies) => Ok(!unifies),
             None => m.run_instead("$not_unifiable", &[left, right]),
         }
     }),
     Builtin::new("unify_with_occurs_check(?A, ?B)", "Unifies A and B unless that makes a cyclic term.", |m| {
-        Ok(m.heap.unify_with_occurs_check(m.arg(0), m.arg(1)))
+        Ok(m.heap.unify_checked(m.arg(0), m.arg(1), OccursCheck::Fail))
     }),
     Builtin::new("subsumes_term(@General, @Specific)", "Specific is an instance of General.", |m| {
-        Ok(m.heap.subsumes(m.arg(0), m.arg(1)))
+        let [general, specific] = m.args();
+        match m.heap.subsumes(general, specific) {
+            true if m.heap.can_unify(general, specific).is_none() => {
+                m.run_instead("$subsumes_woken", &[general, specific])
+            }
+            subsumes => Ok(subsumes),
+        }
     }),
     Builtin::new("$subsumes(@General, @Specific)", "Like subsumes_term/2, with no regard for attributes.", |m| {
         Ok(m.heap.subsumes(m.arg(0), m.arg(1)))
@@ -49,11 +52,9 @@ pub(super) const BUILTINS: &[Builtin] = &[
         }
         m.unify(order, Cell::order(m.heap.compare(left, right)))
     }),
-    Builtin::new("=@=(@A, @B)", "A and B are the same but for the names of their variables.", |m| {
-        Ok(m.heap.is_variant(m.arg(0), m.arg(1)))
-    }),
+    Builtin::new("=@=(@A, @B)", "A and B are the same but for the names of their variables.", |m| Ok(are_variants(m))),
     Builtin::new("\\=@=(@A, @B)", "A and B differ in more than the names of their variables.", |m| {
-        Ok(!m.heap.is_variant(m.arg(0), m.arg(1)))
+        Ok(!are_variants(m))
     }),
     Builtin::new("same_term(@A, @B)", "A and B are one term in memory, so setarg/3 on one changes both.", |m| {
         Ok(m.arg(0) == m.arg(1))
@@ -85,6 +86,16 @@ pub(super) const BUILTINS: &[Builtin] = &[
         m.unify(m.arg(1), kind)
     }),
 ];
+
+fn are_variants(m: &mut Machine) -> bool {
+    let [left, right] = m.args();
+    let is_constrained = |m: &Machine, term| m.heap.any_variable(term, |var| m.heap.constraint(var).is_some());
+    m.heap.is_variant(left, right)
+        && (!is_constrained(m, left) && !is_constrained(m, right) || {
+            let [left, right] = [left, right].map(|term| m.with_constraints(term));
+            m.heap.is_variant(left, right)
+        })
+}
 
 fn ordered(m: &mut Machine, accept: u8) -> Result<bool> {
     Ok(Accept(accept).holds(m.heap.compare(m.arg(0), m.arg(1))))

@@ -4,19 +4,11 @@ mod assoc;
 mod attributes;
 mod compare;
 mod lists;
-mod residue;
 pub mod sort;
 pub mod structure;
 pub mod variant;
 
 use crate::engine::Builtin;
 
-pub(super) const TABLES: &[&[Builtin]] = &[
-    assoc::BUILTINS,
-    attributes::BUILTINS,
-    compare::BUILTINS,
-    lists::BUILTINS,
-    residue::BUILTINS,
-    sort::BUILTINS,
-    structure::BUILTINS,
-];
+pub(super) const TABLES: &[&[Builtin]] =
+    &[assoc::BUILTINS, attributes::BUILTINS, compare::BUILTINS, lists::BUILTINS, sort::BUILTINS, structure::BUILTINS];

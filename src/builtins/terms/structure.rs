@@ -95,6 +95,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         if old.is_var() && !old.is_attributed() {
             return m.unify(old, value);
         }
+        m.heap.note_overwrite(index);
         m.heap.assign(index, value);
         Ok(true)
     }),

@@ -4,13 +4,13 @@ use rustc_hash::FxHashMap;
 
 use crate::engine::Machine;
 use crate::error::{Error, Result};
-use crate::term::{Attributes, Cell, Stored};
+use crate::term::{Cell, Stored};
 
 /// The variant form of a term, which must be acyclic and have no attributed variables.
 pub fn variant_form(m: &mut Machine, term: Cell) -> Result<Stored> {
     let mut cells = Vec::with_capacity(16);
     cells.push(term);
-    let copied = m.heap.export(&mut cells, 0, Attributes::Drop);
+    let copied = m.heap.export_as_tree(&mut cells);
     if copied.variables && m.heap.any_variable(term, Cell::is_attributed) {
         return Err(Error::wrong_type("free_of_attvar", term));
     }

@@ -99,11 +99,15 @@ impl Analyser<'_> {
     }
 
     fn goal(&mut self, goal: Goal) {
-        self.current = goal.position;
+        (self.current, self.nesting) = (goal.position, goal.nesting);
         let term = self.cell(goal.position);
         let Some(compound) = self.terms.block.callable(term) else { return self.simple_goal(goal) };
         let [first, second] = [compound.first, compound.first + 1];
         let name = self.atoms.text(compound.name).clone();
+        // A predicate such as once/1 is analysed in place if that cannot change what it does.
+        let nested = Goal { nesting: goal.nesting + u32::from(!self.db.is_library(goal.module)), ..goal };
+        let is_fixed = |position| self.terms.block.is_fixed_goal(self.cell(position));
+        let is_standard = || self.is_standard(goal, compound);
         match (name.as_str(), compound.arity) {
             (",", 2) if self.cell(first).as_atom().is_some_and(|first| self.atoms.name(first) == "$") => {
                 let (rest, check) = (self.reserve(), self.atoms.permanent("$checked_rest"));
@@ -126,13 +130,15 @@ impl Analyser<'_> {
                 self.condition(goal, first, compound.name == known::SOFT_ARROW, Ok(second), Err(false))
             }
             ("\\+", 1) => self.condition(goal, first, false, Err(false), Err(true)),
-            ("once", 1) => self.condition(goal, first, false, Err(true), Err(false)),
-            ("not", 1) if self.is_standard(goal, compound) => self.condition(goal, first, false, Err(false), Err(true)),
-            ("ignore", 1) if self.is_standard(goal, compound) => {
-                self.condition(goal, first, false, Err(true), Err(true))
+            ("once", 1) if is_fixed(first) => self.condition(nested, first, false, Err(true), Err(false)),
+            ("not", 1) if is_fixed(first) && is_standard() => {
+                self.condition(nested, first, false, Err(false), Err(true))
             }
-            ("forall", 2) if self.is_standard(goal, compound) => self.forall(goal, first),
-            ("findall", 3 | 4) if self.is_standard(goal, compound) => self.findall(goal, compound),
+            ("ignore", 1) if is_fixed(first) && is_standard() => {
+                self.condition(nested, first, false, Err(true), Err(true))
+            }
+            ("forall", 2) if is_fixed(first) && is_fixed(second) && is_standard() => self.forall(nested, first),
+            ("findall", 3 | 4) if is_fixed(second) && is_standard() => self.findall(nested, compound),
             ("$catch", 2) => self.disjunction(goal, Branch::Catch, first),
             ("$cleanup", 2) => self.disjunction(goal, Branch::Cleanup, first),
             (":", 2) if self.cell(first).is_atom() => {
@@ -178,6 +184,7 @@ impl Analyser<'_> {
         self.tasks.push(Task::Otherwise { checkpoint, otherwise, ends, whole: goal });
         self.tasks.extend(then.map(Task::Goal));
         let test = Goal { position: test, next: yes, last: false, ..goal };
+        self.nesting = goal.nesting;
         if self.is_test(test) {
             self.test(test, no);
             return self.terms.pass(self.cell(test.position));

@@ -28,6 +28,8 @@ struct Goal {
     /// The slot that a cut in this goal cuts to.
     cut: Slot,
     last: bool,
+    /// As in `Place`.
+    nesting: u32,
 }
 
 struct Analyser<'a> {
@@ -40,6 +42,7 @@ struct Analyser<'a> {
     tasks: Vec<control::Task>,
     /// The position of the goal that new nodes belong to.
     current: usize,
+    nesting: u32,
     /// The mark shared by constructs that cannot nest.
     brief_mark: Option<Slot>,
 }
@@ -63,6 +66,7 @@ impl Db {
             nodes: Vec::new(),
             tasks: Vec::new(),
             current: 0,
+            nesting: 0,
             brief_mark: None,
         };
         let mut head = analyser.head(source);
@@ -71,7 +75,7 @@ impl Db {
             Form::Rule | Form::Match => analyser.body(source, module, &mut head),
         };
         let (body, size, nodes) = analyser.finish(body);
-        let alt = Alt { head: head.into(), body, next: 0, end };
+        let alt = Alt { head: head.into(), body, next: 0, rule, end };
         self.code.rules[rule as usize] = Some(Rule { alt, size, pred, source: as_written, nodes, pinned: false });
         rule
     }
@@ -95,8 +99,15 @@ impl Analyser<'_> {
 
     fn body(&mut self, source: &Source, module: Atom, head: &mut Vec<(Slot, Pat)>) -> NodeId {
         let (start, end) = (self.reserve(), self.add(Node::Proceed));
-        let mut body =
-            Goal { position: source.body_position(), module, at: start, next: end, cut: BARRIER, last: true };
+        let mut body = Goal {
+            position: source.body_position(),
+            module,
+            at: start,
+            next: end,
+            cut: BARRIER,
+            last: true,
+            nesting: 0,
+        };
         if source.form == Form::Match {
             for (slot, pat) in head.drain(..) {
                 let next = self.reserve();
@@ -154,7 +165,7 @@ impl Analyser<'_> {
 
     fn put(&mut self, id: NodeId, node: Node) {
         self.db.code.nodes[id as usize] = node;
-        self.db.code.places[id as usize] = Place { rule: self.rule, goal: self.current as u32 };
+        self.db.code.places[id as usize] = Place { rule: self.rule, goal: self.current as u32, nesting: self.nesting };
     }
 
     fn add(&mut self, node: Node) -> NodeId {

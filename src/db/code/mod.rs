@@ -5,6 +5,7 @@
 
 mod nodes;
 mod operands;
+mod upkeep;
 
 use std::rc::Rc;
 
@@ -12,6 +13,8 @@ use rustc_hash::FxHashMap;
 
 pub use nodes::*;
 pub use operands::*;
+pub use upkeep::InUse;
+use upkeep::Pieces;
 
 use super::clauses::Source;
 use crate::atom::{Atom, Marks};
@@ -37,6 +40,7 @@ pub struct Alt {
     pub head: Rc<[(Slot, Pat)]>,
     pub body: NodeId,
     pub next: AltId,
+    pub rule: RuleId,
     /// The slot after the last argument.
     pub end: Slot,
 }
@@ -82,7 +86,10 @@ pub struct Entry {
     pub dispatch: Dispatch,
     /// A last call leaves the caller's frame in place, so that an error can be shown at the user's goal.
     pub keeps_caller: bool,
+    /// Its callers are the system's own clauses, whose calls add nothing to the depth that a program sees.
+    pub is_internal: bool,
     pub functor: Cell,
+    /// The context of the call: where its goal arguments are looked for.
     pub module: Atom,
 }
 
@@ -94,7 +101,7 @@ pub struct Rule {
     pub pred: PredId,
     pub source: Source,
     pub nodes: Box<[NodeId]>,
-    /// A switch or a continuation refers to it, so it is never freed.
+    /// A continuation refers to it, so it is never freed.
     pub pinned: bool,
 }
 
@@ -104,6 +111,8 @@ pub struct Place {
     pub rule: RuleId,
     /// The position of the goal's cell in the stored clause.
     pub goal: u32,
+    /// How many predicates such as `once/1` it is an argument of. Each is a level of depth.
+    pub nesting: u32,
 }
 
 /// Everything that the solve loop reads.
@@ -118,27 +127,30 @@ pub struct Code {
     pub(super) places: Vec<Place>,
     pub(super) rules: Vec<Option<Rule>>,
     pub(super) live_slots: FxHashMap<NodeId, Rc<[Slot]>>,
-    free_nodes: Vec<NodeId>,
-    free_rules: Vec<RuleId>,
-    /// Rules whose clauses are gone, but which may still be running.
-    pub retired: Vec<RuleId>,
+    selectors: FxHashMap<PredId, Pieces>,
+    free: Pieces,
+    /// Code that no new call reaches, but which may still be running.
+    pub retired: Pieces,
+    /// How much of that the last collection had to keep.
+    pub retired_in_use: usize,
 }
 
 impl Code {
     pub(super) fn new() -> Self {
         let nodes = vec![Node::Fail, Node::Proceed, Node::Stop, Node::Enter, Node::Try];
         Self {
-            places: vec![Place { rule: NO_RULE, goal: 0 }; nodes.len()],
+            places: vec![Place::NONE; nodes.len()],
             nodes,
             entries: Vec::with_capacity(1024),
-            alts: vec![Alt { head: Rc::new([]), body: FAIL, next: 0, end: FIRST_ARG }],
+            alts: vec![Alt { head: Rc::new([]), body: FAIL, next: 0, rule: NO_RULE, end: FIRST_ARG }],
             table: FxHashMap::with_capacity_and_hasher(1500, Default::default()),
             recent: Box::new([const { std::cell::Cell::new((Cell::NIL, Atom(0), 0)) }; 256]),
             rules: Vec::new(),
             live_slots: FxHashMap::default(),
-            free_nodes: Vec::new(),
-            free_rules: Vec::new(),
-            retired: Vec::new(),
+            selectors: FxHashMap::default(),
+            free: Pieces::default(),
+            retired: Pieces::default(),
+            retired_in_use: 0,
         }
     }
 
@@ -153,7 +165,7 @@ impl Code {
     }
 
     pub fn place(&self, node: NodeId) -> Place {
-        self.places.get(node as usize).copied().unwrap_or(Place { rule: NO_RULE, goal: 0 })
+        self.places.get(node as usize).copied().unwrap_or(Place::NONE)
     }
 
     pub fn rule(&self, id: RuleId) -> Option<&Rule> {
@@ -173,38 +185,6 @@ impl Code {
     /// The size of a frame that resumes at this node. A query's own frame holds only its goal.
     pub fn frame_size(&self, node: NodeId) -> usize {
         self.rule_of(node).map_or(FIRST_ARG + 1, |rule| rule.size).into()
-    }
-
-    pub(super) fn reserve_rule(&mut self) -> RuleId {
-        self.free_rules.pop().unwrap_or_else(|| {
-            self.rules.push(None);
-            self.rules.len() as RuleId - 1
-        })
-    }
-
-    pub(super) fn reserve_node(&mut self) -> NodeId {
-        self.free_nodes.pop().unwrap_or_else(|| {
-            self.nodes.push(Node::Fail);
-            self.places.push(Place { rule: NO_RULE, goal: 0 });
-            self.nodes.len() as NodeId - 1
-        })
-    }
-
-    /// Frees the retired rules that are not running.
-    pub fn free_retired(&mut self, is_running: impl Fn(RuleId) -> bool) {
-        for id in std::mem::take(&mut self.retired) {
-            if is_running(id) {
-                self.retired.push(id);
-            } else if let Some(rule) = self.rules[id as usize].take_if(|rule| !rule.pinned) {
-                for node in rule.nodes {
-                    self.nodes[node as usize] = Node::Fail;
-                    self.places[node as usize].rule = NO_RULE;
-                    self.live_slots.remove(&node);
-                    self.free_nodes.push(node);
-                }
-                self.free_rules.push(id);
-            }
-        }
     }
 
     pub(super) fn mark_atoms(&self, marks: &mut Marks) {
