@@ -16,11 +16,7 @@ use crate::term::Cell;
 
 /// What Hopple leaves out, with the names of its predicates. A name that ends in `_` stands for all that start so.
 const OUT_OF_SCOPE: &[(&str, &str, &str)] = &[
-    (
-        "threads",
-        "thread_ mutex_ message_queue_ concurrent concurrent_ first_solution threads call_in_thread is_thread",
-        "run the goals one after the other",
-    ),
+    ("threads", "thread_ mutex_ message_queue_ threads call_in_thread is_thread", "run the goals one after the other"),
     ("engines", "engine_ is_engine current_engine", "use findall/3, limit/2, or reset/3 and shift/1"),
     (
         "foreign code",

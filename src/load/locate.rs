@@ -10,8 +10,7 @@ use crate::term::{Cell, Heap};
 
 /// Libraries of SWI-Prolog, or their folders, for features that Hopple leaves out.
 const OUT_OF_SCOPE: &[(&str, &[&str])] = &[
-    ("threads", &["thread", "thread_pool", "threadutil"]),
-    ("rational numbers", &["clpq", "clpqr"]),
+    ("threads", &["thread_pool", "threadutil"]),
     ("foreign code", &["shlib", "jpl", "janus", "pce", "odbc"]),
     ("HTTP", &["http", "socket", "ssl"]),
     ("CHR", &["chr"]),

@@ -31,7 +31,7 @@ impl Extension for Loaded {
 include!(concat!(env!("OUT_DIR"), "/prelude.rs"));
 
 /// These bring operators, or common names such as `sum/3` and `sat/1`, so a program has to ask for them.
-const NOT_AUTOLOADED: &[&str] = &["clpb", "clpfd", "clpr", "coinduction", "persistency", "record"];
+const NOT_AUTOLOADED: &[&str] = &["clpb", "clpfd", "clpq", "clpr", "coinduction", "persistency", "record", "simplex"];
 
 pub const AUTOLOADER: Autoloader = Autoloader { by_export, by_module, exports: || Box::new(exports()) };
 

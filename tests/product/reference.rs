@@ -12,7 +12,7 @@ const INTRODUCTION: &str = "\
 # Reference
 
 Every predicate and arithmetic function. `help(Name)` shows the same at the top level. A library loads when one of its
-predicates is first called; bounds, clpb, clpfd, clpr, coinduction, persistency and record need `use_module/1`.
+predicates is first called; bounds, clpb, clpfd, clpq, clpr, coinduction, persistency, record and simplex need `use_module/1`.
 
 An argument marked `+` is input, `-` output, `?` either, `@` not changed, and `:` a goal or a name in a module.
 `//` marks a grammar rule.

@@ -1,4 +1,4 @@
-% The simplex tableau of library(clpr). It knows linear forms, and nothing of expressions.
+% The simplex tableau of library(clpq) and library(clpr). It knows linear forms, and nothing of expressions.
 %
 % Its unknowns are cells: variables that are never bound, with the attribute cell(Kind, Row, Users). Kind is
 % value(Variable), nonzero, or slack(Relation) for a cell that is >= 0 or > 0. Row is `parameter`, or the cell's value
@@ -7,25 +7,24 @@
 % Invariants: the row of a slack has only slacks, and a constant that is not negative, so setting every parameter to
 % zero is a solution. A slack that can only be zero has the row 0, so every fixed value shows as a constant row.
 
-:- module('$tableau', ['$new_cell'/2, '$cell'/3, '$post_form'/2, '$least_value'/2, '$current_value'/2]).
+:- module('$tableau', [new_cell/2, cell_parts/3, post_form/2, least_value/2, corner_value/2]).
 
-%!  '$new_cell'(+Kind, -Cell) is det.
-%   Cell is a new parameter.
-'$new_cell'(Kind, Cell) :-
+:- use_module(library(clpqr/linear_forms)).
+
+% Cell is a new parameter.
+new_cell(Kind, Cell) :-
     put_attr(Cell, '$tableau', cell(Kind, parameter, [])).
 
-%!  '$cell'(+Cell, -Kind, -Row) is semidet.
-%   Cell is one of a tableau.
-'$cell'(Cell, Kind, Row) :-
+% Cell is one of a tableau.
+cell_parts(Cell, Kind, Row) :-
     get_attr(Cell, '$tableau', cell(Kind, Row, _)).
 
 attr_unify_hook(_, _) :- fail.
 
 attribute_goals(_) --> [].
 
-%!  '$post_form'(+Relation, +Form) is semidet.
-%   Form, over cells, is =, =\=, >= or > zero. Binds the variables that this fixes.
-'$post_form'(Relation, Form0) :-
+% Form, over cells, is =, =\=, >= or > zero. Binds the variables that this fixes.
+post_form(Relation, Form0) :-
     over_parameters(Form0, Form),
     phrase(post(Relation, Form), Fixed),
     maplist(bind, Fixed).
@@ -38,21 +37,21 @@ over_parameters(lin(Constant, Terms), Form) :-
 
 add_cell(Cell-Coefficient, Form0, Form) :-
     cell_form(Cell, Row),
-    '$lin_add'(Form0, Coefficient, Row, Form).
+    lin_add(Form0, Coefficient, Row, Form).
 
 cell_form(Cell, Form) :-
-    '$cell'(Cell, _, Row),
-    ( Row == parameter -> Form = lin(0.0, [Cell-1.0]) ; Form = Row ).
+    cell_parts(Cell, _, Row),
+    ( Row == parameter -> Form = lin(0, [Cell-1]) ; Form = Row ).
 
-is_slack(Cell) :- '$cell'(Cell, slack(_), _).
+is_slack(Cell) :- cell_parts(Cell, slack(_), _).
 
 % The list that these rules describe holds Variable-Value for each variable that has become fixed.
 post(Relation, lin(Constant, [])) --> !, { holds(Relation, Constant) }.
 post(=, Form) --> !, equation(Form).
-post(=\=, Form) --> !, { '$new_cell'(nonzero, Cell) }, define(Cell, Form).
+post(=\=, Form) --> !, { new_cell(nonzero, Cell) }, define(Cell, Form).
 post(Relation, Form) -->
-    { '$new_cell'(slack(Relation), Slack),
-      '$lin_add'(Form, -1.0, lin(0.0, [Slack-1.0]), Difference)
+    { new_cell(slack(Relation), Slack),
+      lin_add(Form, -1, lin(0, [Slack-1]), Difference)
     },
     (   { unrestricted(Form, Cell) }
     ->  pivot(Cell, Difference)
@@ -82,7 +81,7 @@ unrestricted(lin(_, Terms), Cell) :-
 
 % Solves Form = 0 for the parameter Cell, which gets a row.
 pivot(Cell, Form) -->
-    { '$lin_solve'(Cell, Form, Row),
+    { lin_solve(Cell, Form, Row),
       get_attr(Cell, '$tableau', cell(Kind, _, Listed)),
       put_attr(Cell, '$tableau', cell(Kind, parameter, [])),
       sort(Listed, Users)
@@ -91,7 +90,7 @@ pivot(Cell, Form) -->
     foldl(substitute(Cell, Row), Users).
 
 substitute(Cell, Row, User) -->
-    (   { '$cell'(User, _, Old), '$lin_substitute'(Cell, Row, Old, New) }
+    (   { cell_parts(User, _, Old), lin_substitute(Cell, Row, Old, New) }
     ->  set_row(User, New, Row)
     ;   []
     ).
@@ -121,10 +120,10 @@ reach_zero(Form) -->
     (   { Constant =:= 0 }
     ->  pivot(First, Form)
     ;   { Constant < 0 }
-    ->  { '$lin_scale'(-1.0, Form, Opposite) },
+    ->  { lin_scale(-1, Form, Opposite) },
         reach_zero(Opposite)
     ;   { entering(Form, Cell, Coefficient) },
-        (   { leaving(Cell, Room, Slack), Room < Constant / -Coefficient }
+        (   { leaving(Cell, Room, Slack), distance(Constant, Coefficient, Needed), Room < Needed }
         ->  exchange(Cell, Slack, Form, Next),
             reach_zero(Next)
         ;   pivot(Cell, Form)
@@ -147,16 +146,21 @@ leaving(Cell, Room, Slack) :-
     min_member(Room-Slack, Rooms).
 
 room(Cell, Slack, Room-Slack) :-
-    '$cell'(Slack, slack(_), Row),
-    '$lin_take'(Cell, Row, Coefficient, lin(Constant, _)),
+    cell_parts(Slack, slack(_), Row),
+    lin_take(Cell, Row, Coefficient, lin(Constant, _)),
     Coefficient < 0,
-    Room is Constant / -Coefficient.
+    distance(Constant, Coefficient, Room).
+
+% How far a cell with this negative Coefficient must rise to cancel Constant.
+distance(Constant, Coefficient, Distance) :-
+    Rate is -Coefficient,
+    quotient(Constant, Rate, Distance).
 
 % Slack becomes a parameter in place of Cell.
 exchange(Cell, Slack, Form0, Form) -->
-    { '$cell'(Slack, Kind, Row),
+    { cell_parts(Slack, Kind, Row),
       put_attr(Slack, '$tableau', cell(Kind, parameter, [])),
-      '$lin_add'(Row, -1.0, lin(0.0, [Slack-1.0]), Difference)
+      lin_add(Row, -1, lin(0, [Slack-1]), Difference)
     },
     pivot(Cell, Difference),
     { over_parameters(Form0, Form) }.
@@ -175,9 +179,9 @@ descend(Form, Floor, Lowest) -->
 stuck_at_zero(Slack, Blocking) -->
     { cell_form(Slack, Row),
       Row = lin(_, [_|_]),
-      '$lin_scale'(-1.0, Row, Opposite)
+      lin_scale(-1, Row, Opposite)
     },
-    descend(Opposite, 0.0, lin(_, Blocking)).
+    descend(Opposite, 0, lin(_, Blocking)).
 
 % Fixes the slacks that can only be zero, among Linked. If there is one, there is one with a row.
 fix_implied(Linked) -->
@@ -185,7 +189,7 @@ fix_implied(Linked) -->
     fix_first_stuck(Tight).
 
 is_tight(Cell) :-
-    '$cell'(Cell, slack(_), lin(Constant, [_|_])),
+    cell_parts(Cell, slack(_), lin(Constant, [_|_])),
     Constant =:= 0.
 
 fix_first_stuck([]) --> [].
@@ -197,17 +201,15 @@ fix_first_stuck([Slack|Slacks]) -->
     ;   fix_first_stuck(Slacks)
     ).
 
-fix_at_zero(Cell-_) --> pivot(Cell, lin(0.0, [Cell-1.0])).
+fix_at_zero(Cell-_) --> pivot(Cell, lin(0, [Cell-1])).
 
-%!  '$least_value'(+Form, -Value) is semidet.
-%   Value is the infimum of Form, over cells, and the tableau is left at a corner that has it. Fails if there is none.
-'$least_value'(Form0, Value) :-
+% Value is the infimum of Form, over cells, and the tableau is left at a corner that has it. Fails if there is none.
+least_value(Form0, Value) :-
     over_parameters(Form0, Form),
     \+ unrestricted(Form, _),
     Floor is -inf,
     phrase(descend(Form, Floor, lin(Value, _)), _).
 
-%!  '$current_value'(+Form, -Value) is det.
-%   Value is that of Form, over cells, at the tableau's present corner.
-'$current_value'(Form, Value) :-
+% Value is that of Form, over cells, at the tableau's present corner.
+corner_value(Form, Value) :-
     over_parameters(Form, lin(Value, _)).

@@ -1,12 +1,14 @@
-% What the tableau of library(clpr) says about some of its variables, with all other unknowns eliminated.
+% What the tableau of library(clpq) or library(clpr) says about some of its variables, with all other unknowns eliminated.
 %
 % A fact is Relation-Form, and says that Form is =, =\=, >= or > zero.
 
-:- module('$projection', ['$project'/3]).
+:- module('$projection', [projection/3]).
 
-%!  '$project'(+Cells, +Names, -Constraints) is det.
-%   Constraints hold exactly when the Cells have possible values. They are written with Names in place of the Cells.
-'$project'(Cells, Names, Constraints) :-
+:- use_module(library(clpqr/linear_forms)).
+:- use_module(library(clpqr/tableau)).
+
+% Constraints hold exactly when the Cells have possible values. They are written with Names in place of the Cells.
+projection(Cells, Names, Constraints) :-
     term_attvars(Cells, Linked),
     exclude(is_among(Cells), Linked, Others),
     append(Cells, Others, Unknowns),
@@ -29,20 +31,20 @@ is_among(Cells, Cell) :- member(Other, Cells), Other == Cell, !.
 number_key(Key, Key, Next) :- Next is Key + 1.
 
 cell_facts(Cell) -->
-    (   { '$cell'(Cell, Kind, Row) }
-    ->  ( { Row = lin(Constant, Terms) } -> [(=)-lin(Constant, [Cell-(-1.0)|Terms])] ; [] ),
-        ( { Kind = slack(Relation) ; Kind = nonzero, Relation = (=\=) } -> [Relation-lin(0.0, [Cell-1.0])] ; [] )
+    (   { cell_parts(Cell, Kind, Row) }
+    ->  ( { Row = lin(Constant, Terms) } -> [(=)-lin(Constant, [Cell-(-1)|Terms])] ; [] ),
+        ( { Kind = slack(Relation) ; Kind = nonzero, Relation = (=\=) } -> [Relation-lin(0, [Cell-1])] ; [] )
     ;   []
     ).
 
 solved(Key, Facts0, Value, Facts) :-
     select((=)-Form, Facts0, Others),
-    '$lin_solve'(Key, Form, Value),
+    lin_solve(Key, Form, Value),
     !,
     maplist(substituted(Key, Value), Others, Facts).
 
 substituted(Key, Value, Relation-Form0, Relation-Form) :-
-    ( '$lin_substitute'(Key, Value, Form0, Form) -> true ; Form = Form0 ).
+    ( lin_substitute(Key, Value, Form0, Form) -> true ; Form = Form0 ).
 
 eliminate_by_equation(Key, Facts0, Facts) :-
     ( solved(Key, Facts0, _, Facts) -> true ; Facts = Facts0 ).
@@ -63,21 +65,22 @@ eliminate_by_bounds(Key, Facts0, Facts) :-
         essential(All, Facts)
     ).
 
-mentions(Key, _-Form) :- '$lin_take'(Key, Form, _, _).
+mentions(Key, _-Form) :- lin_take(Key, Form, _, _).
 
 combined(Key, Bounds, Relation-Form) :-
     bound(Key, Bounds, Below, Rising, Lower),
     Rising > 0,
     bound(Key, Bounds, Above, Falling, Upper),
     Falling < 0,
-    Factor is -Rising / Falling,
-    '$lin_add'(Lower, Factor, Upper, Form),
+    Descent is -Falling,
+    quotient(Rising, Descent, Factor),
+    lin_add(Lower, Factor, Upper, Form),
     ( Below == (>=) -> Relation = Above ; Relation = (>) ).
 
 bound(Key, Bounds, Relation, Coefficient, Rest) :-
     member(Relation-Form, Bounds),
     Relation \== (=\=),
-    '$lin_take'(Key, Form, Coefficient, Rest).
+    lin_take(Key, Form, Coefficient, Rest).
 
 % Leaves out each fact that follows from the others.
 essential(Facts0, Facts) :-
@@ -93,7 +96,7 @@ essential([Fact|Later], Kept, Facts) :-
 opposite((=\=)-Form, (=)-Form) :- !.
 opposite(Relation-Form, Other-Negated) :-
     memberchk(Relation-Other, [(>=)-(>), (>)-(>=)]),
-    '$lin_scale'(-1.0, Form, Negated).
+    lin_scale(-1, Form, Negated).
 
 satisfiable(Facts) :-
     maplist(post_fact(_), Facts).
@@ -101,16 +104,16 @@ satisfiable(Facts) :-
 % Cells is an open list of Key-Cell.
 post_fact(Cells, Relation-lin(Constant, Terms0)) :-
     maplist(with_cell(Cells), Terms0, Terms),
-    '$post_form'(Relation, lin(Constant, Terms)).
+    post_form(Relation, lin(Constant, Terms)).
 
 with_cell(Cells, Key-Coefficient, Cell-Coefficient) :-
     memberchk(Key-Cell, Cells),
-    ( attvar(Cell) -> true ; '$new_cell'(value(_), Cell) ).
+    ( attvar(Cell) -> true ; new_cell(value(_), Cell) ).
 
 inequality(Names, Relation-lin(Constant0, Terms0), Constraint) :-
     keysort(Terms0, [Key-Leading|Terms1]),
-    '$lin_solve'(Key, lin(Constant0, [Key-Leading|Terms1]), lin(Bound, Moved)),
-    '$lin_scale'(-1.0, lin(0.0, Moved), lin(_, Terms)),
+    lin_solve(Key, lin(Constant0, [Key-Leading|Terms1]), lin(Bound, Moved)),
+    lin_scale(-1, lin(0, Moved), lin(_, Terms)),
     nth0(Key, Names, First),
     foldl(add_term(Names), Terms, First, Sum),
     ( Leading < 0, memberchk(Relation-Shown, [(>=)-(=<), (>)-(<)]) -> true ; Shown = Relation ),
@@ -133,7 +136,8 @@ add_term(Names, Key-Coefficient, Left, Sum) :-
 
 product(Names, Key, Coefficient, Product) :-
     nth0(Key, Names, Name),
-    (   abs(abs(Coefficient) - 1) > 1.0e-10
+    ( float(Coefficient) -> Tolerance = 1.0e-10 ; Tolerance = 0 ),
+    (   abs(abs(Coefficient) - 1) > Tolerance
     ->  Product = Coefficient * Name
     ;   ( Coefficient > 0 -> Product = Name ; Product = -Name )
     ).
