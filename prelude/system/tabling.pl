@@ -5,19 +5,19 @@
 % another, the leader, resumes consumers until none has an answer left to see, and then completes the whole group.
 %
 % An answer is the list of the variables of the call, or Keys-Values when the predicate has aggregated arguments.
-% A Goal here is filling(Table, Modes, Answer): the table that a running clause works for.
+% A Goal here is filling(Table, Keeping, Answer): the table that a running clause works for. Keeping is [] to keep
+% every answer, at_most(N), or the modes of the aggregated arguments.
 
 :- module('$tabling', [
     (table)/1, untable/1, tnot/1, not_exists/1, abolish_all_tables/0, abolish_private_tables/0,
-    abolish_module_tables/1, abolish_table_subgoals/1, current_table/2, tabled_call/1, '$table_modes'/2
+    abolish_module_tables/1, abolish_table_subgoals/1, current_table/2, tabled_call/1, '$table_modes'/2,
+    '$table_properties'/2
 ]).
 
 :- meta_predicate
     table(:), untable(:), tnot(0), not_exists(0), tabled_call(0), abolish_table_subgoals(:), current_table(:, -).
 
-:- dynamic
-    tabled/3,       % tabled(Head, Module, Modes): Modes has an entry for each aggregated argument
-    incremental/2.  % incremental(Head, Module)
+:- dynamic tabled/4.  % tabled(Head, Module, Modes, Options): Modes has an entry for each aggregated argument
 
 %!  table(:Predicates) is det.
 %   Remembers the answers of Predicates, given as Name/Arity, Name//Arity or a head of modes such as path(_, _, min).
@@ -60,9 +60,13 @@ table_options(Option) --> { table_option(Option) }, !, [Option].
 table_options(Option) --> { domain_error(table_option, Option) }.
 
 table_option(Option) :-
-    memberchk(Option, [ variant, subsumptive, incremental, opaque, monotonic, lazy, dynamic, shared, private,
-                        max_answers(_), subgoal_abstract(_), answer_abstract(_)
-                      ]).
+    (   memberchk(Option, [max_answers(Limit), subgoal_abstract(Limit), answer_abstract(Limit)])
+    ->  (   ( Limit == false ; integer(Limit), Limit >= 0 )
+        ->  true
+        ;   domain_error(nonneg_or_false, Limit)
+        )
+    ;   memberchk(Option, [variant, subsumptive, incremental, opaque, monotonic, lazy, (dynamic), shared, private])
+    ).
 
 declare(Module, Pattern, Options) :-
     Pattern =.. [Name|Declared],
@@ -74,25 +78,41 @@ declare(Module, Pattern, Options) :-
         dynamic(Module:Name/Arity)
     ;   true
     ),
+    (   member(Option, Options),
+        memberchk(Option, [incremental, monotonic])
+    ->  '$declare_option'(Module:Head, Option),
+        Incremental = true
+    ;   Incremental = false
+    ),
+    (   limit(answer_abstract, Options, AnswerSize)
+    ->  Work = '$tabling':small_answers(Module:Head, Clauses, AnswerSize)
+    ;   Work = Clauses
+    ),
     (   Modes == []
-    ->  Wrapper = call_tabled(Module:Head, Clauses)
+    ->  ( limit(max_answers, Options, Most) -> Keeping = at_most(Most) ; Keeping = [] ),
+        Call = call_tabled(Module:Head, Work, Incremental, Keeping)
     ;   split_arguments(Declared, Module, Opened, Keys, Free, _),
         General =.. [Name|Opened],
-        Wrapper = call_moded(Module:Head, Clauses, Modes, Keys, Values, Module:General, Free)
+        Call = call_moded(Module:Head, Work, Incremental, Modes, Values, Module:General, Free)
     ),
-    (   ( memberchk(incremental, Options) ; memberchk(monotonic, Options) )
-    ->  '$wrap'(Module:Head, '$tabling':call_incremental(Wrapper), Clauses),
-        assertz(incremental(Head, Module))
-    ;   '$wrap'(Module:Head, '$tabling':Wrapper, Clauses)
+    (   limit(subgoal_abstract, Options, CallSize)
+    ->  Wrapper = small_call(Module:Head, Arguments, CallSize, Call)
+    ;   Wrapper = Call
     ),
-    assertz(tabled(Head, Module, Modes)).
+    '$wrap'(Module:Head, '$tabling':Wrapper, Clauses),
+    assertz(tabled(Head, Module, Modes, Options)).
+
+limit(Name, Options, Limit) :-
+    Option =.. [Name, Limit],
+    memberchk(Option, Options),
+    Limit \== false.
 
 undeclare(Module, Pattern, _) :-
     functor(Pattern, Name, Arity),
     functor(Head, Name, Arity),
-    (   retract(tabled(Head, Module, _))
+    (   retract(tabled(Head, Module, _, _))
     ->  '$unwrap'(Module:Head),
-        retractall(incremental(Head, Module)),
+        ( predicate_property(Module:Head, dynamic) -> true ; '$declare_option'(Module:Head, opaque) ),
         '$table_abolish'(Module:Head)
     ;   true
     ).
@@ -128,41 +148,45 @@ closure(Qualified, Arity, Module:Name) :-
     ;   functor(Spec, Name, Arity)
     ).
 
-% Dependencies are not tracked: any change to the database drops every incremental table.
-call_incremental(Wrapper) :-
-    (   '$table_outdated'
-    ->  forall(incremental(Head, Module), '$table_abolish'(Module:Head))
-    ;   true
-    ),
-    call(Wrapper).
+small_call(Call, Arguments, Size, Goal) :-
+    check_sizes(Arguments, Size, max_table_subgoal_size, Call),
+    call(Goal).
 
-call_tabled(Call, Clauses) :-
+small_answers(Call, Clauses, Size) :-
     term_variables(Call, Answer),
-    '$table_call'(Call, Answer, Status),
-    proceed(Status, Clauses, [], Answer).
+    call(Clauses),
+    check_sizes(Answer, Size, max_table_answer_size, Call).
 
-% Aggregated arguments are computed unbound, and then compared with what the caller gave.
-call_moded(Call, Clauses, Modes, Keys, Values, General, Free) :-
-    term_variables(Keys, Open),
-    (   term_variables(Open-Values, Distinct),
-        append(Open, Values, All),
-        Distinct == All
-    ->  '$table_call'(Call, Open-Values, Status),
-        proceed(Status, Clauses, Modes, Open-Values)
-    ;   call(General),
-        Free = Values
+check_sizes(Terms, Size, Tripwire, Module:Head) :-
+    (   member(Term, Terms),
+        '$has_more_compounds'(Term, Size)
+    ->  functor(Head, Name, Arity),
+        functor(General, Name, Arity),
+        resource_error(tripwire(Tripwire, Module:General))
+    ;   true
     ).
 
+call_tabled(Call, Clauses, Incremental, Keeping) :-
+    '$table_call'(Call, Answer, Status, Incremental, []),
+    proceed(Status, Clauses, Keeping, Answer).
+
+% Aggregated arguments are computed unbound, and then compared with what the caller gave.
+call_moded(Call, Clauses, Incremental, Modes, Values, General, Free) :-
+    '$table_call'(Call, Answer, Status, Incremental, Values),
+    (   Status == false
+    ->  call(General),
+        Free = Values
+    ;   proceed(Status, Clauses, Modes, Answer)
+    ).
+
+% The engine drops a new table if an exception leaves it before '$table_finish'/3.
 proceed(answered, _, _, _).
 proceed(incomplete(Table), _, _, Answer) :-
     shift_for_copy('$table_wait'(Table, Answer)).
-proceed(new(Table), Clauses, Modes, Answer) :-
-    setup_call_catcher_cleanup(true, fill(Clauses, filling(Table, Modes, Answer)), Exit, left(Exit, Table)),
+proceed(new(Table), Clauses, Keeping, Answer) :-
+    fill(Clauses, filling(Table, Keeping, Answer)),
     '$table_finish'(Table, Answer, Status),
     proceed(Status, _, _, Answer).
-
-left(exit, _) :- !.
-left(_, Table) :- '$table_abandon'(Table).
 
 fill(Clauses, Goal) :-
     (   run(Clauses, Goal),
@@ -178,20 +202,28 @@ resume(Consumer, Wanted, Continuation) :-
     '$table_next_answer'(Consumer, Wanted),
     call(Continuation).
 
-% Succeeds only when the table can take no more answers, which is when a ground call has been proved.
+% Succeeds only when the table can take no more answers.
 run(Work, Goal) :-
     reset(Work, '$table_wait'(Source, Wanted), Continuation),
-    Goal = filling(Table, Modes, Answer),
+    Goal = filling(Table, Keeping, Answer),
     (   Continuation \== 0
     ->  '$table_suspend'(Source, Table, consumer(Wanted, Continuation, Goal)),
         fail
-    ;   Modes == []
-    ->  '$table_add'(Table, Answer),
-        Answer == []
-    ;   aggregate_answer(Table, Modes, Answer),
-        fail
+    ;   keep(Keeping, Table, Answer)
     ),
     !.
+
+keep([], Table, Answer) :-
+    '$table_add'(Table, Answer).
+keep(at_most(Most), Table, Answer) :-
+    (   '$table_overflows'(Table, Answer, Most)
+    ->  same_length(Answer, General),
+        '$table_close'(Table, General)
+    ;   '$table_add'(Table, Answer)
+    ).
+keep([Mode|Modes], Table, Answer) :-
+    aggregate_answer(Table, [Mode|Modes], Answer),
+    fail.
 
 aggregate_answer(Table, Modes, Keys-New) :-
     (   '$table_best'(Table, Keys, Keys-Old)
@@ -274,7 +306,7 @@ current_table(Goal, Table) :-
 defined_as(Qualified, Home:Goal) :-
     strip_module(Qualified, Module, Goal),
     must_be(callable, Goal),
-    (   \+ \+ tabled(Goal, Module, _)
+    (   \+ \+ tabled(Goal, Module, _, _)
     ->  Home = Module
     ;   predicate_property(Module:Goal, imported_from(From))
     ->  Home = From
@@ -284,17 +316,29 @@ defined_as(Qualified, Home:Goal) :-
 %!  '$table_modes'(+Head, -Modes) is semidet.
 %   Modes describes the aggregated arguments of the tabled predicate of Head.
 '$table_modes'(Head, Modes) :-
+    declaration(Head, Found, _),
+    Modes = Found.
+
+%!  '$table_properties'(+Head, -Properties) is semidet.
+%   Properties has tabled(Option) for each option of the tabled predicate of Head.
+'$table_properties'(Head, [tabled(Kind)|Properties]) :-
+    declaration(Head, _, Options),
+    ( memberchk(subsumptive, Options) -> Kind = subsumptive ; Kind = variant ),
+    findall(tabled(Option),
+            ( member(Option, Options), \+ memberchk(Option, [variant, subsumptive, opaque, lazy, (dynamic), private]) ),
+            Properties).
+
+declaration(Head, Modes, Options) :-
     defined_as(Head, Module:Goal),
     functor(Goal, Name, Arity),
     functor(General, Name, Arity),
-    tabled(General, Module, Found),
-    !,
-    Modes = Found.
+    tabled(General, Module, Modes, Options),
+    !.
 
 %!  tabled_call(:Goal) is nondet.
 %   Calls Goal as if its predicate were tabled.
 tabled_call(Goal) :-
-    ( tabled(call_for_table(_), _, _) -> true ; table(call_for_table/1) ),
+    ( tabled(call_for_table(_), _, _, _) -> true ; table(call_for_table/1) ),
     call_for_table(Goal).
 
 call_for_table(Goal) :-

@@ -18,7 +18,6 @@ pub use convert::FromTerm;
 pub use error::{Diagnostic, Error, Result};
 pub use term::Term;
 
-use crate::builtins::tabling;
 use crate::diagnostics::{Reports, uncaught_in};
 use crate::engine::{self, Outcome};
 use crate::load;
@@ -180,7 +179,6 @@ impl Machine {
 /// A halt runs no cleanup handler. This does the work of the system's own, since the machine is to be used again.
 fn recover_from_halt(m: &mut engine::Machine) {
     load::abandon_loads(m);
-    tabling::abandon_incomplete_tables(m);
     m.limits.alarms.clear();
     m.shield(false);
     m.streams.set_input(m.streams.user(Streams::INPUT));

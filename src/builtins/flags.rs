@@ -218,6 +218,7 @@ pub fn set_flag(m: &mut Machine, name: &str, value: Cell, module: Atom) -> Resul
         "unknown" if word == "error" => own.unknown = Some(Unknown::Error),
         "unknown" => own.unknown = Some(if word == "fail" { Unknown::Fail } else { Unknown::Warning }),
         "stack_limit" => m.set_memory_limit(m.heap.natural(value)?),
+        "table_space" => super::tabling::set_space(m, m.heap.natural(value)?),
         "occurs_check" => {
             m.heap.occurs_check = match &*word {
                 "false" => OccursCheck::Off,

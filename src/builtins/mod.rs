@@ -10,7 +10,7 @@ pub mod io;
 mod numbers;
 mod regex;
 pub mod system;
-pub mod tabling;
+mod tabling;
 mod terms;
 mod text;
 

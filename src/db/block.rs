@@ -1,5 +1,9 @@
 //! Reading terms in a flat block of cells: a stored clause, or the heap itself.
 
+use std::hash::Hasher;
+
+use rustc_hash::FxHasher;
+
 use crate::atom::known;
 use crate::term::{Cell, Compound, tag};
 
@@ -42,6 +46,30 @@ impl Block<'_> {
             }
             _ => cell.as_atom().map(|name| Compound { name, arity: 0, first: 0 }),
         }
+    }
+
+    /// Feeds the first cells of a term, depth first, to the hasher. `None` if one of them is a variable.
+    pub fn hash_ground(self, term: Cell, cells: usize, hasher: &mut FxHasher) -> Option<()> {
+        let mut pending: smallvec::SmallVec<[(usize, usize); 16]> = smallvec::SmallVec::new();
+        let (mut cell, mut next, mut end) = (self.deref(term), 0, 0);
+        for _ in 0..cells {
+            if cell.is_var() {
+                return None;
+            }
+            hasher.write_u64(self.key(cell).0);
+            if let Some(compound) = self.callable(cell).filter(|compound| compound.arity > 0) {
+                if next < end {
+                    pending.push((next, end));
+                }
+                (next, end) = (compound.first, compound.first + compound.arity);
+            } else if next == end {
+                let Some(range) = pending.pop() else { break };
+                (next, end) = range;
+            }
+            cell = self.get(next);
+            next += 1;
+        }
+        Some(())
     }
 
     /// Whether calling a term runs the same goals whatever its variables are bound to by then. A variable among the

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::code::PredId;
+use super::watches::Watches;
 use super::{Clauses, Db, Definition, Module, Pred};
 use crate::atom::Marks;
 use crate::source::SourceId;
@@ -15,12 +16,14 @@ pub(super) struct Checkpoint {
     /// The program's modules, by position.
     modules: Vec<(usize, Module)>,
     module_count: usize,
+    watches: Watches,
 }
 
 impl Checkpoint {
     pub fn mark_atoms(&self, marks: &mut Marks) {
         self.preds.values().flat_map(|pred| pred.meta.iter().flatten()).for_each(|cell| cell.mark(marks));
         self.modules.iter().for_each(|(_, module)| module.mark_atoms(marks));
+        self.watches.mark_atoms(marks);
     }
 }
 
@@ -32,7 +35,9 @@ impl Db {
             preds: FxHashMap::default(),
             modules: modules.map(|(position, module)| (position, module.clone())).collect(),
             module_count: self.modules.len(),
+            watches: self.watches.clone(),
         });
+        self.watches.reader = None;
     }
 
     /// Keeps the declarations of a predicate that are about to change.
@@ -50,6 +55,7 @@ impl Db {
         let Some(checkpoint) = self.checkpoints.pop() else { return Vec::new() };
         let libraries: Vec<SourceId> =
             self.modules.values().filter(|module| module.is_library).filter_map(|module| module.file).collect();
+        self.watches = checkpoint.watches;
         let mut changed = Vec::new();
         for id in 0..self.preds.len() as PredId {
             let pred = self.pred(id);

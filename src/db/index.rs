@@ -6,7 +6,7 @@
 use std::hash::Hasher;
 
 use rustc_hash::{FxHashMap, FxHasher};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::block::Block;
 use crate::term::Cell;
@@ -49,25 +49,10 @@ impl Path {
             }
         }
         if self.whole && cell.is_compound() {
-            return hash_whole(block, cell, hasher);
+            return block.hash_ground(cell, HASHED_CELLS, hasher);
         }
         (!cell.is_var()).then(|| hasher.write_u64(block.key(cell).0))
     }
-}
-
-fn hash_whole(block: Block, term: Cell, hasher: &mut FxHasher) -> Option<()> {
-    let mut pending: SmallVec<[Cell; 32]> = smallvec![term];
-    for _ in 0..HASHED_CELLS {
-        let Some(cell) = pending.pop().map(|cell| block.deref(cell)) else { break };
-        if cell.is_var() {
-            return None;
-        }
-        hasher.write_u64(block.key(cell).0);
-        if let Some(compound) = block.callable(cell) {
-            pending.extend(block.0[compound.first..][..compound.arity.min(HASHED_CELLS)].iter().rev().copied());
-        }
-    }
-    Some(())
 }
 
 /// The parts of a call that are bound and that `is_useful`, taking whole terms where possible.
@@ -86,7 +71,7 @@ pub(super) fn bound_paths(heap: Block, args: &[Cell], is_useful: &impl Fn(&Path)
             }
             let mut path = Path { depth: parent.depth + 1, whole: true, ..parent };
             path.steps[usize::from(parent.depth)] = position;
-            if hash_whole(heap, arg, &mut FxHasher::default()).is_some() && is_useful(&path) {
+            if heap.hash_ground(arg, HASHED_CELLS, &mut FxHasher::default()).is_some() && is_useful(&path) {
                 found.push(path);
                 continue;
             }

@@ -17,6 +17,7 @@ mod lambdas;
 mod lift;
 mod shapes;
 mod switch;
+mod watches;
 
 use std::cell::RefCell;
 
@@ -69,6 +70,8 @@ pub struct Pred {
     pub transparent: bool,
     /// Incremental tables follow its changes or, if it is tabled, its own tables do.
     pub incremental: bool,
+    /// It was declared so in place of `incremental`, and is treated alike.
+    pub monotonic: bool,
     /// The argument specifiers of its `meta_predicate` declaration.
     pub meta: Option<Box<[Cell]>>,
     /// The predicate that runs in its place, and the one through which that reaches its clauses.
@@ -163,6 +166,7 @@ pub struct Db {
     pub modules: IndexMap<Atom, Module, FxBuildHasher>,
     /// Counts changes to clauses.
     pub generation: u64,
+    pub watches: watches::Watches,
     checkpoints: Vec<checkpoint::Checkpoint>,
     bytes: usize,
     /// The functors that the analysis of some of the program's clauses has taken to be the library's.
@@ -183,6 +187,7 @@ impl Db {
             preds,
             modules: IndexMap::default(),
             generation: 0,
+            watches: watches::Watches::default(),
             checkpoints: Vec::new(),
             bytes: 0,
             taken_as_standard: RefCell::default(),
@@ -306,6 +311,7 @@ impl Db {
             det: false,
             transparent: false,
             incremental: false,
+            monotonic: false,
             meta: None,
             wrapper: None,
             file: None,
@@ -390,6 +396,9 @@ impl Db {
         }
         self.generation += 1;
         let pred = &mut self.preds[id as usize];
+        if pred.incremental {
+            self.watches.changed(id, Block(&source.cells), source.head_args());
+        }
         self.bytes += pred.clauses.add(source, self.generation, at_front).bytes();
         let single_sided = clause.form == Form::Match;
         if !pred.dynamic || pred.single_sided != single_sided {
@@ -402,7 +411,12 @@ impl Db {
     #[inline]
     pub fn erase(&mut self, id: PredId, position: usize) {
         self.generation += 1;
-        self.preds[id as usize].clauses.kill(position, self.generation);
+        let pred = &mut self.preds[id as usize];
+        pred.clauses.kill(position, self.generation);
+        if pred.incremental {
+            let source = &pred.clauses.get(position).source;
+            self.watches.changed(id, Block(&source.cells), source.head_args());
+        }
         if !self.pred(id).dynamic {
             self.invalidate(id);
         }
@@ -437,6 +451,7 @@ impl Db {
         self.modules.values().for_each(|module| module.mark_atoms(marks));
         self.checkpoints.iter().for_each(|checkpoint| checkpoint.mark_atoms(marks));
         self.lifted.keys().for_each(|clause| clause.mark_atoms(marks));
+        self.watches.mark_atoms(marks);
         self.code.mark_atoms(marks);
     }
 }

@@ -58,8 +58,13 @@ impl Machine {
     fn begin_scan(&mut self, pred: PredId, extra: usize, attempt: Attempt) -> Result<bool> {
         self.sweep_if_due(pred);
         let (args, generation) = (self.scanned_args(pred), self.db.generation);
-        let (heap, clauses) = (Block(self.heap.slice(0, self.heap.top())), self.db.clauses_mut(pred));
-        let Some((position, cursor)) = clauses.open(heap, &args, generation) else { return Ok(false) };
+        let heap = Block(self.heap.slice(0, self.heap.top()));
+        if self.db.pred(pred).incremental {
+            self.db.watches.read(pred, heap, &args);
+        }
+        let Some((position, cursor)) = self.db.clauses_mut(pred).open(heap, &args, generation) else {
+            return Ok(false);
+        };
         if !cursor.is_done() {
             let target =
                 self.scans.push(self.control.choices.len(), Scan { pred, caller: self.control.pred, cursor, attempt });

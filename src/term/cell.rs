@@ -43,14 +43,16 @@ pub enum HandleKind {
     Record,
     Trie,
     Regex,
+    /// A large argument inside the call of a table. No program sees one.
+    Argument,
 }
 
 impl HandleKind {
-    const ALL: [Self; 4] = [Self::Stream, Self::Record, Self::Trie, Self::Regex];
+    const ALL: [Self; 5] = [Self::Stream, Self::Record, Self::Trie, Self::Regex, Self::Argument];
 
     /// The name that is written for such a handle, as in `<stream>(0x3)`.
     pub fn name(self) -> &'static str {
-        ["stream", "record", "trie", "regex"][self as usize]
+        ["stream", "record", "trie", "regex", "argument"][self as usize]
     }
 }
 

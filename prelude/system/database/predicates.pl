@@ -17,7 +17,13 @@ predicate_property(Qualified, Property) :-
     ( ( var(Module) ; var(Head) ) -> current_predicate(_, Module:Head) ; callable(Head) ),
     ( var(Property) -> true ; functor(Property, Name, _, _), Names = [Name] ),
     (   '$predicate_properties'(Module:Head, Names, Properties)
-    ->  property(Property, Properties)
+    ->  (   \+ Property \= tabled(_),
+            memberchk(tabled, Properties),
+            '$table_properties'(Module:Head, Options)
+        ->  append(Properties, Options, All),
+            ( ground(Property) -> memberchk(Property, All) ; member(Property, All) )
+        ;   property(Property, Properties)
+        )
     ;   Property == undefined
     ).
 

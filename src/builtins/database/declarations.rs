@@ -30,8 +30,29 @@ pub(super) const BUILTINS: &[Builtin] = &[
     ),
     Builtin::new(
         "dynamic(:Predicates, +Options)",
-        "Like dynamic/1. The options concern threads, and have no effect.",
-        declare_argument,
+        "Like dynamic/1, with the options incremental(Bool), multifile(Bool) and discontiguous(Bool).",
+        |m| {
+            let mut options = Vec::new();
+            for (name, value) in m.heap.options(m.arg(1))? {
+                match name.as_str() {
+                    "incremental" | "multifile" | "discontiguous" | "volatile" => {
+                        let is_on = m.heap.boolean(value)?;
+                        options.push(if name == "incremental" && !is_on {
+                            "opaque".into()
+                        } else if is_on {
+                            name
+                        } else {
+                            continue;
+                        });
+                    }
+                    "thread" if !matches!(m.heap.atom_name(value), Some("local" | "shared")) => {
+                        return Err(Error::domain("thread_option", value));
+                    }
+                    _ => {}
+                }
+            }
+            declare_with(m, m.name(), m.arg(0), m.context_module(), options).map(|()| true)
+        },
     ),
     Builtin::new("thread_local(:Predicates)", "The same as dynamic/1, as there is one thread.", declare_argument),
     Builtin::new(
@@ -67,6 +88,11 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "Makes calls of Head run Wrapper, in which Inner calls the clauses.",
         wrap,
     ),
+    Builtin::new("$declare_option(:Head, +Option)", "Applies an Option that may follow `as` in a declaration.", |m| {
+        let (module, _, head) = head_of(&m.heap, m.arg(0), m.context_module())?;
+        let id = m.db.intern(&mut m.heap.atoms, module, head.name, head.arity);
+        option_names(&m.heap, m.arg(1))?.iter().try_for_each(|option| apply_option(m, id, option)).map(|()| true)
+    }),
     Builtin::new("$unwrap(:Head)", "Undoes '$wrap'/3.", |m| {
         let (module, _, head) = head_of(&m.heap, m.arg(0), m.context_module())?;
         let id = m.db.intern(&mut m.heap.atoms, module, head.name, head.arity);
@@ -122,25 +148,64 @@ fn declare_argument(m: &mut Machine) -> Result<bool> {
 
 /// Applies a declaration to each item of a conjunction or list.
 pub fn declare(m: &mut Machine, declaration: Atom, items: Cell, module: Atom) -> Result<()> {
+    declare_with(m, declaration, items, module, Vec::new())
+}
+
+fn declare_with(m: &mut Machine, declaration: Atom, items: Cell, module: Atom, options: Vec<String>) -> Result<()> {
     let declaration = m.heap.atoms.text(declaration).clone();
-    let mut pending = vec![(module, items)];
+    let mut pending = vec![(module, items, options)];
     for _ in 0..=m.heap.top() + 1 {
-        let Some((module, item)) = pending.pop() else { return Ok(()) };
+        let Some((module, item, mut options)) = pending.pop() else { return Ok(()) };
         let (module, item) = m.heap.strip_module(item, module);
         // `'[|]'(:, +)` is the head of a meta-predicate, not a list of them.
         let as_list = m.heap.args_of(item, known::CONS).filter(|&[_, rest]| rest == Cell::NIL || !rest.is_atom());
         if let Some([first, rest]) = m.heap.args_of(item, known::COMMA).or(as_list) {
-            pending.extend([(module, rest), (module, first)]);
-        } else if let Some([item, _options]) = m.heap.args_named(item, "as") {
-            pending.push((module, item));
+            pending.extend([(module, rest, options.clone()), (module, first, options)]);
+        } else if let Some([item, more]) = m.heap.args_named(item, "as") {
+            options.extend(option_names(&m.heap, more)?);
+            options.dedup();
+            pending.push((module, item, options));
         } else if item != Cell::NIL {
-            declare_one(m, &declaration, item, module)?;
+            declare_one(m, &declaration, item, module, &options)?;
         }
     }
     Err(Error::representation("acyclic_term"))
 }
 
-fn declare_one(m: &mut Machine, declaration: &str, item: Cell, module: Atom) -> Result<()> {
+/// The options that follow `as`, but for those about threads and the size of dependencies, which change no result.
+fn option_names(heap: &Heap, options: Cell) -> Result<Vec<String>> {
+    if heap.is_cyclic(options) {
+        return Err(Error::representation("acyclic_term"));
+    }
+    let (mut names, mut pending) = (Vec::new(), vec![options]);
+    while let Some(option) = pending.pop() {
+        match (heap.args_of(heap.bound(option)?, known::COMMA), heap.atom_name(option)) {
+            (Some([first, rest]), _) => pending.extend([rest, first]),
+            (_, Some(name @ ("incremental" | "monotonic" | "opaque" | "multifile" | "discontiguous"))) => {
+                names.push(name.to_owned());
+            }
+            (_, Some("volatile" | "local" | "shared" | "private" | "lazy")) => {}
+            _ if heap.args_named::<1>(option, "abstract").is_some() => {}
+            _ => return Err(Error::domain("predicate_option", option)),
+        }
+    }
+    Ok(names)
+}
+
+fn apply_option(m: &mut Machine, id: PredId, option: &str) -> Result<()> {
+    match option {
+        "discontiguous" => define_here(m, id).map(|()| m.db.pred_mut(id).discontiguous = true)?,
+        "multifile" => define_here(m, id).map(|()| m.db.pred_mut(id).multifile = true)?,
+        "incremental" | "monotonic" | "opaque" => {
+            let pred = m.db.pred_mut(m.db.home(id));
+            (pred.incremental, pred.monotonic) = (option != "opaque", option == "monotonic");
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+fn declare_one(m: &mut Machine, declaration: &str, item: Cell, module: Atom, options: &[String]) -> Result<()> {
     if declaration == "meta_predicate" {
         let (module, _, head) = head_of(&m.heap, item, module)?;
         let specifier = |position| {
@@ -160,13 +225,12 @@ fn declare_one(m: &mut Machine, declaration: &str, item: Cell, module: Atom) -> 
     match declaration {
         "dynamic" | "thread_local" if is_shared => {}
         "dynamic" | "thread_local" => make_dynamic(m, id)?,
-        "discontiguous" => define_here(m, id).map(|()| m.db.pred_mut(id).discontiguous = true)?,
-        "multifile" => define_here(m, id).map(|()| m.db.pred_mut(id).multifile = true)?,
+        "discontiguous" | "multifile" => apply_option(m, id, declaration)?,
         "module_transparent" => m.db.pred_mut(id).transparent = true,
         "compile_predicates" => m.db.pred_mut(m.db.home(id)).dynamic = false,
         _ => {}
     }
-    Ok(())
+    options.iter().try_for_each(|option| apply_option(m, id, option))
 }
 
 /// The wrapper becomes the one clause of a hidden predicate, and a second hidden one stands for the original clauses.

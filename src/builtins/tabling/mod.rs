@@ -1,42 +1,55 @@
 //! The builtins through which `prelude/system/tabling.pl` reaches the tables.
 
+mod arguments;
+mod calls;
 mod store;
 
+use smallvec::SmallVec;
 use store::{ConsumerId, Status, TableId, Tables};
 
 use crate::atom::{Marks, known};
-use crate::builtins::terms::variant::variant_form;
-use crate::engine::{Builtin, Extension, Machine, Retry};
+use crate::builtins::terms::variant::{variant_form, write_variant_form};
+use crate::db::Block;
+use crate::engine::{Builtin, DEFAULT_MEMORY_LIMIT, Extension, Machine, Retry, Scope};
 use crate::error::{Error, Result};
 use crate::term::{Cell, Heap, Stored};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new(
-        "$table_call(+Call, ?Answer, -Status)",
-        "Status is new(Table), incomplete(Table), or `answered` for each Answer of a complete table.",
-        |m| {
-            let call = variant_form(m, m.arg(0))?;
-            let status = m.state::<Tables>().call(call);
-            report(m, status)
-        },
+        "$table_call(+Call, -Answer, -Status, +Incremental, +Aggregated)",
+        "Status is new(Table), incomplete(Table), or `answered` for each Answer of a complete table. It is `false` \
+         if the Aggregated arguments are not variables of their own.",
+        |m| with_call(m, call),
     ),
     Builtin::new(
         "$table_finish(+Table, ?Answer, -Status)",
         "Completes Table if it depends on no older one. Status is as for a call.",
         |m| {
             let table = table(m, 0)?;
-            let status = m.state::<Tables>().finish(table);
+            m.take_scope(|scope| scope.is_opaque && scope.value == table as u64);
+            let tables = m.state::<Tables>();
+            let ((_, caller), status) = (tables.readers(table), tables.finish(table));
+            m.db.watches.reader = caller;
             report(m, status)
         },
     ),
-    Builtin::new("$table_abandon(+Table)", "Drops an incomplete table and the newer ones.", |m| {
-        let table = m.heap.natural(m.arg(0))?;
-        m.state::<Tables>().abandon(table);
+    Builtin::new("$table_add(+Table, +Answer)", "Adds Answer to Table. Succeeds if that can take no more.", |m| {
+        let (table, answer) = (table(m, 0)?, variant_form(m, m.arg(1))?);
+        Ok(with_room(m)?.add(table, answer))
+    }),
+    Builtin::new("$table_overflows(+Table, +Answer, +Most)", "Answer would be one more than Most.", |m| {
+        let (table, answer, most) = (table(m, 0)?, variant_form(m, m.arg(1))?, m.heap.natural(m.arg(2))?);
+        Ok(m.state::<Tables>().is_too_many(table, &answer, most))
+    }),
+    Builtin::new("$table_close(+Table, +Answer)", "Adds Answer to Table as its last.", |m| {
+        let (table, answer) = (table(m, 0)?, variant_form(m, m.arg(1))?);
+        let tables = m.state::<Tables>();
+        tables.add(table, answer);
+        tables.close(table);
         Ok(true)
     }),
-    Builtin::new("$table_add(+Table, +Answer)", "Adds Answer to Table. Fails if it is there already.", |m| {
-        let (table, answer) = (table(m, 0)?, variant_form(m, m.arg(1))?);
-        Ok(m.state::<Tables>().add(table, answer))
+    Builtin::new("$has_more_compounds(+Term, +Most)", "Term is made of more compounds than Most.", |m| {
+        Ok(arguments::is_larger(&m.heap, m.arg(0), m.heap.natural(m.arg(1))?.min(m.limits.memory()), usize::MAX))
     }),
     Builtin::new("$table_best(+Table, +Keys, -Answer)", "Answer is the aggregated answer for Keys so far.", |m| {
         let (table, keys, answer) = (table(m, 0)?, variant_form(m, m.arg(1))?, m.arg(2));
@@ -45,7 +58,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     }),
     Builtin::new("$table_replace(+Table, +Keys, +Answer)", "Makes Answer the aggregated answer for Keys.", |m| {
         let (table, keys, answer) = (table(m, 0)?, variant_form(m, m.arg(1))?, variant_form(m, m.arg(2))?);
-        m.state::<Tables>().replace(table, keys, answer);
+        with_room(m)?.replace(table, keys, answer);
         Ok(true)
     }),
     Builtin::new(
@@ -54,7 +67,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         |m| {
             let (source, target, consumer) = (table(m, 0)?, table(m, 1)?, m.store(m.arg(2)));
             m.reserve(consumer.bytes())?;
-            m.state::<Tables>().suspend(source, target, consumer);
+            with_room(m)?.suspend(source, target, consumer);
             Ok(true)
         },
     ),
@@ -67,9 +80,10 @@ pub(super) const BUILTINS: &[Builtin] = &[
                 return Ok(false);
             }
             m.retry(move |m| {
-                let Some((id, stored)) = m.state::<Tables>().next_consumer(leader) else {
+                let Some((id, stored, reader)) = m.state::<Tables>().next_consumer(leader) else {
                     return Ok(Retry::Last(false));
                 };
+                m.db.watches.reader = reader;
                 let consumer = m.load(&stored);
                 let id = m.heap.new_compound(known::MINUS, &[id.source, id.index].map(|n| Cell::small(n as i64)));
                 Ok(Retry::More(m.unify(m.arg(1), id)? && m.unify(m.arg(2), consumer)?))
@@ -92,41 +106,28 @@ pub(super) const BUILTINS: &[Builtin] = &[
         },
     ),
     Builtin::new("$table_exists(+Call)", "A variant of Call has a table.", |m| {
-        let call = variant_form(m, m.arg(0))?;
-        Ok(m.state::<Tables>().contains(&call))
+        with_call(m, |m, _, call, _| Ok(m.state::<Tables>().calls.find(call).is_some()))
     }),
     Builtin::new("$table_abolish(+Pattern)", "Drops the tables of the calls that unify with Pattern.", |m| {
         let pattern = m.arg(0);
         let (tables, heap) = m.state_and_heap::<Tables>();
-        tables.abolish(|call| {
-            pattern.is_var() || {
-                let snapshot = heap.snapshot();
-                let matches = unify_stored(heap, pattern, call);
-                heap.restore(snapshot);
-                matches
-            }
+        let mut doomed = tables.calls.candidates(Block(heap.slice(0, heap.top())), pattern);
+        doomed.retain(|&token| {
+            pattern.is_var() || tables.calls.call_of(token).is_some_and(|call| matches(heap, tables, pattern, call))
         });
+        tables.abolish(doomed);
         Ok(true)
     }),
-    Builtin::new(
-        "$table_outdated",
-        "Clauses have changed since this last succeeded, and no table is being filled.",
-        |m| {
-            let generation = m.db.generation;
-            Ok(m.state::<Tables>().is_idle() && std::mem::replace(&mut m.state::<Seen>().0, generation) != generation)
-        },
-    ),
 ];
-
-/// The generation of the database that incremental tables were computed from.
-#[derive(Default)]
-struct Seen(u64);
-
-impl Extension for Seen {}
 
 /// The bytes that the tables take.
 pub(super) fn space_used(m: &mut Machine) -> usize {
-    Extension::bytes(m.state::<Tables>())
+    m.state::<Tables>().used()
+}
+
+/// Gives the tables a limit of their own, so that they no longer count towards that of the stacks.
+pub(super) fn set_space(m: &mut Machine, bytes: usize) {
+    m.state::<Tables>().space = Some(bytes);
 }
 
 impl Extension for Tables {
@@ -135,12 +136,114 @@ impl Extension for Tables {
     }
 
     fn mark_atoms(&self, marks: &mut Marks) {
-        self.for_each_term(|term| term.mark_atoms(marks));
+        self.mark_all_atoms(marks);
     }
 
     fn bytes(&self) -> usize {
-        self.bytes
+        if self.space.is_some() { 0 } else { self.used() }
     }
+}
+
+/// The tables, if they may grow.
+fn with_room(m: &mut Machine) -> Result<&mut Tables> {
+    let tables = m.state::<Tables>();
+    if tables.used() > tables.space.unwrap_or(DEFAULT_MEMORY_LIMIT) {
+        return Err(Error::resource("private_table_space").with_help("the flag `table_space` sets the limit"));
+    }
+    Ok(tables)
+}
+
+/// Gives `work` the call in the first argument, with handles for its large arguments: as a term, and in variant form.
+/// Unless `work` takes the handles, they are released.
+fn with_call(
+    m: &mut Machine,
+    work: impl FnOnce(&mut Machine, Cell, &[Cell], &mut arguments::Found) -> Result<bool>,
+) -> Result<bool> {
+    if !m.db.watches.outdated.is_empty() {
+        let outdated = std::mem::take(&mut m.db.watches.outdated);
+        m.state::<Tables>().abolish(outdated);
+    }
+    let Some([module, head]) = m.heap.args_of(m.arg(0), known::COLON) else { return Ok(false) };
+    let (mut cells, mut large) = (std::mem::take(&mut m.state::<Tables>().scratch), arguments::Found::new());
+    let result = arguments::with_handles(m, head, &mut large).and_then(|head| {
+        let call = if large.is_empty() { m.arg(0) } else { m.heap.new_compound(known::COLON, &[module, head]) };
+        write_variant_form(m, call, &mut cells)?;
+        work(m, call, &cells, &mut large)
+    });
+    let tables = m.state::<Tables>();
+    tables.calls.large.release(large.iter().map(|&[_, handle]| handle));
+    if cells.capacity() <= 1 << 12 {
+        tables.scratch = cells;
+    }
+    result
+}
+
+fn call(m: &mut Machine, call: Cell, cells: &[Cell], large: &mut arguments::Found) -> Result<bool> {
+    let variables = m.heap.variables(call);
+    let answer = match m.arg(4) {
+        Cell::NIL => m.heap.new_list(variables),
+        aggregated => {
+            let Some(keys) = without(&m.heap, variables, aggregated, call) else {
+                return m.unify(m.arg(2), known::FALSE);
+            };
+            let keys = m.heap.new_list(keys);
+            m.heap.new_compound(known::MINUS, &[keys, aggregated])
+        }
+    };
+    if !m.unify(m.arg(1), answer)? {
+        return Ok(false);
+    }
+    let (is_incremental, caller) = (m.arg(3) == Cell::TRUE, m.db.watches.reader);
+    let tables = m.state::<Tables>();
+    let status = tables.call(cells, is_incremental, caller);
+    if let Status::New(table) = status {
+        large.clear();
+        m.db.watches.reader = tables.readers(table).0;
+        m.begin_scope(Scope { height: m.choice_height(), is_opaque: true, undo: abandon, value: table as u64 });
+        with_room(m)?;
+        if is_incremental {
+            let mut watches = std::mem::take(&mut m.db.watches);
+            let calls = &m.state::<Tables>().calls;
+            watches.prune(|token| calls.exists(token));
+            m.db.watches = watches;
+        }
+    }
+    report(m, status)
+}
+
+/// The variables of a call other than the aggregated arguments, if those are variables that occur once.
+fn without(heap: &Heap, mut variables: Vec<Cell>, aggregated: Cell, call: Cell) -> Option<Vec<Cell>> {
+    let aggregated: SmallVec<[Cell; 4]> = heap.elements(aggregated).take(variables.len() + 1).collect();
+    let (all, mut occurrences) = (variables.len(), 0);
+    heap.any_variable(call, |var| {
+        occurrences += usize::from(aggregated.contains(&var));
+        false
+    });
+    variables.retain(|var| !aggregated.contains(var));
+    (occurrences == aggregated.len() && variables.len() + occurrences == all).then_some(variables)
+}
+
+/// Takes down the scope of a new table that an exception has left.
+fn abandon(m: &mut Machine, table: u64) {
+    let tables = m.state::<Tables>();
+    let (_, caller) = tables.readers(table as TableId);
+    tables.abandon(table as TableId);
+    m.db.watches.reader = caller;
+}
+
+/// Whether a pattern unifies with the call of a table.
+fn matches(heap: &mut Heap, tables: &Tables, pattern: Cell, call: &Stored) -> bool {
+    let (snapshot, base) = (heap.snapshot(), heap.top());
+    let copy = heap.load(call);
+    for (index, &cell) in (base..).zip(&call.cells) {
+        if let Some(large) = tables.calls.large.get(cell) {
+            let argument = heap.import(large);
+            heap.set(index, argument);
+        }
+    }
+    let unifies = heap.unify(pattern, copy);
+    heap.restore(snapshot);
+    unifies
 }
 
 /// The incomplete table that an argument names.
@@ -168,8 +271,4 @@ fn report(m: &mut Machine, status: Status) -> Result<bool> {
     };
     let status = m.heap.new_compound(name, &[Cell::small(table as i64)]);
     m.unify(m.arg(2), status)
-}
-
-pub fn abandon_incomplete_tables(m: &mut Machine) {
-    m.state::<Tables>().abandon(0);
 }

@@ -1,4 +1,4 @@
-//! The tables of a machine, and the order in which incomplete ones are worked on.
+//! The tables that are being filled, and the order in which they are worked on.
 //!
 //! Incomplete tables form a stack, oldest first, which is cut into groups: the strongly connected components of the
 //! calls made so far. A call to an incomplete table merges every group from that table's up, so the table that is
@@ -7,30 +7,22 @@
 //! Terms here are in variant form, so they are equal exactly if they are variants. Knows nothing of the heap.
 
 use std::collections::VecDeque;
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
-use indexmap::map::Entry;
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::calls::{Calls, State, Token};
+use crate::atom::Marks;
 use crate::term::{Cell, Stored};
 
 /// The place of an incomplete table in the stack.
 pub type TableId = usize;
 
-/// What a table costs beyond its terms.
-const TABLE_BYTES: usize = 64;
-
 pub enum Status {
     New(TableId),
     Incomplete(TableId),
     Answered(Rc<[Stored]>),
-}
-
-#[derive(Clone)]
-enum State {
-    Filling(TableId),
-    Complete(Rc<[Stored]>),
 }
 
 enum Answers {
@@ -57,11 +49,6 @@ impl Answers {
         }
     }
 
-    /// Whether the call has no variables and is known to hold, so that nothing more can be learnt about it.
-    fn proved(&self) -> bool {
-        self.get(0).is_some_and(|answer| *answer.cells == [Cell::NIL])
-    }
-
     fn finish(self) -> Rc<[Stored]> {
         match self {
             Self::All(set) => set.into_iter().collect(),
@@ -81,22 +68,30 @@ struct Consumer {
     continuation: Rc<Stored>,
     /// The table that it works for.
     target: TableId,
-    target_serial: u64,
+    target_token: Token,
     seen: usize,
     /// It is in its group's queue, or running.
     awake: bool,
 }
 
 struct Filling {
-    /// Its place in `Tables::calls`.
-    call: usize,
-    /// Tells it from an abandoned table that had the same id.
-    serial: u64,
+    token: Token,
+    is_incremental: bool,
+    /// The incremental table that its first caller works for.
+    caller: Option<Token>,
+    /// It can take no more answers: its call is ground and has been proved, or it has reached its `max_answers`.
+    is_closed: bool,
     answers: Answers,
     consumers: Vec<Consumer>,
     /// It was abolished while incomplete: its callers still get the answers, but they are not kept.
     abolished: bool,
     bytes: usize,
+}
+
+impl Filling {
+    fn as_reader(&self) -> Option<Token> {
+        self.is_incremental.then_some(self.token)
+    }
 }
 
 struct Group {
@@ -107,52 +102,67 @@ struct Group {
 
 #[derive(Default)]
 pub struct Tables {
-    calls: IndexMap<Stored, State, FxBuildHasher>,
+    pub calls: Calls,
     filling: Vec<Filling>,
     groups: Vec<Group>,
-    /// Answers of dropped tables that a choicepoint may still be going through.
-    retired: Vec<Weak<[Stored]>>,
-    serial: u64,
-    pub bytes: usize,
+    /// What the incomplete tables hold.
+    bytes: usize,
+    /// The flag `table_space`, if it has been set.
+    pub space: Option<usize>,
+    /// Reused for calls.
+    pub scratch: Vec<Cell>,
 }
 
 impl Tables {
     /// A copy without the tables that are being filled.
     pub fn complete_ones(&self) -> Self {
         let mut calls = self.calls.clone();
-        calls.retain(|_, state| matches!(state, State::Complete(_)));
-        Self { calls, serial: self.serial, bytes: self.bytes, ..Self::default() }
+        self.filling.iter().for_each(|filling| calls.complete(filling.token, Rc::new([])));
+        calls.remove(self.filling.iter().map(|filling| filling.token).collect(), |_| {});
+        Self { calls, space: self.space, ..Self::default() }
     }
 
-    /// Finds the table of a call, or starts one.
-    pub fn call(&mut self, call: Stored) -> Status {
-        match self.calls.entry(call) {
-            Entry::Occupied(entry) => match entry.get() {
-                State::Complete(answers) => Status::Answered(answers.clone()),
-                &State::Filling(table) => self.depend_on(table),
-            },
-            Entry::Vacant(entry) => {
+    pub fn used(&self) -> usize {
+        self.bytes + self.calls.bytes()
+    }
+
+    /// Finds the table of a call, or starts one. `caller` is the incremental table that the call works for.
+    pub fn call(&mut self, call: &[Cell], is_incremental: bool, caller: Option<Token>) -> Status {
+        let (token, status) = match self.calls.find(call) {
+            Some((token, State::Complete(answers))) => (token, Status::Answered(answers.clone())),
+            Some((token, &State::Filling(table))) => (token, self.depend_on(table)),
+            None => {
                 let (table, bytes) = (self.filling.len(), size_of::<Filling>() + size_of::<Group>());
-                self.bytes += entry.key().bytes() + TABLE_BYTES + bytes;
-                self.serial += 1;
+                let token = self.calls.insert(call, table);
+                self.bytes += bytes;
                 self.filling.push(Filling {
-                    call: entry.index(),
-                    serial: self.serial,
+                    token,
+                    is_incremental,
+                    caller,
+                    is_closed: false,
                     answers: Answers::All(IndexSet::default()),
                     consumers: Vec::new(),
                     abolished: false,
                     bytes,
                 });
                 self.groups.push(Group { leader: table, awake: VecDeque::new() });
-                entry.insert(State::Filling(table));
-                Status::New(table)
+                (token, Status::New(table))
             }
+        };
+        if let Some(caller) = caller.filter(|&caller| is_incremental && caller != token) {
+            self.calls.depend(caller, token);
         }
+        status
+    }
+
+    /// Who reads the database while the clauses of a table run, and who did before.
+    pub fn readers(&self, table: TableId) -> (Option<Token>, Option<Token>) {
+        self.filling.get(table).map_or((None, None), |filling| (filling.as_reader(), filling.caller))
     }
 
     fn depend_on(&mut self, table: TableId) -> Status {
-        if self.filling[table].answers.proved() {
-            return Status::Answered(Rc::new([Stored { cells: Box::new([Cell::NIL]) }]));
+        if let Filling { is_closed: true, answers: Answers::All(set), .. } = &self.filling[table] {
+            return Status::Answered(set.iter().cloned().collect());
         }
         while let Some(mut newer) = self.groups.pop_if(|group| group.leader > table) {
             let Some(older) = self.groups.last_mut() else { break };
@@ -168,23 +178,25 @@ impl Tables {
         table < self.filling.len()
     }
 
-    pub fn is_idle(&self) -> bool {
-        self.filling.is_empty()
-    }
-
-    pub fn contains(&self, call: &Stored) -> bool {
-        self.calls.contains_key(call)
-    }
-
-    /// False if the table has this answer already.
+    /// Adds an answer unless the table has it, and says whether the table can take no more.
     pub fn add(&mut self, table: TableId, answer: Stored) -> bool {
-        let bytes = answer.bytes();
-        let Answers::All(set) = &mut self.filling[table].answers else { return false };
-        let added = set.insert(answer);
-        if added {
-            self.answered(table, bytes);
+        let (bytes, filling) = (answer.bytes(), &mut self.filling[table]);
+        if let (Answers::All(set), false) = (&mut filling.answers, filling.is_closed) {
+            filling.is_closed = *answer.cells == [Cell::NIL];
+            if set.insert(answer) {
+                self.answered(table, bytes);
+            }
         }
-        added
+        self.filling[table].is_closed
+    }
+
+    /// Whether this answer would be one more than `most`.
+    pub fn is_too_many(&self, table: TableId, answer: &Stored, most: usize) -> bool {
+        matches!(&self.filling[table].answers, Answers::All(set) if set.len() >= most && !set.contains(answer))
+    }
+
+    pub fn close(&mut self, table: TableId) {
+        self.filling[table].is_closed = true;
     }
 
     /// The best answer so far for these values of the arguments that are not aggregated.
@@ -233,13 +245,13 @@ impl Tables {
 
     /// Keeps a continuation that needs the answers of `source` to find answers for `target`.
     pub fn suspend(&mut self, source: TableId, target: TableId, continuation: Stored) {
-        let target_serial = self.filling[target].serial;
+        let target_token = self.filling[target].token;
         let filling = &mut self.filling[source];
         let (awake, bytes) = (filling.answers.len() > 0, continuation.bytes() + size_of::<Consumer>());
         if awake && let Some(group) = self.groups.last_mut() {
             group.awake.push_back(ConsumerId { source, index: filling.consumers.len() });
         }
-        filling.consumers.push(Consumer { continuation: Rc::new(continuation), target, target_serial, seen: 0, awake });
+        filling.consumers.push(Consumer { continuation: Rc::new(continuation), target, target_token, seen: 0, awake });
         filling.bytes += bytes;
         self.bytes += bytes;
     }
@@ -248,13 +260,13 @@ impl Tables {
         self.groups.last().is_some_and(|group| group.leader == leader && !group.awake.is_empty())
     }
 
-    /// The next consumer with answers to see, for as long as `leader` leads the top group.
-    pub fn next_consumer(&mut self, leader: TableId) -> Option<(ConsumerId, Rc<Stored>)> {
+    /// The next consumer with answers to see, for as long as `leader` leads the top group, and its reader.
+    pub fn next_consumer(&mut self, leader: TableId) -> Option<(ConsumerId, Rc<Stored>, Option<Token>)> {
         let group = self.groups.last_mut().filter(|group| group.leader == leader)?;
         std::iter::from_fn(|| group.awake.pop_front()).find_map(|id| {
             let consumer = self.filling.get(id.source)?.consumers.get(id.index)?;
-            let target = self.filling.get(consumer.target).filter(|target| target.serial == consumer.target_serial)?;
-            (!target.answers.proved()).then(|| (id, consumer.continuation.clone()))
+            let target = self.filling.get(consumer.target).filter(|target| target.token == consumer.target_token)?;
+            (!target.is_closed).then(|| (id, consumer.continuation.clone(), target.as_reader()))
         })
     }
 
@@ -282,11 +294,11 @@ impl Tables {
             && let Some(filling) = self.filling.pop()
         {
             let answers = filling.answers.finish();
-            self.bytes = self.bytes - filling.bytes + total_bytes(&answers);
+            self.bytes -= filling.bytes;
             status = Status::Answered(answers.clone());
-            self.calls[filling.call] = State::Complete(answers);
+            self.calls.complete(filling.token, answers);
             if filling.abolished {
-                self.remove(filling.call);
+                self.abolish(vec![filling.token]);
             }
         }
         status
@@ -299,57 +311,22 @@ impl Tables {
             && let Some(filling) = self.filling.pop()
         {
             self.bytes -= filling.bytes;
-            self.remove(filling.call);
+            self.calls.complete(filling.token, Rc::new([]));
+            self.abolish(vec![filling.token]);
         }
     }
 
-    /// Drops the tables of the calls that pass the test. Incomplete ones go when they complete.
-    pub fn abolish(&mut self, mut test: impl FnMut(&Stored) -> bool) {
-        self.retired.retain(|answers| answers.strong_count() > 0);
-        for place in (0..self.calls.len()).rev() {
-            match self.calls.get_index(place).filter(|(call, _)| test(call)) {
-                Some((_, &State::Filling(table))) => self.filling[table].abolished = true,
-                Some(_) => self.remove(place),
-                None => {}
-            }
-        }
-        if self.calls.is_empty() {
-            self.calls.shrink_to_fit();
-        }
+    /// Drops tables, and the incremental ones that have used them. Incomplete ones go when they complete.
+    pub fn abolish(&mut self, tokens: Vec<Token>) {
+        self.calls.remove(tokens, |table| self.filling[table].abolished = true);
     }
 
-    fn remove(&mut self, place: usize) {
-        let Some((call, state)) = self.calls.swap_remove_index(place) else { return };
-        self.bytes -= call.bytes() + TABLE_BYTES;
-        if let State::Complete(answers) = state {
-            self.bytes -= total_bytes(&answers);
-            if Rc::strong_count(&answers) > 1 {
-                self.retired.push(Rc::downgrade(&answers));
-            }
-        }
-        if let Some((_, &State::Filling(moved))) = self.calls.get_index(place) {
-            self.filling[moved].call = place;
-        }
-    }
-
-    pub fn for_each_term(&self, mut visit: impl FnMut(&Stored)) {
-        for (call, state) in &self.calls {
-            visit(call);
-            if let State::Complete(answers) = state {
-                answers.iter().for_each(&mut visit);
-            }
-        }
+    pub fn mark_all_atoms(&self, marks: &mut Marks) {
+        self.calls.mark_atoms(marks);
         // The keys of aggregated answers are parts of those answers.
         for Filling { answers, consumers, .. } in &self.filling {
-            (0..answers.len()).filter_map(|place| answers.get(place)).for_each(&mut visit);
-            consumers.iter().for_each(|consumer| visit(&consumer.continuation));
-        }
-        for answers in self.retired.iter().filter_map(Weak::upgrade) {
-            answers.iter().for_each(&mut visit);
+            (0..answers.len()).filter_map(|place| answers.get(place)).for_each(|answer| answer.mark_atoms(marks));
+            consumers.iter().for_each(|consumer| consumer.continuation.mark_atoms(marks));
         }
     }
-}
-
-fn total_bytes(answers: &[Stored]) -> usize {
-    answers.iter().map(Stored::bytes).sum()
 }
