@@ -14,11 +14,30 @@
 %!  sat(+Formula) is semidet.
 %   Formula holds. It is made of 0, 1, variables, atoms, ~ + * # ^, comparisons, +(List), *(List) and card(Counts, List).
 sat(Formula) :-
+    must_be_formula(Formula),
+    post(Formula).
+
+% The flag clpb_monotonic asks for v(X) in place of a variable that could still become a formula.
+must_be_formula(Formula) :-
     must_be(acyclic, Formula),
+    (   current_prolog_flag(clpb_monotonic, true), has_bare_variable(Formula)
+    ->  instantiation_error(Formula)
+    ;   true
+    ).
+
+has_bare_variable(Term) :-
+    (   var(Term)
+    ->  \+ get_attr(Term, clpb, _)
+    ;   compound(Term), Term \= v(_),
+        ( Term = _^Inner -> true ; arg(_, Term, Inner) ),
+        has_bare_variable(Inner)
+    ).
+
+post(Formula) :-
     (   nonvar(Formula), Formula = Left*Right
     ->  booleans(Formula, _),
-        sat(Left),
-        sat(Right)
+        post(Left),
+        post(Right)
     ;   gather(Formula, [], Group, state(Pairs, Store, Formulas)),
         diagram(Formula, Own),
         connect(*, Store, Own, Diagram),
@@ -29,7 +48,7 @@ sat(Formula) :-
 %!  taut(+Formula, -Truth) is semidet.
 %   Given the constraints, Formula always holds and Truth is 1, or cannot hold and Truth is 0.
 taut(Formula, Truth) :-
-    must_be(acyclic, Formula),
+    must_be_formula(Formula),
     booleans(Formula, _),
     (   \+ ( with_store(Formula, Pairs, Diagram), is_satisfiable(Pairs, Diagram) )
     ->  Truth = 0
@@ -63,7 +82,10 @@ must_be_boolean(Term) :-
 %!  sat_count(+Formula, -Count) is det.
 %   Count assignments to the variables of Formula satisfy it and the constraints.
 sat_count(Formula, Count) :-
-    must_be(acyclic, Formula),
+    must_be_formula(Formula),
+    count_of(Formula, Count).
+
+count_of(Formula, Count) :-
     findall(Found, solution_count(Formula, Found), [Count]).
 
 solution_count(Formula, Count) :-
@@ -87,11 +109,31 @@ mean(_, Low, High, Mean) :-
 weighted_maximum(Weights, Variables, Maximum) :-
     must_be(list(integer), Weights),
     must_be_booleans(Variables),
-    best_sum(Weights, Variables, Maximum),
-    maplist(keeping_best(Weights, Variables, Maximum), Variables).
+    best_sum(Weights, Variables, Bound),
+    (   \+ \+ reaching(Weights, Variables, Bound)
+    ->  Maximum = Bound
+    ;   aggregate_all(sum(min(0, Weight)), member(Weight, Weights), Lowest),
+        greatest_from(Weights, Variables, Lowest, Maximum)
+    ),
+    reaching(Weights, Variables, Maximum).
 
-keeping_best(Weights, Variables, Maximum, Variable) :-
-    ( var(Variable) -> truth_value(Variable), best_sum(Weights, Variables, Maximum) ; true ).
+% The diagram's best sum is only a bound when the variables have other constraints too.
+greatest_from(Weights, Variables, Least, Greatest) :-
+    findall(Sum, once(( reaching(Weights, Variables, Least), best_sum(Weights, Variables, Sum) )), [Found]),
+    Next is Found + 1,
+    ( greatest_from(Weights, Variables, Next, Greater) -> Greatest = Greater ; Greatest = Found ).
+
+% Labels Variables in each way that makes their sum at least Least.
+reaching(Weights, Variables, Least) :-
+    maplist(keeping_within_reach(Weights, Variables, Least), Variables),
+    is_within_reach(Weights, Variables, Least).
+
+keeping_within_reach(Weights, Variables, Least, Variable) :-
+    ( var(Variable) -> truth_value(Variable), is_within_reach(Weights, Variables, Least) ; true ).
+
+is_within_reach(Weights, Variables, Least) :-
+    best_sum(Weights, Variables, Best),
+    Best >= Least.
 
 % The best sum is the one without constraints, less the cheapest path through the diagram.
 best_sum(Weights, Variables, Best) :-
@@ -129,13 +171,14 @@ least_loss(ByIndex, Index, Low, High, Loss) :-
 random_labeling(Seed, Variables) :-
     must_be_booleans(Variables),
     set_random(seed(Seed)),
-    maplist(random_value(+[1|Variables]), Variables).
+    once(maplist(random_value(+[1|Variables]), Variables)).
 
 random_value(All, Variable) :-
     (   var(Variable)
-    ->  sat_count(All, Total),
-        sat_count(All*Variable, True),
-        ( random(Total) < True -> Variable = 1 ; Variable = 0 )
+    ->  count_of(All, Total),
+        count_of(All*Variable, True),
+        % Constraints of other libraries may rule out the value that was drawn.
+        ( random(Total) < True -> member(Variable, [1, 0]) ; member(Variable, [0, 1]) )
     ;   true
     ).
 
@@ -342,6 +385,9 @@ diagram(Bound, Formula, Diagram) :-
 scoped_index(Bound, Term, Index) :-
     ( member(Variable-Local, Bound), Variable == Term -> Index = Local ; index(Term, Index) ).
 
+compound_diagram(v(Variable), Bound, Diagram) :-
+    must_be_boolean(Variable),
+    diagram(Bound, Variable, Diagram).
 compound_diagram(~Formula, Bound, Diagram) :-
     diagram(Bound, 1#Formula, Diagram).
 compound_diagram(Variable^Formula, Bound, Diagram) :-

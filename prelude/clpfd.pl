@@ -23,15 +23,16 @@
           ]).
 
 % A program's own propagator is a clause of run_propagator/2. It runs when triggered and whenever one of its variables
-% gets a value, until it is killed. These predicates are not exported, and are called as clpfd:kill(State).
+% loses a value, until it is killed. These predicates are not exported, and are called as clpfd:kill(State).
 :- multifile(run_propagator/2).
 
 make_propagator(Constraint, propagator(Constraint, _State)).
 
 init_propagator(Var, Propagator) :-
     must_be_vars([Var]),
-    (   var(Var)
-    ->  freeze(Var, trigger_once(Propagator))
+    (   var(Var), \+ ( Propagator = propagator(_, State), State == dead )
+    ->  '$fd_tripwire'(Var, Signal),
+        freeze(Signal, ( init_propagator(Var, Propagator), trigger_once(Propagator) ))
     ;   true
     ).
 
@@ -57,36 +58,110 @@ contract(Var) :-
     findall(Var, (member(Order, [up, down]), once(labeling([Order], [Var]))), [Low, High]),
     Var in Low..High.
 
-% labeling/2 calls this when it has objectives. Options are its other options.
-optimise([], Options, Vars) :-
-    labeling(Options, Vars).
-optimise([Objective|Objectives], Options, Vars) :-
-    cost(Objective, Cost),
-    functor(Objective, Sense, 1),
-    best_first(Sense, Cost, Objectives, Options, Vars).
-
-cost(min(Expr), Cost) :- Cost #= Expr.
-cost(max(Expr), Cost) :- Cost #= -Expr.
-
-best_first(Sense, Cost, Objectives, Options, Vars) :-
-    '$fd_least'(Options, Vars, Sense, Cost, Found),
-    (   Found == coroutines
-    ->  least_by_restarts(Options, Vars, Cost, Least)
-    ;   Least = Found
-    ),
-    (   Cost = Least,
-        optimise(Objectives, Options, Vars)
-    ;   Cost #> Least,
-        best_first(Sense, Cost, Objectives, Options, Vars)
+% labeling/2 calls this with its options when upto_in has left some of Vars with their domains.
+count_solutions(Options, Vars) :-
+    (   memberchk(upto_in(Count), Options)
+    ->  term_variables(Vars, Free),
+        foldl(times_size, Free, 1, Count)
+    ;   true
     ).
 
-% The solver cannot search alone when fixing a variable runs Prolog goals.
-least_by_restarts(Options, Vars, Cost, Least) :-
-    findall(Cost, once(labeling(Options, Vars)), [First]),
-    must_be(integer, First),
-    (   findall(Better, (Cost #< First, least_by_restarts(Options, Vars, Cost, Better)), [Least])
-    ->  true
-    ;   Least = First
+times_size(Var, Count0, Count) :-
+    fd_size(Var, Size),
+    Count is Count0 * Size.
+
+% labeling/2 calls this when it has objectives. Options are its other options.
+optimise(Objectives, Options, Vars) :-
+    best_first(Objectives, Options, Vars, []),
+    '$fd_forget_best'.
+
+% Known holds the values of a solution that has been found, or nothing.
+best_first([], Options, Vars, Known) :-
+    labeling(['$guide'(Known)|Options], Vars).
+best_first([Objective|Objectives], Options, Vars, Known) :-
+    cost(Objective, Sense, Cost),
+    cheapest_first(Sense, Cost, Objectives, Options, Vars, Known).
+
+cost(min(Expr), min, Cost) :- Cost #= Expr.
+cost(max(Expr), max, Cost) :- Cost #= -Expr.
+
+cheapest_first(Sense, Cost, Objectives, Options, Vars, Known) :-
+    least_cost(['$guide'(Known)|Options], Vars, Sense, Cost, least(Least, Values)),
+    (   Cost = Least,
+        best_first(Objectives, Options, Vars, Values)
+    ;   Cost #> Least,
+        cheapest_first(Sense, Cost, Objectives, Options, Vars, [])
+    ).
+
+% labeling/2 calls this when it has the option time_limit/2.
+within_time(Seconds, Status, Objectives, Options, Vars) :-
+    must_be(number, Seconds),
+    '$fd_clock'(Now),
+    Deadline is Now + round(1000000 * max(0, min(Seconds, 1.0e9))),
+    (   Objectives == []
+    ->  labeling(['$deadline'(Deadline, time_limit_exceeded)|Options], Vars),
+        Status = complete
+    ;   once(best_in_time(Objectives, ['$deadline'(Deadline, '$fd_late')|Options], Vars, [], Reached)),
+        '$fd_forget_best',
+        Status = Reached
+    ).
+
+best_in_time([], Options, Vars, Known, complete) :-
+    catch(best_first([], Options, Vars, Known), '$fd_late', settle_for(Known, Options, Vars)).
+best_in_time([Objective|Objectives], Options, Vars, Known, Status) :-
+    cost(Objective, Sense, Cost),
+    least_cost(['$guide'(Known)|Options], Vars, Sense, Cost, Result),
+    (   Result = least(Cost, Values)
+    ->  best_in_time(Objectives, Options, Vars, Values, Status)
+    ;   Result = late(Values),
+        Status = timeout,
+        ( Values == none -> settle_for(Known, Options, Vars) ; settle_for(Values, Options, Vars) )
+    ).
+
+settle_for(Values, Options, Vars) :-
+    (   Values == []
+    ->  throw(time_limit_exceeded)
+    ;   Vars = Values,
+        count_solutions(Options, Vars)
+    ).
+
+% As '$fd_least'/5, but the solver cannot search alone when fixing a variable runs Prolog goals.
+least_cost(Options, Vars, Sense, Cost, Result) :-
+    '$fd_least'(Options, Vars, Sense, Cost, Found),
+    (   Found == coroutines
+    ->  exclude(subsumes_term(upto_in(_)), Options, Others),
+        delete(Others, upto_in, Plain),
+        Problem = problem(Plain, Vars, Sense, Cost),
+        solution_up_to(Problem, sup, First),
+        First \== none,
+        improved(First, none, Problem, 0, Result)
+    ;   Result = Found
+    ).
+
+% After eight improvements in a row, each next one must be twice as large, so that a wide domain is soon crossed.
+improved(late, Values, _, _, late(Values)).
+improved(least(Cost, Values), _, Problem, Streak, Result) :-
+    Stride is 1 << max(0, Streak - 8),
+    Limit is Cost - Stride,
+    solution_up_to(Problem, Limit, Found),
+    (   Found \== none
+    ->  Longer is Streak + 1,
+        improved(Found, Values, Problem, Longer, Result)
+    ;   Stride > 1
+    ->  improved(least(Cost, Values), Values, Problem, 8, Result)
+    ;   Result = least(Cost, Values)
+    ).
+
+solution_up_to(problem(Options, Vars, Sense, Cost), Limit, Found) :-
+    catch(findall(least(Cost, Vars), once(( Cost in inf..Limit, labeling(Options, Vars) )), Solutions),
+          '$fd_late',
+          Solutions = [late]),
+    ( Solutions = [Found] -> true ; Found = none ),
+    (   Found = least(Least, Values)
+    ->  must_be(integer, Least),
+        ( Sense == max -> Objective is -Least ; Objective = Least ),
+        '$fd_best'(Objective, Values)
+    ;   true
     ).
 
 %!  zcompare(?Order, ?A, ?B) is semidet.
@@ -129,6 +204,7 @@ global_cardinality(Vars, Pairs) :-
 %   Matrix has a row for each variable and a column for each pair.
 global_cardinality(Vars, Pairs, Options) :-
     must_be(list, Options),
+    maplist(must_be_cardinality_option, Options),
     (   memberchk(consistency(value), Options)
     ->  '$fd_cardinality'(Vars, Pairs, false)
     ;   '$fd_cardinality'(Vars, Pairs, true)
@@ -139,6 +215,14 @@ global_cardinality(Vars, Pairs, Options) :-
         maplist(choice_cost(Keys), Vars, Matrix, Costs),
         sum(Costs, #=, Cost)
     ;   true
+    ).
+
+% The consistency only decides how much is pruned before labeling.
+must_be_cardinality_option(Option) :-
+    must_be(nonvar, Option),
+    (   memberchk(Option, [consistency(_), cost(_, _)])
+    ->  true
+    ;   domain_error(global_cardinality_option, Option)
     ).
 
 choice_cost(Keys, Var, Row, Cost) :-

@@ -6,6 +6,7 @@ use std::env;
 
 use indexmap::IndexMap;
 
+use super::clpfd;
 use crate::arith::Rounding;
 use crate::atom::{Atom, Marks, known};
 use crate::db::Unknown;
@@ -228,6 +229,8 @@ pub fn set_flag(m: &mut Machine, name: &str, value: Cell, module: Atom) -> Resul
         }
         "color_term" => m.streams.console.has_colour = m.heap.boolean(value)?,
         "encoding" => drop(super::io::properties::encoding_of(m, value)?),
+        "clpfd_any_order" => m.state::<clpfd::Settings>().is_order_free = is_on,
+        "clpfd_monotonic" => m.state::<clpfd::Settings>().is_monotonic = is_on,
         "iso" => m.arith.iso = is_on,
         "float_overflow" => m.arith.floats.overflow_is_infinity = word == "infinity",
         "float_zero_div" => m.arith.floats.zero_div_is_infinity = word == "infinity",

@@ -85,6 +85,12 @@ impl Limits {
         self.inference_limit
     }
 
+    /// Reads the microseconds since the machine started.
+    pub fn clock(&self) -> impl Fn() -> i64 + use<> {
+        let started = self.started;
+        move || started.elapsed().unwrap_or_default().as_micros() as i64
+    }
+
     /// The limit for clauses, which a small memory limit does not lower.
     pub fn database(&self) -> usize {
         self.memory.max(DEFAULT_MEMORY_LIMIT)
@@ -135,6 +141,14 @@ impl Machine {
     fn set_fuel(&mut self, calls: u64) {
         self.limits.fuel_end = self.inferences() + calls;
         self.control.fuel = calls as u32;
+    }
+
+    /// Counts work that a builtin has done as so many inferences.
+    #[inline]
+    pub(super) fn add_inferences(&mut self, count: u64) {
+        let spent = count.min(u64::from(self.control.fuel.saturating_sub(1)));
+        self.control.fuel -= spent as u32;
+        self.limits.fuel_end += count - spent;
     }
 
     /// Counts a retry as an inference. Nothing can be collected here, so that is left to the next call.

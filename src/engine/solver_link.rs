@@ -44,6 +44,15 @@ impl Machine {
         (heap, solver)
     }
 
+    /// Counts what the solver has done lately as inferences, so that their limit can stop it.
+    #[inline]
+    pub fn count_solver_work(&mut self) {
+        /// About the work that takes as long as a call.
+        const WORK_PER_INFERENCE: u64 = 8;
+        let inferences = self.solver.take_work() / WORK_PER_INFERENCE;
+        self.add_inferences(inferences);
+    }
+
     pub(super) fn propagate_bindings(&mut self, vars: &[Cell]) -> Result<bool> {
         (self.solver_hooks.follow_bindings)(self, vars)
     }

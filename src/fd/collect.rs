@@ -6,48 +6,9 @@
 use super::agenda::{Events, flag};
 use super::constraint::Constraint;
 use super::domain::Domain;
+use super::marks::Renumbering;
 use super::store::Level;
 use super::{Solver, Var};
-
-#[derive(Default)]
-pub struct Marks {
-    vars: Vec<bool>,
-    constraints: Vec<bool>,
-    /// By constraint: whether backtracking can bring it back to life.
-    revivable: Vec<bool>,
-    /// By entry of the stack of fixed variables: whether the caller may yet be told of it.
-    unreported: Vec<bool>,
-    levels: Renumbering,
-}
-
-/// Where the kept items of a stack go.
-#[derive(Default)]
-pub struct Renumbering(Vec<u32>);
-
-impl Renumbering {
-    fn of(kept: &[bool]) -> Self {
-        let counts = kept.iter().scan(0, |count, &is_kept| {
-            *count += u32::from(is_kept);
-            Some(*count)
-        });
-        Self(std::iter::once(0).chain(counts).collect())
-    }
-
-    /// Drops the items that are not kept.
-    fn apply<T>(kept: &[bool], items: &mut Vec<T>) -> Self {
-        let mut flags = kept.iter();
-        items.retain(|_| flags.next() == Some(&true));
-        if items.capacity() > 4 * items.len() + 4096 {
-            items.shrink_to(2 * items.len());
-        }
-        Self::of(kept)
-    }
-
-    /// The new position of a kept item, or the new height for an old one.
-    pub fn get(&self, old: u32) -> u32 {
-        self.0[(old as usize).min(self.0.len() - 1)]
-    }
-}
 
 /// The new numbers after a collection.
 pub struct Moves {
@@ -66,7 +27,7 @@ impl Solver {
         let mut roots = Vec::new();
         for search in self.searches.iter().filter_map(std::rc::Weak::upgrade) {
             let search = search.borrow();
-            (search.base..search.base + search.decisions.len()).for_each(&mut keep);
+            (search.base..search.base + search.levels).for_each(&mut keep);
             roots.extend_from_slice(&search.vars);
         }
         self.marks.levels = Renumbering::apply(&kept, &mut self.levels);
@@ -207,8 +168,7 @@ impl Solver {
         for search in self.searches.iter().filter_map(std::rc::Weak::upgrade) {
             let search = &mut *search.borrow_mut();
             search.base = marks.levels.get(search.base as u32) as usize;
-            let decided = search.decisions.iter_mut().map(|decision| &mut decision.var);
-            search.vars.iter_mut().chain(decided).for_each(|var| *var = rename(*var));
+            search.vars.iter_mut().for_each(|var| *var = rename(*var));
         }
         self.resubscribe();
         Moves { vars, levels: marks.levels }

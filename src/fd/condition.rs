@@ -106,8 +106,8 @@ impl Condition {
 impl Solver {
     /// The condition that a variable is 1. It may then be only 0 or 1.
     pub fn truth_of(&mut self, var: Var) -> Outcome<Condition> {
-        self.store.raise(var, 0)?;
-        self.store.lower(var, 1)?;
+        self.store.remove_below(var, 0)?;
+        self.store.remove_above(var, 1)?;
         Ok(Condition::Literal(Literal { var, is_positive: true }))
     }
 

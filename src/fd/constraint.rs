@@ -1,49 +1,15 @@
 //! The kinds of constraint, and what the solver asks of each.
 
 use super::agenda::{Cost, Events, Exclusion, flag};
+use super::bound::Bound;
 use super::int::Int;
+use super::propagator::{Propagator, Status};
 use super::propagators::{
     Apart, Cardinality, Clause, Cumulative, Differs, Distinct, Element, Equals, Function, Linear, Member, Table,
+    Tripwire,
 };
-use super::scalar::Bound;
-use super::solver::Solver;
 use super::store::Store;
 use super::{Outcome, Var};
-
-/// What a propagator says of itself after a run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Status {
-    /// It holds for all the values that are left.
-    Entailed,
-    /// Running it again would remove nothing.
-    Stable,
-    /// It must run again if it changed a domain.
-    Again,
-}
-
-pub trait Propagator {
-    /// Names each variable, with the changes that should wake the propagator.
-    fn watches(&self, watch: impl FnMut(Var, Events));
-
-    /// Replaces each variable.
-    fn rename(&mut self, rename: impl FnMut(Var) -> Var);
-
-    /// Removes values that are in no solution.
-    fn propagate<N: Bound>(&mut self, store: &mut Store) -> Outcome<Status>;
-
-    /// Its queue, or none if it works by exclusions alone.
-    fn cost(&self) -> Option<Cost>;
-
-    /// It may run on machine integers once every value has a magnitude below this.
-    fn machine_limit(&self) -> i64 {
-        1 << 30
-    }
-
-    /// The number of variables and values that it holds.
-    fn size(&self) -> usize {
-        3
-    }
-}
 
 macro_rules! constraints {
     ($($kind:ident($propagator:ty),)*) => {
@@ -80,6 +46,11 @@ macro_rules! constraints {
             pub(super) fn size(&self) -> usize {
                 match self { $(Self::$kind(it) => it.size(),)* }
             }
+
+            #[inline]
+            pub(super) fn effort(&self) -> usize {
+                match self { $(Self::$kind(it) => it.effort(),)* }
+            }
         }
     };
 }
@@ -97,6 +68,7 @@ constraints! {
     Table(Table),
     Cardinality(Cardinality),
     Cumulative(Cumulative),
+    Tripwire(Tripwire),
 }
 
 impl Constraint {
@@ -107,6 +79,11 @@ impl Constraint {
             && let Some(outcome) = linear.propagate_unbounded(store)
         {
             return outcome;
+        }
+        if matches!(self, Self::Element(_) | Self::Table(_)) {
+            // These do no arithmetic, and so work on integers of any size as they are.
+            store.agenda.set(id, flag::SMALL);
+            return self.propagate::<i64>(store);
         }
         let (limit, mut fits) = (self.machine_limit(), true);
         self.watches(|var, _| fits &= store.domain(var).is_within(limit));
@@ -145,21 +122,5 @@ impl Constraint {
 
     pub(super) fn bytes(&self) -> usize {
         size_of::<Self>() + 32 * self.size()
-    }
-}
-
-impl Solver {
-    /// Posts a constraint whose variables were renamed, so that some may now be the same or fixed.
-    pub(super) fn repost(&mut self, constraint: Constraint) -> Outcome {
-        match constraint {
-            Constraint::Differs(differs) => self.post_linear(differs.sum(), super::Relation::NotZero, None),
-            Constraint::Linear(linear) => self.post_linear(linear.sum(), linear.relation, linear.truth),
-            Constraint::Function(Function { operation, x, y, result }) => self.post_function(operation, x, y, result),
-            Constraint::Distinct(distinct) => self.post_distinct(distinct.vars, distinct.strength),
-            other => {
-                self.add(other);
-                Ok(())
-            }
-        }
     }
 }

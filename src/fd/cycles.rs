@@ -10,16 +10,14 @@ use rustc_hash::FxHashMap;
 use super::agenda::flag;
 use super::constraint::Constraint;
 use super::propagators::{Function, Operation, Relation};
+use super::solver::RUNS_BEFORE_ELIMINATION;
 use super::{Int, Outcome, Scalar, Solver, Sum, Var};
-
-/// The number of propagator runs after which a fixpoint is looked into, and again at each doubling.
-pub const PATIENCE: usize = 1 << 11;
 
 impl Solver {
     #[inline(never)]
     pub(super) fn watch_for_cycles(&mut self, ran: u32) -> Outcome {
         const LONGEST_SAMPLE: usize = 1 << 20;
-        if self.runs == PATIENCE + 1 {
+        if self.runs == RUNS_BEFORE_ELIMINATION + 1 {
             self.busy.clear();
         }
         if self.busy.len() < LONGEST_SAMPLE {
@@ -91,6 +89,30 @@ impl Solver {
                         .scaled(&sign.into())
                 })
                 .into(),
+            Operation::Mod | Operation::Rem => {
+                let (divisor, dividend) = (Sum::from(y), Sum::from(x));
+                let sign = |min: &Int, max: &Int| if min.sign() >= 0 { 1 } else { -i64::from(max.sign() <= 0) };
+                let (x_sign, y_sign) = (Int::Small(sign(&x_min, &x_max)), Int::Small(sign(&y_min, &y_max)));
+                let mut rows = Vec::new();
+                if y_sign != Int::ZERO {
+                    let size = divisor.scaled(&y_sign).offset(&Int::Small(-1));
+                    rows.extend([Sum::from(result).minus(size.clone()), Sum::from(result).negated().minus(size)]);
+                }
+                if operation == Operation::Rem || x_sign == y_sign {
+                    rows.push(Sum::from(result).minus(dividend).scaled(&x_sign));
+                }
+                rows
+            }
+            Operation::Quotient | Operation::Div if x_min.sign() >= 0 && y_min.sign() > 0 => vec![
+                row(&[(y_min, result), (Int::Small(-1), x)], Int::ZERO),
+                row(&[(Int::ONE, x), (y_max.negated(), result)], y_max.negated().next()),
+            ],
+            Operation::Power if x_min.sign() >= 0 && y_min.sign() > 0 => vec![below(x, result)],
+            Operation::Shift if x_min.sign() >= 0 && y_min.sign() >= 0 => vec![below(x, result)],
+            Operation::Shift if x_min.sign() >= 0 && y_max.sign() <= 0 => vec![below(result, x)],
+            Operation::And => {
+                [(x, x_min), (y, y_min)].iter().filter(|it| it.1.sign() >= 0).map(|it| below(result, it.0)).collect()
+            }
             _ => Vec::new(),
         };
         rows.retain(|row| !row.constant.is_infinite() && row.terms.iter().all(|term| !term.0.is_infinite()));

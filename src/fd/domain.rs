@@ -1,17 +1,11 @@
-//! How a domain is laid out, and the ways to read one.
+//! How a domain is laid out.
 //!
 //! Invariant: a stored domain is never empty, and its bounds are members unless they are `HUGE`.
 
 use smallvec::SmallVec;
 
-use super::Var;
-use super::int::Int;
-use super::scalar::Scalar;
+use super::int::HUGE;
 use super::set::Set;
-use super::store::Store;
-
-/// An inline bound of this magnitude stands for an infinite one, or for one that only the `Holes::Set` can hold.
-pub const HUGE: i64 = 1 << 60;
 
 /// Domains that span fewer values than this keep their holes as bits.
 pub const DENSE_SPAN: i64 = 4096;
@@ -33,44 +27,6 @@ pub enum Holes {
 }
 
 pub type Words = SmallVec<[u64; 4]>;
-
-impl Int {
-    /// The value, if it can be an inline bound.
-    #[inline]
-    pub(super) fn inline(&self) -> Option<i64> {
-        match self {
-            Self::Small(value) if -HUGE < *value && *value < HUGE => Some(*value),
-            _ => None,
-        }
-    }
-}
-
-/// Bit `i` says whether `from + i` lies in `low..=high`.
-#[inline]
-pub fn range_window(low: i64, high: i64, from: i64) -> u64 {
-    let (first, last) = ((low - from).max(0), (high - from).min(63));
-    if first > last { 0 } else { (u64::MAX >> (63 - last)) & (u64::MAX << first) }
-}
-
-/// `bits` as seen from `by` places further on.
-#[inline]
-fn shift(bits: u64, by: i64) -> u64 {
-    match by {
-        0..64 => bits >> by,
-        -63..0 => bits << -by,
-        _ => 0,
-    }
-}
-
-/// The positions of the ones, lowest first.
-#[inline]
-pub fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let position = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        position
-    })
-}
 
 impl Domain {
     pub const ALL: Self = Self { min: -HUGE, max: HUGE, data: 0 };
@@ -148,131 +104,5 @@ impl Holes {
                 Self::Bits { words, .. } => words.len() * 8,
                 Self::Set(set) => set.bytes(),
             }
-    }
-}
-
-impl Store {
-    #[inline]
-    pub fn domain(&self, var: Var) -> &Domain {
-        &self.slots[var.index()].domain
-    }
-
-    #[inline]
-    fn exact_set(&self, domain: &Domain) -> Option<&Set> {
-        match &self.holes[domain.holes()?] {
-            Holes::Set(set) => Some(set),
-            Holes::Bits { .. } => None,
-        }
-    }
-
-    #[inline]
-    pub fn min(&self, var: Var) -> Int {
-        let domain = self.domain(var);
-        if domain.min > -HUGE {
-            return Int::Small(domain.min);
-        }
-        self.exact_set(domain).map_or(Int::NegInf, |set| set.min().clone())
-    }
-
-    #[inline]
-    pub fn max(&self, var: Var) -> Int {
-        let domain = self.domain(var);
-        if domain.max < HUGE {
-            return Int::Small(domain.max);
-        }
-        self.exact_set(domain).map_or(Int::PosInf, |set| set.max().clone())
-    }
-
-    #[inline]
-    pub fn is_fixed(&self, var: Var) -> bool {
-        let domain = self.domain(var);
-        domain.min == domain.max
-            || (domain.min == -HUGE
-                && domain.max == HUGE
-                && self.exact_set(domain).is_some_and(|set| set.min() == set.max()))
-    }
-
-    #[inline]
-    pub fn value(&self, var: Var) -> Option<Int> {
-        self.is_fixed(var).then(|| self.min(var))
-    }
-
-    pub fn is_finite(&self, var: Var) -> bool {
-        self.domain(var).is_within(HUGE) || !(self.min(var).is_infinite() || self.max(var).is_infinite())
-    }
-
-    /// The number of members, or `u64::MAX` if a bound is not inline.
-    #[inline]
-    pub fn count(&self, var: Var) -> u64 {
-        let domain = self.domain(var);
-        if domain.is_narrow() { domain.data.count_ones().into() } else { self.count_wide(var) }
-    }
-
-    fn count_wide(&self, var: Var) -> u64 {
-        let domain = self.domain(var);
-        if !domain.is_within(HUGE) {
-            u64::MAX
-        } else if domain.data == 0 {
-            (domain.max - domain.min) as u64 + 1
-        } else if domain.is_dense() {
-            domain.word_starts().map(|from| u64::from(self.window(var, from).count_ones())).sum()
-        } else {
-            i64::of(&self.values(var).size()) as u64
-        }
-    }
-
-    /// Whether an inline value is a member.
-    #[inline]
-    pub fn holds(&self, var: Var, value: i64) -> bool {
-        let domain = self.domain(var);
-        if value < domain.min || value > domain.max {
-            return false;
-        }
-        if domain.is_narrow() {
-            return domain.data >> (value - domain.min) & 1 != 0;
-        }
-        domain.data == 0 || self.holes[domain.data as usize - 1].window(value) & 1 != 0
-    }
-
-    /// Bit `i` says whether `from + i` is a member, as far as those values are inline.
-    #[inline]
-    pub fn window(&self, var: Var, from: i64) -> u64 {
-        let domain = self.domain(var);
-        if domain.is_narrow() {
-            return shift(domain.data, from - domain.min);
-        }
-        let bounds = range_window(domain.min, domain.max, from);
-        if domain.data == 0 { bounds } else { bounds & self.holes[domain.data as usize - 1].window(from) }
-    }
-
-    pub fn values(&self, var: Var) -> Set {
-        let domain = self.domain(var);
-        let bounds = Set::range(self.min(var), self.max(var));
-        if !domain.may_have_holes() {
-            return bounds;
-        }
-        if let Some(set) = self.exact_set(domain) {
-            return bounds.intersection(set);
-        }
-        let mut set = Set::default();
-        for from in domain.word_starts() {
-            let bits = self.window(var, from);
-            let runs = ones(bits & !(bits << 1)).zip(ones(bits & !(bits >> 1)));
-            runs.for_each(|(low, high)| set.push(from + low as i64, from + high as i64));
-        }
-        set
-    }
-
-    /// Calls `visit` with each member of a domain whose bounds are inline.
-    #[inline]
-    pub fn for_each_member(&self, var: Var, mut visit: impl FnMut(i64)) {
-        let domain = self.domain(var);
-        if domain.is_dense() {
-            for from in domain.word_starts() {
-                ones(self.window(var, from)).for_each(|offset| visit(from + offset as i64));
-            }
-        } else {
-            self.values(var).members().for_each(|member| visit(i64::of(&member)));
-        }
     }
 }

@@ -5,6 +5,8 @@
 //! Knows nothing of Prolog terms: `builtins::clpfd` translates.
 
 mod agenda;
+mod bits;
+mod bound;
 mod collect;
 mod condition;
 mod constraint;
@@ -12,10 +14,18 @@ mod cycles;
 mod degree;
 mod domain;
 mod expression;
+mod graph;
 mod int;
+mod marks;
+mod matching;
+mod members;
 mod narrow;
+mod post;
+mod propagator;
 mod propagators;
+mod range;
 mod scalar;
+#[expect(dead_code)]
 mod search;
 mod set;
 mod solver;
@@ -23,17 +33,18 @@ mod solver;
 mod soundness;
 mod store;
 mod sum;
+mod support;
 
 pub use condition::{Comparison, Condition};
 pub use constraint::Constraint;
 pub use degree::Form;
 pub use expression::{Expression, Operator};
 pub use int::Int;
-pub use propagators::{Clause, Function, Linear, Literal, Operation, Relation, Strength, Task};
+pub use propagators::{Clause, CumulativeTask, Function, Linear, Literal, Operation, Relation, Rows, Strength};
 pub use scalar::Scalar;
-pub use search::{Branching, Order, Progress, Search, Selection, Strategy};
+pub use search::{Branching, Minimiser, Order, Progress, Search, Selection, Strategy};
 pub use set::Set;
-pub use solver::Solver;
+pub use solver::{Best, Solver};
 pub use sum::Sum;
 
 /// A variable of the solver.

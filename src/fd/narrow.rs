@@ -3,9 +3,11 @@
 //! An `i64` argument is an inline value, unless the variable's own bounds are inline.
 
 use super::agenda::Events;
-use super::domain::{Domain, HUGE, Holes, Words, range_window};
-use super::int::Int;
-use super::scalar::{Bound, Scalar};
+use super::bits::range_window;
+use super::bound::Bound;
+use super::domain::{Domain, Holes, Words};
+use super::int::{HUGE, Int};
+use super::scalar::Scalar;
 use super::set::Set;
 use super::store::Store;
 use super::{Outcome, Stop, Var};
@@ -13,13 +15,13 @@ use super::{Outcome, Stop, Var};
 impl Store {
     /// Removes the values below `min`.
     #[inline]
-    pub fn raise(&mut self, var: Var, min: i64) -> Outcome {
+    pub fn remove_below(&mut self, var: Var, min: i64) -> Outcome {
         if min <= self.domain(var).min { Ok(()) } else { self.move_min(var, min) }
     }
 
     /// Removes the values above `max`.
     #[inline]
-    pub fn lower(&mut self, var: Var, max: i64) -> Outcome {
+    pub fn remove_above(&mut self, var: Var, max: i64) -> Outcome {
         if max >= self.domain(var).max { Ok(()) } else { self.move_max(var, max) }
     }
 
@@ -53,6 +55,9 @@ impl Store {
     /// Moves one bound of a wide domain inwards, or both if it has no holes and they become inline.
     fn clip(&mut self, var: Var, mut min: i64, mut max: i64) -> Outcome {
         let old = *self.domain(var);
+        if old.is_within(HUGE) {
+            self.note_loss(var, Some(if min > old.min { (old.min, min - 1) } else { (max + 1, old.max) }));
+        }
         if old.data == 0 && -HUGE < min && max < HUGE {
             let domain = Domain::interval(min, max);
             self.commit(var, domain, if old.is_within(HUGE) { Events::between(&old, &domain) } else { Events::ANY });
@@ -86,7 +91,7 @@ impl Store {
         }
         if self.is_fixed(var) {
             self.fixed.push(var);
-        } else if !self.is_finite(var) && !self.may_creep(var) {
+        } else if !self.is_finite(var) && !self.may_wake_while_infinite(var) {
             return;
         }
         self.changes += 1;
@@ -114,13 +119,13 @@ impl Store {
 
     /// Removes one value.
     #[inline]
-    pub fn punch(&mut self, var: Var, value: i64) -> Outcome {
+    pub fn remove(&mut self, var: Var, value: i64) -> Outcome {
         let old = self.domain(var);
         let offset = value.wrapping_sub(old.min) as u64;
         if offset > (old.max - old.min) as u64 {
             Ok(())
         } else if !old.is_narrow() {
-            self.punch_wide(var, value)
+            self.remove_from_wide(var, value)
         } else if old.data >> offset & 1 == 0 {
             Ok(())
         } else {
@@ -128,7 +133,7 @@ impl Store {
         }
     }
 
-    fn punch_wide(&mut self, var: Var, value: i64) -> Outcome {
+    fn remove_from_wide(&mut self, var: Var, value: i64) -> Outcome {
         let old = *self.domain(var);
         if !self.holds(var, value) {
             return Ok(());
@@ -158,6 +163,7 @@ impl Store {
                 self.hole_bytes += set.bytes();
             }
         }
+        self.note_loss(var, Some((value, value)));
         self.replace(var, Domain { data, ..old });
         Ok(())
     }
@@ -200,6 +206,7 @@ impl Store {
         let holes = Holes::Bits { base, words };
         let mut domain = Domain { min: first_member(&holes, base), max, data: 0 };
         domain.data = if domain.is_narrow() { holes.window(domain.min) } else { self.put_holes(var, holes)? };
+        self.note_loss(var, None);
         self.replace(var, domain);
         Ok(())
     }
@@ -211,7 +218,7 @@ impl Store {
             {
                 self.clip(var, min, max)
             }
-            [(low, high)] => low.raise(self, var).and_then(|()| high.lower(self, var)),
+            [(low, high)] => low.set_as_min(self, var).and_then(|()| high.set_as_max(self, var)),
             _ if self.domain(var).is_dense() => self.retain(var, |_, from| set.window(from)),
             _ => self.intersect_exactly(var, set),
         }
@@ -229,12 +236,11 @@ impl Store {
     }
 
     fn intersect_exactly(&mut self, var: Var, set: &Set) -> Outcome {
-        let old = self.values(var);
-        let new = old.intersection(set);
+        let new = self.values_among(var, set);
         if new.is_empty() {
             return Err(Stop::Failed);
         }
-        if new == old {
+        if new.ranges().len() >= self.fewest_ranges(var) && new == self.values(var) {
             return Ok(());
         }
         let mut domain = Domain::ALL;
@@ -251,13 +257,14 @@ impl Store {
         if !is_plain {
             domain.data = self.put_holes(var, Holes::Set(new))?;
         }
+        self.note_loss(var, None);
         self.replace(var, domain);
         Ok(())
     }
 
     /// Keeps the members of `var` that are in the image.
     #[inline]
-    pub fn follow(&mut self, var: Var, image: &Image) -> Outcome {
+    pub fn keep_within(&mut self, var: Var, image: &Image) -> Outcome {
         match image.inline_offset(self) {
             Some(offset) if self.domain(var).is_dense() => {
                 self.retain(var, |store, from| image.window(store, offset, from))
@@ -268,10 +275,10 @@ impl Store {
 
     /// Leaves `var` with exactly the values of the image.
     #[inline]
-    pub fn match_up(&mut self, var: Var, image: Image) -> Outcome {
-        self.follow(var, &image)?;
+    pub fn equate(&mut self, var: Var, image: Image) -> Outcome {
+        self.keep_within(var, &image)?;
         let offset = if image.mirrored { image.offset } else { image.offset.negated() };
-        self.follow(image.var, &Image { var, mirrored: image.mirrored, offset })
+        self.keep_within(image.var, &Image { var, mirrored: image.mirrored, offset })
     }
 
     /// Removes from `var` what `image` makes of each gap in the domain of `source`. It is given the members on either

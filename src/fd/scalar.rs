@@ -2,10 +2,10 @@
 //!
 //! Invariant: a propagator uses `i64` only while its domains are small enough that nothing it computes overflows.
 
-use super::domain::HUGE;
-use super::int::Int;
-use super::store::Store;
-use super::{Outcome, Var};
+use dashu_int::ops::UnsignedAbs;
+
+use super::int::{HUGE, Int};
+use crate::number::BigInt;
 
 pub trait Scalar: Clone + Ord + From<i64> {
     const ZERO: Self;
@@ -71,15 +71,6 @@ pub trait Scalar: Clone + Ord + From<i64> {
     }
 }
 
-/// A scalar in which domains can be read and narrowed.
-pub trait Bound: Scalar {
-    fn bounds(store: &Store, var: Var) -> (Self, Self);
-    fn is_in(&self, store: &Store, var: Var) -> bool;
-    fn raise(&self, store: &mut Store, var: Var) -> Outcome;
-    fn lower(&self, store: &mut Store, var: Var) -> Outcome;
-    fn remove(&self, store: &mut Store, var: Var) -> Outcome;
-}
-
 impl Scalar for i64 {
     const ZERO: Self = 0;
     const ONE: Self = 1;
@@ -142,67 +133,109 @@ impl Scalar for i64 {
     }
 }
 
-impl Bound for i64 {
-    #[inline]
-    fn bounds(store: &Store, var: Var) -> (Self, Self) {
-        let domain = store.domain(var);
-        (domain.min, domain.max)
+impl Scalar for Int {
+    const ZERO: Self = Self::Small(0);
+    const ONE: Self = Self::Small(1);
+
+    fn of(value: &Int) -> Self {
+        value.clone()
+    }
+
+    fn exact(&self) -> Int {
+        self.clone()
     }
 
     #[inline]
-    fn is_in(&self, store: &Store, var: Var) -> bool {
-        store.holds(var, *self)
+    fn is_infinite(&self) -> bool {
+        matches!(self, Self::NegInf | Self::PosInf)
     }
 
     #[inline]
-    fn raise(&self, store: &mut Store, var: Var) -> Outcome {
-        store.raise(var, *self)
-    }
-
-    #[inline]
-    fn lower(&self, store: &mut Store, var: Var) -> Outcome {
-        store.lower(var, *self)
-    }
-
-    #[inline]
-    fn remove(&self, store: &mut Store, var: Var) -> Outcome {
-        store.punch(var, *self)
-    }
-}
-
-impl Bound for Int {
-    #[inline]
-    fn bounds(store: &Store, var: Var) -> (Self, Self) {
-        (store.min(var), store.max(var))
-    }
-
-    fn is_in(&self, store: &Store, var: Var) -> bool {
-        match self.inline() {
-            Some(value) => store.holds(var, value),
-            None => store.values(var).contains(self),
+    fn sign(&self) -> i64 {
+        match self {
+            Self::Small(value) => value.signum(),
+            Self::NegInf | Self::Below(_) => -1,
+            Self::PosInf | Self::Above(_) => 1,
         }
     }
 
-    fn raise(&self, store: &mut Store, var: Var) -> Outcome {
-        match self.inline() {
-            Some(value) => store.raise(var, value),
-            None if *self == Self::NegInf => Ok(()),
-            None => store.remove_range(var, &Self::NegInf, &self.previous()),
+    #[inline]
+    fn negated(&self) -> Self {
+        match self {
+            Self::Small(value) if *value != i64::MIN => Self::Small(-value),
+            Self::NegInf => Self::PosInf,
+            Self::PosInf => Self::NegInf,
+            _ => self.times(&Self::Small(-1)),
         }
     }
 
-    fn lower(&self, store: &mut Store, var: Var) -> Outcome {
-        match self.inline() {
-            Some(value) => store.lower(var, value),
-            None if *self == Self::PosInf => Ok(()),
-            None => store.remove_range(var, &self.next(), &Self::PosInf),
+    #[inline]
+    fn plus(&self, other: &Self) -> Self {
+        match (self, other) {
+            (Self::Small(a), Self::Small(b)) => a.checked_add(*b).map_or_else(|| self.big_sum(other), Self::Small),
+            (Self::NegInf, _) | (_, Self::NegInf) => Self::NegInf,
+            (Self::PosInf, _) | (_, Self::PosInf) => Self::PosInf,
+            _ => self.big_sum(other),
         }
     }
 
-    fn remove(&self, store: &mut Store, var: Var) -> Outcome {
-        match self.inline() {
-            Some(value) => store.punch(var, value),
-            None => store.remove_range(var, self, self),
+    #[inline]
+    fn times(&self, other: &Self) -> Self {
+        match (self, other) {
+            (Self::Small(a), Self::Small(b)) => a.checked_mul(*b).map_or_else(|| self.big_product(other), Self::Small),
+            _ if self.is_infinite() || other.is_infinite() => Self::infinity(self.sign() * other.sign()),
+            _ => self.big_product(other),
+        }
+    }
+
+    fn quotient(&self, divisor: &Self) -> Self {
+        match (self, divisor) {
+            (Self::Small(a), Self::Small(b)) if *a != i64::MIN => Self::Small(a / b),
+            _ if divisor.is_infinite() => Self::ZERO,
+            _ if self.is_infinite() => Self::infinity(self.sign() * divisor.sign()),
+            _ => (self.big() / divisor.big()).into(),
+        }
+    }
+
+    fn remainder(&self, divisor: &Self) -> Self {
+        match (self, divisor) {
+            (Self::Small(a), Self::Small(b)) => Self::Small(a.wrapping_rem(*b)),
+            _ if self.is_infinite() || divisor.is_infinite() => Self::ZERO,
+            _ => (self.big() % divisor.big()).into(),
+        }
+    }
+
+    fn power(&self, exponent: &Self, bits: usize) -> Option<Self> {
+        let exponent = match (self, exponent) {
+            (_, Self::Small(0)) | (Self::Small(1), _) => return Some(Self::ONE),
+            (Self::Small(0), _) => return Some(Self::ZERO),
+            (Self::PosInf, _) | (_, Self::PosInf) => return Some(Self::PosInf),
+            (_, Self::Small(exponent)) => usize::try_from(*exponent).ok()?,
+            _ => return None,
+        };
+        if let Self::Small(base) = self
+            && let Some(power) = u32::try_from(exponent).ok().and_then(|exponent| base.checked_pow(exponent))
+        {
+            return Some(Self::Small(power));
+        }
+        ((self.bits() - 1).saturating_mul(exponent) <= bits).then(|| self.big().pow(exponent).into())
+    }
+
+    fn root(&self, degree: &Self) -> Self {
+        match (self, degree) {
+            (Self::PosInf | Self::Small(0), _) => self.clone(),
+            (_, Self::Small(degree)) if *degree < self.bits() as i64 => {
+                BigInt::from(self.big().unsigned_abs().nth_root(*degree as usize)).into()
+            }
+            _ => Self::ONE,
+        }
+    }
+
+    fn log(&self, base: &Self) -> Self {
+        match (self, base) {
+            (Self::PosInf, _) => Self::PosInf,
+            (_, Self::PosInf) => Self::ZERO,
+            _ => Self::Small(self.big().ilog(&base.big().unsigned_abs()) as i64),
         }
     }
 }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use smallvec::{SmallVec, smallvec};
 
+use super::bits::range_window;
 use super::int::Int;
 use super::scalar::Scalar;
 
@@ -88,9 +89,8 @@ impl Set {
     pub fn window(&self, from: i64) -> u64 {
         let (first, last) = (Int::Small(from), Int::Small(from + 63));
         let ranges = self.ranges_from(&first).iter().take_while(|range| range.0 <= last);
-        ranges.fold(0, |bits, (low, high)| {
-            bits | super::domain::range_window(i64::of(low.max(&first)), i64::of(high.min(&last)), from)
-        })
+        ranges
+            .fold(0, |bits, (low, high)| bits | range_window(i64::of(low.max(&first)), i64::of(high.min(&last)), from))
     }
 
     /// The members of a finite set, in order.

@@ -1,22 +1,25 @@
 //! The solver itself: its variables and constraints, its levels, and propagation to a fixpoint.
 
 use std::cell::RefCell;
+use std::fmt;
 use std::rc::Weak;
 
 use super::agenda::{Events, Exclusion, Watch, flag};
-use super::collect::Marks;
-use super::constraint::{Constraint, Status};
-use super::domain::{Domain, HUGE};
-use super::int::Int;
+use super::bound::Bound;
+use super::constraint::Constraint;
+use super::domain::Domain;
+use super::int::{HUGE, Int};
+use super::marks::{Hold, Marks};
 use super::narrow::Image;
-use super::scalar::Bound;
-use super::search::SearchState;
+use super::propagator::Status;
 use super::set::Set;
 use super::store::{Level, Store};
 use super::{Outcome, Stop, Sum, Var};
 
 /// The work, in runs of a cheap propagator, between two pauses.
-const SHIFT: usize = 30_000;
+const WORK_PER_PAUSE: u64 = 30_000;
+/// The number of propagator runs after which a fixpoint is looked into, and again at each doubling.
+pub const RUNS_BEFORE_ELIMINATION: usize = 1 << 11;
 
 #[derive(Default)]
 pub struct Solver {
@@ -34,20 +37,42 @@ pub struct Solver {
     /// How many of the fixed variables the degrees take into account.
     pub(super) recounted: usize,
     /// The searches that someone may still resume.
-    pub(super) searches: Vec<Weak<RefCell<SearchState>>>,
+    pub(super) searches: Vec<Weak<RefCell<Hold>>>,
     pub(super) marks: Marks,
     /// The memory that `constraints` holds.
     pub(super) constraint_bytes: usize,
-    /// The work done since the last pause.
-    work: usize,
+    /// All the work done so far, in runs of a cheap propagator. It is the same on any machine.
+    pub(super) work: u64,
+    /// The work at which the next pause is due.
+    next_pause: u64,
+    /// The work that `take_work` has told of.
+    told_work: u64,
     /// The propagators run since the last fixpoint.
     pub(super) runs: usize,
     /// The constraints that ran lately in a fixpoint that is taking long.
     pub(super) busy: Vec<u32>,
     /// The decisions that searches have made, for progress reports.
     pub nodes: u64,
-    /// The best value of an objective that a search has reached, for progress reports.
-    pub best: Option<Int>,
+    /// The best solution that the running optimisation has found, for progress reports.
+    pub best: Option<Best>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Best {
+    pub objective: Int,
+    pub values: Vec<Int>,
+}
+
+impl fmt::Display for Best {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let values: Vec<String> = self.values.iter().map(|value| value.big().to_string()).collect();
+        write!(
+            out,
+            "the best solution so far, with the objective at {}, is [{}]",
+            self.objective.big(),
+            values.join(", ")
+        )
+    }
 }
 
 impl Solver {
@@ -128,6 +153,15 @@ impl Solver {
         constraint.is_entailed(&self.store)
     }
 
+    /// Whether every value of a variable does as well as any other, whatever the others take.
+    pub fn is_free(&self, var: Var) -> bool {
+        self.attached(var).filter(|&id| !self.store.agenda.has(id, flag::DEAD)).all(|id| {
+            let constraint = &self.constraints[id as usize];
+            // SWI-Prolog labels the last variable of an `all_different/1` too.
+            !matches!(constraint, Constraint::Distinct(_)) && self.is_entailed(constraint)
+        })
+    }
+
     /// The sum without its fixed variables.
     pub fn simplified(&self, mut sum: Sum) -> Sum {
         sum.simplify(&self.store);
@@ -155,7 +189,7 @@ impl Solver {
             // A variable that is fixed and has no earlier domain to go back to can never wake anything.
             // `recount` still finds an older constraint through it.
             if events != Events::NONE && (!is_new || slot.domain.min != slot.domain.max || slot.saved != 0) {
-                (slot.wanted, slot.creep) = (slot.wanted.with(events), 0);
+                (slot.wanted, slot.infinite_moves) = (slot.wanted.with(events), 0);
                 store.agenda.watchers[var.index()].push(Watch { constraint: id, events, cost });
             }
         });
@@ -166,7 +200,9 @@ impl Solver {
         if old == kept {
             return Ok(());
         }
-        self.store.follow(kept, &Image::of(old))?;
+        self.store.keep_within(kept, &Image::of(old))?;
+        // The constraints that move have not seen what `kept` lacks.
+        self.store.note_loss(kept, None);
         self.count(kept, self.degree(old) as isize);
         for id in self.live_constraints(old) {
             self.store.agenda.set(id, flag::DEAD);
@@ -194,23 +230,31 @@ impl Solver {
             let Some(id) = self.store.agenda.next() else { break };
             self.run(id)?;
             self.runs += 1;
-            if self.runs > super::cycles::PATIENCE {
+            if self.runs > RUNS_BEFORE_ELIMINATION {
                 self.watch_for_cycles(id)?;
             }
         }
         self.runs = 0;
         self.store.agenda.is_running = false;
+        self.store.losses.clear();
         Ok(())
     }
 
     #[inline]
-    fn pause_if_due(&mut self) -> Outcome {
-        self.work += 1;
-        if self.work < SHIFT {
+    pub(super) fn pause_if_due(&mut self) -> Outcome {
+        if self.work < self.next_pause {
+            self.work += 1;
             return Ok(());
         }
-        self.work = 0;
-        self.check_memory().and(Err(Stop::Paused))
+        let is_first = self.next_pause == 0;
+        self.next_pause = self.work + WORK_PER_PAUSE;
+        if is_first { Ok(()) } else { self.check_memory().and(Err(Stop::Paused)) }
+    }
+
+    /// The work done since this was last asked.
+    #[inline]
+    pub fn take_work(&mut self) -> u64 {
+        self.work - std::mem::replace(&mut self.told_work, self.work)
     }
 
     #[inline]
@@ -224,7 +268,7 @@ impl Solver {
         } else {
             constraint.propagate_any_size(id, store)
         };
-        self.work += constraint.size();
+        self.work += constraint.effort() as u64;
         store.agenda.flags[id as usize] &= !flag::QUEUED;
         match status? {
             Status::Entailed => store.agenda.set(id, flag::DEAD),
@@ -255,11 +299,11 @@ impl Solver {
             }
             match *exclusion {
                 Exclusion::Offset { other, offset, .. } => {
-                    value.plus(&i64::from(offset).into()).remove(&mut self.store, other)?;
+                    value.plus(&i64::from(offset).into()).remove_from(&mut self.store, other)?;
                 }
                 Exclusion::Group { constraint, position } => {
                     if let Constraint::Distinct(distinct) = &self.constraints[constraint as usize] {
-                        self.work += distinct.vars.len();
+                        self.work += distinct.vars.len() as u64;
                         distinct.exclude(&mut self.store, position as usize, value)?;
                     }
                 }

@@ -7,9 +7,9 @@ use super::domain::{Domain, Holes};
 use super::{Outcome, Stop, Var};
 
 /// How often a domain that stays infinite may wake its propagators.
-const CREEP_LIMIT: u8 = 4;
+const INFINITE_WAKINGS: u8 = 4;
 /// A bound with more binary digits than this may do so only twice, since squaring doubles them each time.
-const CREEP_BITS: usize = 256;
+const LONG_BOUND_BITS: usize = 256;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Slot {
@@ -21,7 +21,17 @@ pub struct Slot {
     /// The number of constraints on it.
     pub degree: u16,
     /// How often propagators have moved its infinite domain since the caller last constrained it.
-    pub creep: u8,
+    pub infinite_moves: u8,
+}
+
+pub const MOST_LOSSES: usize = 32;
+
+/// A change to a wide domain.
+#[derive(Clone, Copy, Debug)]
+pub struct Loss {
+    pub var: Var,
+    /// The least and the greatest value of the one range that was removed, if it was no more than that.
+    pub range: Option<(i64, i64)>,
 }
 
 /// The height of each stack when a level began.
@@ -49,6 +59,8 @@ pub struct Store {
     pub(super) agenda: Agenda,
     /// Counts the changes that were announced, so that a propagator's caller can tell whether it made any.
     pub(super) changes: u64,
+    /// What wide domains have lost since the last fixpoint, as long as there are no more than `MOST_LOSSES`.
+    pub(super) losses: Vec<Loss>,
     /// The memory that `holes` holds.
     pub(super) hole_bytes: usize,
     /// The memory beyond which the solver stops with `Stop::TooBig`.
@@ -58,7 +70,7 @@ pub struct Store {
 impl Store {
     pub(super) fn add(&mut self, domain: Domain) -> Var {
         let var = Var(self.slots.len() as u32);
-        self.slots.push(Slot { domain, saved: 0, wanted: Events::NONE, degree: 0, creep: 0 });
+        self.slots.push(Slot { domain, saved: 0, wanted: Events::NONE, degree: 0, infinite_moves: 0 });
         self.agenda.add_var(var);
         var
     }
@@ -89,11 +101,19 @@ impl Store {
         }
     }
 
+    /// Notes a change that leaves a domain wide.
+    #[inline]
+    pub(super) fn note_loss(&mut self, var: Var, range: Option<(i64, i64)>) {
+        if self.losses.len() <= MOST_LOSSES {
+            self.losses.push(Loss { var, range });
+        }
+    }
+
     /// Whether a change that left a domain infinite may wake propagators. Bounds could otherwise climb for ever, or
     /// along a whole chain of variables at each new link. Staying silent is sound: fixing the variable wakes them all.
-    pub(super) fn may_creep(&mut self, var: Var) -> bool {
-        let limit = if self.min(var).bits() + self.max(var).bits() > CREEP_BITS { 2 } else { CREEP_LIMIT };
-        let moves = &mut self.slots[var.index()].creep;
+    pub(super) fn may_wake_while_infinite(&mut self, var: Var) -> bool {
+        let limit = if self.min(var).bits() + self.max(var).bits() > LONG_BOUND_BITS { 2 } else { INFINITE_WAKINGS };
+        let moves = &mut self.slots[var.index()].infinite_moves;
         *moves = if self.agenda.is_running { moves.saturating_add(1) } else { 0 };
         *moves <= limit
     }
@@ -122,6 +142,7 @@ impl Store {
         for (var, slot) in self.trail.drain(level.trail as usize..).rev() {
             self.slots[var.index()] = slot;
         }
+        self.losses.clear();
         self.slots.truncate(level.vars as usize);
         self.fixed.truncate(level.fixed as usize);
         if self.holes.len() > level.holes as usize {

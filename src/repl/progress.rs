@@ -80,7 +80,7 @@ fn report(m: &mut Machine) {
             status += &format!(", {} nodes", rounded(solver.nodes));
         }
         if let Some(best) = &solver.best {
-            status += &format!(", best {}", best.big());
+            status += &format!(", best {}", best.objective.big());
         }
         status += "; Ctrl-C stops";
         status.truncate(watch.columns.saturating_sub(1));

@@ -1,7 +1,8 @@
 //! Arithmetic constraints: the six relations, and sums of lists.
 
 use super::bridge::{Bridge, Posted, as_integer, integer, post};
-use super::fold::{Grammar, Node, fold};
+use super::fold::{Grammar, Reading, fold};
+use super::settings::check_monotonic;
 use crate::atom::{Atom, known};
 use crate::engine::{Builtin, Machine};
 use crate::error::{Error, Result};
@@ -24,6 +25,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new("sum(+Vars, +Relation, ?Expr)", "The sum of Vars stands in Relation, such as `#=`, to Expr.", |m| {
         let [vars, relation, total] = m.args();
         let terms = m.heap.list(vars)?.into_iter().map(|var| (Int::ONE, var)).collect();
+        check_monotonic(m, &[total])?;
         post(m, |bridge| bridge.scalar_product(terms, relation, total))
     })
     .in_library("clpfd"),
@@ -37,6 +39,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
             if weights.len() != vars.len() {
                 return Ok(false);
             }
+            check_monotonic(m, &[total])?;
             post(m, |bridge| bridge.scalar_product(weights.into_iter().zip(vars).collect(), relation, total))
         },
     )
@@ -91,6 +94,7 @@ fn operator(heap: &Heap, name: Atom, arity: usize) -> Option<Operator> {
 
 fn relate(m: &mut Machine, comparison: Comparison) -> Result<bool> {
     let [left, right] = m.args().map(|side| m.heap.deref(side));
+    check_monotonic(m, &[left, right])?;
     let is_equation = comparison == Comparison::Equal;
     if is_equation && left.is_var() && right.is_var() && m.heap.constraint(left).or(m.heap.constraint(right)).is_some()
     {
@@ -152,25 +156,25 @@ impl Grammar for Arithmetic<'_, '_> {
     }
 
     #[inline]
-    fn read(&mut self, term: Cell) -> Posted<Node<Expression, Operator>> {
+    fn read(&mut self, term: Cell) -> Posted<Reading<Expression, Operator>> {
         let heap = &*self.bridge.heap;
         if term.is_var() {
-            return Ok(Node::Leaf(self.bridge.constrained(term).into()));
+            return Ok(Reading::Leaf(self.bridge.constrained(term).into()));
         }
         let Some(compound) = heap.as_compound(term) else {
-            return Ok(Node::Leaf(as_integer(heap, term).ok_or_else(|| not_an_expression(heap, term))?.into()));
+            return Ok(Reading::Leaf(as_integer(heap, term).ok_or_else(|| not_an_expression(heap, term))?.into()));
         };
         if let Some(sum) = self.bridge.short_sum(&[(1, term)]) {
-            return Ok(Node::Leaf(sum.into()));
+            return Ok(Reading::Leaf(sum.into()));
         }
         let heap = &*self.bridge.heap;
         Ok(match (operator(heap, compound.name, compound.arity), heap.args(compound)) {
-            (Some(operator), &[left, right]) => Node::Branch(operator, left, right),
-            (Some(operator), &[operand]) => Node::Branch(operator, operand, Cell::small(0)),
+            (Some(operator), &[left, right]) => Reading::Branch(operator, left, right),
+            (Some(operator), &[operand]) => Reading::Branch(operator, operand, Cell::small(0)),
             (_, args) => match (heap.atoms.name(compound.name), args) {
-                ("-", &[operand]) => Node::Branch(Operator::Minus, Cell::small(0), operand),
-                ("\\", &[operand]) => Node::Branch(Operator::Minus, Cell::small(-1), operand),
-                ("#" | "?", &[operand]) => Node::Leaf(self.bridge.operand(operand)?.into()),
+                ("-", &[operand]) => Reading::Branch(Operator::Minus, Cell::small(0), operand),
+                ("\\", &[operand]) => Reading::Branch(Operator::Minus, Cell::small(-1), operand),
+                ("#" | "?", &[operand]) => Reading::Leaf(self.bridge.operand(operand)?.into()),
                 _ => return Err(not_an_expression(heap, term).into()),
             },
         })

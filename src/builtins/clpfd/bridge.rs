@@ -64,7 +64,9 @@ fn settle(m: &mut Machine) -> Result<bool> {
 pub fn complete<T>(m: &mut Machine, mut work: impl FnMut(&Heap, &mut Solver) -> Outcome<T>) -> Result<Option<T>> {
     loop {
         let (heap, solver) = m.solver();
-        match work(heap, solver) {
+        let outcome = work(heap, solver);
+        m.count_solver_work();
+        match outcome {
             Ok(done) => return Ok(Some(done)),
             Err(Stop::Failed) => return Ok(None),
             Err(Stop::TooBig) => return Err(Error::out_of_memory()),

@@ -3,7 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::bridge::{Posted, Refusal, as_integer, integer, integer_term, post};
-use super::fold::{Grammar, Node, fold};
+use super::fold::{Grammar, Reading, fold};
 use crate::engine::{Builtin, Machine};
 use crate::error::{Error, Result};
 use crate::fd::{Int, Scalar, Set, Solver, Var};
@@ -212,26 +212,26 @@ impl Grammar for Ranges<'_> {
         self.heap
     }
 
-    fn read(&mut self, term: Cell) -> Posted<Node<Self::Value, SetOperator>> {
+    fn read(&mut self, term: Cell) -> Posted<Reading<Self::Value, SetOperator>> {
         let heap = self.heap;
         if let (Notation::Domain, Some(value)) = (self.notation, as_integer(heap, heap.bound(term)?)) {
-            return Ok(Node::Leaf(smallvec![(value.clone(), value)]));
+            return Ok(Reading::Leaf(smallvec![(value.clone(), value)]));
         }
         let compound = heap.as_callable(term).ok_or_else(|| self.malformed())?;
         Ok(match (self.notation, heap.atoms.name(compound.name), heap.args(compound)) {
             (Notation::Domain, "..", &[low, high]) | (Notation::FdSet, "from_to", &[low, high]) => {
                 heap.bound(high)?;
-                Node::Leaf(smallvec![(self.bound(low, "inf", Int::NegInf)?, self.bound(high, "sup", Int::PosInf)?)])
+                Reading::Leaf(smallvec![(self.bound(low, "inf", Int::NegInf)?, self.bound(high, "sup", Int::PosInf)?)])
             }
             (Notation::Domain, "\\/", &[left, right]) | (Notation::FdSet, "split", &[_, left, right]) => {
-                Node::Branch(SetOperator::Union, left, right)
+                Reading::Branch(SetOperator::Union, left, right)
             }
             (Notation::Domain, ",", &[left, right]) if heap.args_named::<2>(self.root, ",").is_none() => {
-                Node::Branch(SetOperator::Union, left, right)
+                Reading::Branch(SetOperator::Union, left, right)
             }
-            (Notation::Domain, "{}", &[members]) => Node::Branch(SetOperator::Union, members, members),
-            (Notation::Domain, "\\", &[domain]) => Node::Branch(SetOperator::Neither, domain, domain),
-            (Notation::FdSet, "empty", []) => Node::Leaf(SmallVec::new()),
+            (Notation::Domain, "{}", &[members]) => Reading::Branch(SetOperator::Union, members, members),
+            (Notation::Domain, "\\", &[domain]) => Reading::Branch(SetOperator::Neither, domain, domain),
+            (Notation::FdSet, "empty", []) => Reading::Leaf(SmallVec::new()),
             _ => return Err(self.malformed().into()),
         })
     }

@@ -10,7 +10,7 @@ use crate::term::{Cell, Heap};
 /// The number of steps after which a term is suspected of being cyclic or of sharing its parts.
 const PLAIN_STEPS: usize = 20_000;
 
-pub enum Node<Value, Operator> {
+pub enum Reading<Value, Operator> {
     Leaf(Value),
     /// An operator of one operand takes a constant as its other.
     Branch(Operator, Cell, Cell),
@@ -25,7 +25,7 @@ pub trait Grammar {
 
     fn heap(&self) -> &Heap;
     /// Looks at a dereferenced term.
-    fn read(&mut self, term: Cell) -> Posted<Node<Self::Value, Self::Operator>>;
+    fn read(&mut self, term: Cell) -> Posted<Reading<Self::Value, Self::Operator>>;
     fn combine(&mut self, operator: Self::Operator, left: Self::Value, right: Self::Value) -> Posted<Self::Value>;
     /// The value in a form that is cheap to use many times.
     fn share(&mut self, value: Self::Value) -> Posted<Self::Value>;
@@ -40,8 +40,8 @@ enum Waiting<G: Grammar> {
 #[inline]
 pub fn fold<G: Grammar>(grammar: &mut G, root: Cell) -> Posted<G::Value> {
     match grammar.read(grammar.heap().deref(root))? {
-        Node::Leaf(value) => Ok(value),
-        Node::Branch(operator, left, right) => fold_branches(grammar, root, left, Waiting::ForLeft(operator, right)),
+        Reading::Leaf(value) => Ok(value),
+        Reading::Branch(operator, left, right) => fold_branches(grammar, root, left, Waiting::ForLeft(operator, right)),
     }
 }
 
@@ -64,9 +64,9 @@ fn fold_branches<G: Grammar>(grammar: &mut G, root: Cell, mut term: Cell, first:
                 Some(value) => known.clone_from(value),
             }
         }
-        let mut value = match known.map_or_else(|| grammar.read(term), |value| Ok(Node::Leaf(value)))? {
-            Node::Leaf(value) => value,
-            Node::Branch(operator, left, right) => {
+        let mut value = match known.map_or_else(|| grammar.read(term), |value| Ok(Reading::Leaf(value)))? {
+            Reading::Leaf(value) => value,
+            Reading::Branch(operator, left, right) => {
                 waiting.push(Waiting::ForLeft(operator, right));
                 term = left;
                 continue;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::bridge::{Bridge, Posted, integer, post};
 use crate::engine::{Builtin, Machine};
 use crate::error::{Datum, Error, Result};
-use crate::fd::{Int, Stop, Strength, Task, Var};
+use crate::fd::{CumulativeTask, Int, Rows, Stop, Strength, Var};
 use crate::term::{Cell, Heap};
 
 pub(super) const BUILTINS: &[Builtin] = &[
@@ -31,7 +31,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new("tuples_in(+Tuples, +Relation)", "Each of Tuples is one of the lists of integers in Relation.", |m| {
         let [tuples, relation] = m.args();
         post(m, |bridge| {
-            let (tuples, rows) = (bridge.tuples(tuples)?, Rc::new(relation_rows(bridge.heap, relation)?));
+            let (tuples, rows) = (bridge.tuples(tuples)?, Rc::new(Rows::new(relation_rows(bridge.heap, relation)?)));
             tuples.iter().flatten().for_each(|&var| bridge.solver.count(var, 1));
             Ok(tuples.into_iter().try_for_each(|tuple| bridge.solver.post_table(tuple, Rc::clone(&rows)))?)
         })
@@ -45,6 +45,13 @@ pub(super) const BUILTINS: &[Builtin] = &[
             let counted = vars.iter().chain(counts.iter().map(|(_, count)| count));
             counted.for_each(|&var| bridge.solver.count(var, 1 + isize::from(is_thorough)));
             Ok(bridge.solver.post_cardinality(vars, counts, is_thorough)?)
+        })
+    }),
+    Builtin::new("$fd_tripwire(?Var, ?Signal)", "Signal becomes 1 as soon as Var loses a value.", |m| {
+        let [var, signal] = m.args();
+        post(m, |bridge| {
+            let (var, signal) = (bridge.var(var)?, bridge.var(signal)?);
+            Ok(bridge.solver.post_tripwire(var, signal)?)
         })
     }),
     Builtin::new("$fd_cumulative(+Tasks, +Limit)", "The tasks never use more than Limit together.", |m| {
@@ -128,10 +135,10 @@ impl Bridge<'_> {
         Ok(counts)
     }
 
-    fn task(&mut self, task: Cell) -> Posted<Task> {
+    fn task(&mut self, task: Cell) -> Posted<CumulativeTask> {
         let [start, duration, end, demand, _] =
             self.heap.args_named(self.heap.bound(task)?, "task").ok_or(Stop::Failed)?;
-        Ok(Task {
+        Ok(CumulativeTask {
             start: self.var(start)?,
             duration: self.var(duration)?,
             end: self.var(end)?,

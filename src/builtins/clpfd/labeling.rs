@@ -1,12 +1,15 @@
-//! Labeling: reads the options, and hands each solution of the solver's search to the engine.
+//! Labeling: hands each solution of the solver's search to the engine.
 //!
 //! The search runs inside the solver and touches the heap only at a solution. If it fixes a variable that has other
 //! attributes it stops there, so that their goals run, and a new labeling finishes that branch.
 
-use super::bridge::{bind_settled, complete, integer, owner_cell};
+use super::bridge::{bind_settled, complete, integer, integer_term, owner_cell};
+use super::options::Options;
+use super::settings::Settings;
+use crate::atom::known;
 use crate::engine::{Builtin, Machine};
-use crate::error::{Error, Result};
-use crate::fd::{Branching, Int, Order, Progress, Scalar, Search, Selection, Strategy, Var};
+use crate::error::{Cause, Datum, Error, Result};
+use crate::fd::{Best, Int, Minimiser, Outcome, Progress, Scalar, Search, Solver, Stop, Var};
 use crate::term::{Cell, Heap};
 
 pub(super) const BUILTINS: &[Builtin] = &[
@@ -25,10 +28,25 @@ pub(super) const BUILTINS: &[Builtin] = &[
     })
     .in_library("clpfd"),
     Builtin::new(
-        "$fd_least(+Options, +Vars, +Sense, ?Cost, -Least)",
-        "Least is the least Cost of any labeling, or `coroutines` if Prolog goals must run to find it.",
+        "$fd_least(+Options, +Vars, +Sense, ?Cost, -Result)",
+        "Result is least(Cost, Values) for the cheapest labeling, late(Values) at the deadline, with `none` for no \
+         values, or `coroutines` if Prolog goals must run to find it.",
         least_cost,
     ),
+    Builtin::new("$fd_best(+Objective, +Values)", "Notes the best solution so far, for progress reports.", |m| {
+        let [objective, values] = m.args();
+        let values = m.heap.list(values)?.into_iter().filter_map(|value| integer(&m.heap, value).ok()).collect();
+        m.solver().1.best = Some(Best { objective: integer(&m.heap, objective)?, values });
+        Ok(true)
+    }),
+    Builtin::new("$fd_clock(-Microseconds)", "The time on the clock that deadlines go by.", |m| {
+        let [now] = m.args();
+        m.unify(now, m.limits.clock()())
+    }),
+    Builtin::new("$fd_forget_best", "Notes that an optimisation has its answer.", |m| {
+        m.solver().1.best = None;
+        Ok(true)
+    }),
 ];
 
 /// Gives the running builtin's options and variables.
@@ -39,18 +57,33 @@ fn label(m: &mut Machine, arguments: Arguments) -> Result<bool> {
     m.heap.list_length(option_list)?;
     let vars = finite_vars(m, list)?;
     let options = Options::read(&m.heap, option_list)?;
-    if !options.counts.into_iter().all(|count| m.heap.unify(count, Cell::small(1))) {
-        return Ok(false);
-    }
-    if !options.objectives.is_empty() {
+    if !options.objectives.is_empty() || options.time_limit.is_some() {
         let [objectives, others] = [options.objectives, options.others].map(|list| m.heap.new_list(list));
-        return call_library(m, "optimise", &[objectives, others, list]);
+        return match options.time_limit {
+            Some([seconds, status]) => call_library(m, "within_time", &[seconds, status, objectives, others, list]),
+            None => call_library(m, "optimise", &[objectives, others, list]),
+        };
     }
     if vars.is_empty() {
-        return Ok(true);
+        return options.count.map_or(Ok(true), |count| m.unify(count, 1_i64));
     }
-    let search = m.solver_to_change().1.search(vars, options.strategy);
-    next_solution(m, search, arguments)
+    let labeling = Labeling { search: begin(m, &options, list, vars)?, deadline: deadline(m, &options), arguments };
+    labeling.next_solution(m)
+}
+
+fn begin(m: &mut Machine, options: &Options, list: Cell, vars: Vec<Var>) -> Result<Search> {
+    let mut strategy = options.strategy;
+    strategy.is_order_free |= m.state::<Settings>().is_order_free;
+    let mut guide = Vec::new();
+    if let Some(values) = options.guide.filter(|_| strategy.is_order_free) {
+        let pairs = m.heap.elements(list).zip(m.heap.elements(values)).filter(|(cell, _)| cell.is_var());
+        guide = pairs.map_while(|(_, value)| integer(&m.heap, value).ok()).collect();
+    }
+    Ok(Search::new(m.solver_to_change().1, vars, strategy).guided_by(guide))
+}
+
+fn deadline(m: &mut Machine, options: &Options) -> Option<i64> {
+    options.deadline.and_then(|[stamp, _]| m.heap.deref(stamp).as_small())
 }
 
 fn call_library(m: &mut Machine, name: &str, args: &[Cell]) -> Result<bool> {
@@ -62,46 +95,113 @@ fn has_other_attributes(heap: &Heap, owner: u32) -> bool {
     heap.attributes(owner_cell(owner)) != Cell::NIL
 }
 
-fn next_solution(m: &mut Machine, search: Search, arguments: Arguments) -> Result<bool> {
-    let progress = complete(m, |heap, solver| solver.resume(&search, |owner| has_other_attributes(heap, owner)))?;
-    let Some(progress) = progress else { return Ok(false) };
-    if search.has_alternatives() {
-        m.on_backtrack(move |m| next_solution(m, search, arguments));
+/// Where a search stopped.
+enum Reached {
+    Solution,
+    Coroutine,
+    Deadline,
+    End,
+}
+
+/// Sees a search through its pauses. It is given the test for variables that have goals waiting.
+fn advance(
+    m: &mut Machine,
+    deadline: Option<i64>,
+    mut search: impl FnMut(&mut Solver, &dyn Fn(u32) -> bool) -> Outcome<Progress>,
+) -> Result<Reached> {
+    let clock = m.limits.clock();
+    let is_late = || deadline.is_some_and(|deadline| clock() >= deadline);
+    let reached = complete(m, |heap, solver| match search(solver, &|owner| has_other_attributes(heap, owner)) {
+        Ok(Progress::Solved) => Ok(Reached::Solution),
+        Ok(Progress::Noticed) | Err(Stop::Paused) if is_late() => Ok(Reached::Deadline),
+        Ok(Progress::Noticed) => Ok(Reached::Coroutine),
+        Err(stop) => Err(stop),
+    });
+    // Only the message about an interrupt has a use for the best solution of a search that has been stopped.
+    if reached.as_ref().is_err_and(
+        |error| !matches!(error.0.cause, Cause::Ball(Datum::Cell(ball)) if ball.as_atom() == Some(known::ABORTED)),
+    ) {
+        m.solver().1.best = None;
     }
-    bind_settled(m);
-    if progress == Progress::Solved {
-        return Ok(true);
+    Ok(reached?.unwrap_or(Reached::End))
+}
+
+struct Labeling {
+    search: Search,
+    deadline: Option<i64>,
+    arguments: Arguments,
+}
+
+impl Labeling {
+    fn next_solution(mut self, m: &mut Machine) -> Result<bool> {
+        let reached = advance(m, self.deadline, |solver, is_watched| self.search.resume(solver, is_watched))?;
+        let (arguments, skips_free_vars) = (self.arguments, self.search.strategy().skips_free_vars);
+        if let Reached::Solution | Reached::Coroutine = reached {
+            if self.search.has_alternatives() {
+                m.on_backtrack(move |m| self.next_solution(m));
+            }
+            bind_settled(m);
+        }
+        let name = match reached {
+            Reached::End => return Ok(false),
+            Reached::Solution if !skips_free_vars => return Ok(true),
+            Reached::Solution => "count_solutions",
+            Reached::Coroutine => "labeling",
+            Reached::Deadline => {
+                let (options, _) = arguments(m);
+                let deadline = Options::read(&m.heap, options)?.deadline;
+                return Err(Error::ball(deadline.map_or(Cell::NIL, |[_, ball]| ball)));
+            }
+        };
+        let (options, vars) = arguments(m);
+        call_library(m, name, &[options, vars])
     }
-    let (options, vars) = arguments(m);
-    call_library(m, "labeling", &[options, vars])
 }
 
 fn least_cost(m: &mut Machine) -> Result<bool> {
-    let [options, list, sense, cost, least] = m.args();
+    let [options, list, sense, cost, result] = m.args();
     let is_negated = m.heap.atom_name(sense) == Some("max");
-    let (vars, strategy) = (finite_vars(m, list)?, Options::read(&m.heap, options)?.strategy);
-    let known_cost = if cost.is_var() { None } else { Some(integer(&m.heap, cost)?) };
-    let (heap, solver) = m.solver_to_change();
-    let (Some(cost_var), None) = (heap.constraint(cost).map(Var), known_cost) else { return m.unify(least, cost) };
-    let level = solver.push_level();
-    let (search, mut best) = (solver.search(vars, strategy), Int::PosInf);
-    let progress = loop {
-        let is_watched = has_other_attributes;
-        match complete(m, |heap, solver| solver.improve(&search, cost_var, &best, |owner| is_watched(heap, owner)))? {
-            Some(Progress::Solved) => {
-                let solver = m.solver().1;
-                best = solver.value(cost_var).ok_or_else(open_objective)?;
-                solver.best = Some(if is_negated { best.negated() } else { best.clone() });
-            }
-            other => break other,
-        }
+    let (vars, mut options) = (finite_vars(m, list)?, Options::read(&m.heap, options)?);
+    let Some(cost_var) = m.heap.constraint(cost).map(Var) else {
+        let least = m.heap.new_named("least", &[cost, options.guide.unwrap_or(Cell::NIL)]);
+        return m.unify(result, least);
     };
-    m.solver().1.undo_to(level);
-    match progress {
-        Some(_) => m.unify(least, "coroutines"),
-        None if best == Int::PosInf => Ok(false),
-        None => m.unify(least, best.big()),
-    }
+    // No order of solutions shows here.
+    (options.strategy.is_order_free, options.strategy.skips_free_vars) = (true, false);
+    let (deadline, cells) = (deadline(m, &options), m.heap.list(list)?);
+    let level = m.solver_to_change().1.push_level();
+    let search = begin(m, &options, list, vars)?;
+    let (mut minimiser, mut best) = (Minimiser::new(m.solver().1, search, cost_var), None);
+    let reached = loop {
+        let reached = advance(m, deadline, |solver, is_watched| minimiser.improve(solver, is_watched))?;
+        let Reached::Solution = reached else { break reached };
+        let (heap, solver) = m.solver();
+        let cost = solver.value(cost_var).ok_or_else(open_objective)?;
+        let value = |&cell: &Cell| match heap.constraint(heap.deref(cell)) {
+            Some(var) => Ok(solver.bounds(Var(var)).0),
+            None => integer(heap, cell),
+        };
+        let values: Vec<Int> = cells.iter().map(value).collect::<Result<_>>()?;
+        let objective = if is_negated { cost.negated() } else { cost.clone() };
+        solver.best = Some(Best { objective, values: values.clone() });
+        best = Some((cost, values));
+    };
+    let (heap, solver) = m.solver();
+    solver.undo_to(level);
+    let best = best.map(|(cost, values)| {
+        let values: Vec<Cell> = values.iter().map(|value| integer_term(heap, value)).collect();
+        [integer_term(heap, &cost), heap.new_list(values)]
+    });
+    let found = match (reached, best) {
+        (Reached::Coroutine, _) => heap.make("coroutines"),
+        (Reached::Deadline, best) => {
+            let values = best.map_or_else(|| heap.make("none"), |[_, values]| values);
+            heap.new_named("late", &[values])
+        }
+        (_, Some(best)) => heap.new_named("least", &best),
+        (_, None) => return Ok(false),
+    };
+    m.unify(result, found)
 }
 
 fn open_objective() -> Error {
@@ -132,64 +232,4 @@ fn finite_vars(m: &mut Machine, list: Cell) -> Result<Vec<Var>> {
     let Some(cell) = infinite else { return Ok(vars) };
     let help = "labeling needs a finite domain: give it both bounds, with `in` or `ins`";
     Err(Error::instantiation().at(cell).with_help(help))
-}
-
-#[derive(Default)]
-struct Options {
-    strategy: Strategy,
-    objectives: Vec<Cell>,
-    /// The options that are not objectives.
-    others: Vec<Cell>,
-    /// The arguments of `upto_in/1`: how many ground solutions an answer stands for, which here is always one.
-    counts: Vec<Cell>,
-}
-
-impl Options {
-    fn read(heap: &Heap, list: Cell) -> Result<Self> {
-        let mut options = Self::default();
-        // The options given for the selection, the order, the branching and the depth.
-        let mut given: [Option<Cell>; 4] = [None; 4];
-        for option in heap.elements(list) {
-            let unknown = || Error::domain("labeling_option", option).at(option);
-            let term = heap.as_callable(heap.bound(option)?).ok_or_else(unknown)?;
-            let Strategy { selection, order, branching } = &mut options.strategy;
-            let seed = |seed: Cell| heap.clamped_int(seed).map(|seed| seed as u64);
-            let kind = match (heap.atoms.name(term.name), heap.args(term)) {
-                ("min" | "max", [_]) => {
-                    options.objectives.push(option);
-                    continue;
-                }
-                ("leftmost", []) => choose(selection, Selection::Leftmost, 0),
-                ("ff", []) => choose(selection, Selection::FewestValues, 0),
-                ("ffc", []) => choose(selection, Selection::MostConstrained, 0),
-                ("min", []) => choose(selection, Selection::LowestMin, 0),
-                ("max", []) => choose(selection, Selection::HighestMax, 0),
-                ("random_variable", &[number]) => choose(selection, Selection::Random(seed(number)?), 0),
-                ("up", []) => choose(order, Order::Up, 1),
-                ("down", []) => choose(order, Order::Down, 1),
-                ("random_value", &[number]) => choose(order, Order::Random(seed(number)?), 1),
-                ("step", []) => choose(branching, Branching::Step, 2),
-                ("enum", []) => choose(branching, Branching::Enumerate, 2),
-                ("bisect", []) => choose(branching, Branching::Bisect, 2),
-                ("upto_ground", []) | ("upto_in", [] | [_]) => {
-                    options.counts.extend(heap.args(term));
-                    3
-                }
-                _ => return Err(unknown()),
-            };
-            if let Some(earlier) = given[kind].replace(option) {
-                let is_repeated = heap.equal(earlier, option);
-                let domain = if is_repeated { "nonrepeating_labeling_options" } else { "consistent_labeling_options" };
-                return Err(Error::domain(domain, list).at(option));
-            }
-            options.others.push(option);
-        }
-        Ok(options)
-    }
-}
-
-/// Makes a choice, and gives its kind.
-fn choose<T>(place: &mut T, choice: T, kind: usize) -> usize {
-    *place = choice;
-    kind
 }

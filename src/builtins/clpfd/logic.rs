@@ -3,8 +3,9 @@
 use super::arithmetic::comparison_named;
 use super::bridge::{Bridge, Posted, post};
 use super::domains::{Notation, read_set};
-use super::fold::{Grammar, Node, fold};
+use super::fold::{Grammar, Reading, fold};
 use super::globals::relation_rows;
+use super::settings::check_monotonic;
 use crate::engine::{Builtin, Machine};
 use crate::error::{Error, Result};
 use crate::fd::{Comparison, Condition, Sum};
@@ -25,6 +26,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         .in_library("clpfd"),
     Builtin::new("#\\(?P)", "The constraint P does not hold.", |m| {
         let [formula] = m.args();
+        check_monotonic(m, &[formula])?;
         post(m, |bridge| bridge.connect(Connective::Same, formula, Cell::small(0)))
     })
     .in_library("clpfd"),
@@ -42,6 +44,7 @@ enum Connective {
 
 fn connect(m: &mut Machine, connective: Connective) -> Result<bool> {
     let [left, right] = m.args();
+    check_monotonic(m, &[left, right])?;
     post(m, |bridge| bridge.connect(connective, left, right))
 }
 
@@ -56,42 +59,42 @@ impl Grammar for Logic<'_, '_> {
         self.0.heap
     }
 
-    fn read(&mut self, term: Cell) -> Posted<Node<Condition, Connective>> {
+    fn read(&mut self, term: Cell) -> Posted<Reading<Condition, Connective>> {
         let bridge = &mut *self.0;
         if let Some(value @ (0 | 1)) = term.as_small() {
-            return Ok(Node::Leaf(Condition::Known(value == 1)));
+            return Ok(Reading::Leaf(Condition::Known(value == 1)));
         }
         if term.is_var() {
             let var = bridge.constrained(term);
             bridge.solver.count(var, 1);
-            return Ok(Node::Leaf(bridge.solver.truth_of(var)?));
+            return Ok(Reading::Leaf(bridge.solver.truth_of(var)?));
         }
         let compound = bridge.heap.as_compound(term).ok_or_else(|| not_reifiable(bridge.heap, term))?;
         Ok(match (bridge.heap.atoms.name(compound.name), bridge.heap.args(compound)) {
             (name, &[left, right]) if let Some(comparison) = comparison_named(name) => {
                 if let Some(difference) = bridge.short_sum(&[(1, left), (-1, right)]) {
                     bridge.solver.count_terms(&difference);
-                    return Ok(Node::Leaf(comparison.with_zero(difference)));
+                    return Ok(Reading::Leaf(comparison.with_zero(difference)));
                 }
                 let mut guards = Vec::new();
                 let left = bridge.expression(left, Some(&mut guards))?;
                 let right = bridge.expression(right, Some(&mut guards))?;
-                Node::Leaf(bridge.solver.compare(comparison, left, right, guards)?)
+                Reading::Leaf(bridge.solver.compare(comparison, left, right, guards)?)
             }
-            ("#<==>", &[left, right]) => Node::Branch(Connective::Same, left, right),
-            ("#==>", &[left, right]) => Node::Branch(Connective::Implies, left, right),
-            ("#<==", &[left, right]) => Node::Branch(Connective::If, left, right),
-            ("#\\/", &[left, right]) => Node::Branch(Connective::Or, left, right),
-            ("#/\\", &[left, right]) => Node::Branch(Connective::And, left, right),
-            ("#\\", &[left, right]) => Node::Branch(Connective::Xor, left, right),
-            ("#\\", &[formula]) => Node::Branch(Connective::Same, formula, Cell::small(0)),
+            ("#<==>", &[left, right]) => Reading::Branch(Connective::Same, left, right),
+            ("#==>", &[left, right]) => Reading::Branch(Connective::Implies, left, right),
+            ("#<==", &[left, right]) => Reading::Branch(Connective::If, left, right),
+            ("#\\/", &[left, right]) => Reading::Branch(Connective::Or, left, right),
+            ("#/\\", &[left, right]) => Reading::Branch(Connective::And, left, right),
+            ("#\\", &[left, right]) => Reading::Branch(Connective::Xor, left, right),
+            ("#\\", &[formula]) => Reading::Branch(Connective::Same, formula, Cell::small(0)),
             ("#" | "?", &[truth]) => {
                 let var = bridge.var(truth)?;
-                Node::Leaf(bridge.solver.truth_of(var)?)
+                Reading::Leaf(bridge.solver.truth_of(var)?)
             }
-            ("in", &[var, set]) => Node::Leaf(bridge.membership(var, set, Notation::Domain)?),
-            ("in_set", &[var, set]) => Node::Leaf(bridge.membership(var, set, Notation::FdSet)?),
-            ("tuples_in", &[tuples, relation]) => Node::Leaf(bridge.in_relation(tuples, relation)?),
+            ("in", &[var, set]) => Reading::Leaf(bridge.membership(var, set, Notation::Domain)?),
+            ("in_set", &[var, set]) => Reading::Leaf(bridge.membership(var, set, Notation::FdSet)?),
+            ("tuples_in", &[tuples, relation]) => Reading::Leaf(bridge.in_relation(tuples, relation)?),
             _ => return Err(not_reifiable(bridge.heap, term).into()),
         })
     }

@@ -7,7 +7,11 @@ mod fold;
 mod globals;
 mod labeling;
 mod logic;
+mod options;
 mod residue;
+mod settings;
+
+pub use settings::Settings;
 
 use crate::engine::{Builtin, SolverHooks};
 

@@ -148,6 +148,10 @@ impl Writer<'_> {
                 });
                 self.call("global_cardinality", &[vars, pairs])
             }
+            Constraint::Tripwire(tripwire) => {
+                let parts = [self.var(tripwire.var), self.var(tripwire.signal)];
+                self.call("$fd_tripwire", &parts)
+            }
             Constraint::Cumulative(cumulative) => {
                 let tasks = self.list(&cumulative.tasks, |this, task| {
                     let [start, duration, end, demand] =

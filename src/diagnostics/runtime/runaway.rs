@@ -63,11 +63,12 @@ impl Scene<'_> {
         }) {
             return Diagnostic::error("the query was aborted");
         }
-        match self.recursion() {
+        let error = match self.recursion() {
             Some(recursion) => self
                 .mark(&recursion, format!("interrupted while `{}` was calling itself", self.name_of(recursion.pred))),
             None => self.interrupted_in_call(),
-        }
+        };
+        self.m.solver_as_is().best.iter().fold(error, |error, best| error.note(best.to_string()))
     }
 
     /// Names the program's predicate that was about to run, since its caller may have left no frame.

@@ -1,8 +1,8 @@
 //! Two variables that lie at least some distance apart. As in SWI-Prolog, nothing is removed until one is fixed.
 
 use crate::fd::agenda::{Cost, Events};
-use crate::fd::constraint::{Propagator, Status};
-use crate::fd::scalar::Bound;
+use crate::fd::bound::Bound;
+use crate::fd::propagator::{Propagator, Status};
 use crate::fd::store::Store;
 use crate::fd::{Int, Outcome, Scalar, Var};
 

@@ -1,9 +1,10 @@
 //! Truth values: literals, disjunctions, and membership of a variable as a truth value.
 
 use crate::fd::agenda::{Cost, Events};
-use crate::fd::constraint::{Propagator, Status};
-use crate::fd::domain::{HUGE, range_window};
-use crate::fd::scalar::Bound;
+use crate::fd::bits::range_window;
+use crate::fd::bound::Bound;
+use crate::fd::int::HUGE;
+use crate::fd::propagator::{Propagator, Status};
 use crate::fd::store::Store;
 use crate::fd::{Int, Outcome, Scalar, Set, Stop, Sum, Var};
 
@@ -59,7 +60,7 @@ impl Propagator for Equals {
     fn propagate<N: Bound>(&mut self, store: &mut Store) -> Outcome<Status> {
         match self.truth.value(store) {
             Some(true) => store.assign(self.var, self.value)?,
-            Some(false) => store.punch(self.var, self.value)?,
+            Some(false) => store.remove(self.var, self.value)?,
             None if !store.holds(self.var, self.value) => self.truth.set(store, false)?,
             None if store.is_fixed(self.var) => self.truth.set(store, true)?,
             None => return Ok(Status::Stable),

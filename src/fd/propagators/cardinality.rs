@@ -2,13 +2,13 @@
 //!
 //! As in SWI-Prolog, one count does not narrow another, and their lower bounds are not in the flow.
 
-use super::graph::{Graph, is_affordable};
 use crate::fd::agenda::{Cost, Events};
-use crate::fd::constraint::{Constraint, Propagator, Status};
-use crate::fd::domain::HUGE;
-use crate::fd::scalar::Bound;
+use crate::fd::bound::Bound;
+use crate::fd::graph::{Graph, is_affordable};
+use crate::fd::int::HUGE;
+use crate::fd::propagator::{Propagator, Status};
 use crate::fd::store::Store;
-use crate::fd::{Int, Outcome, Set, Solver, Stop, Var, ensure};
+use crate::fd::{Int, Outcome, Stop, Var, ensure};
 
 #[derive(Clone, Debug)]
 pub struct Cardinality {
@@ -17,18 +17,6 @@ pub struct Cardinality {
     pub counts: Box<[(Int, Var)]>,
     /// Whether it also removes the values that no assignment within the counts' upper bounds uses.
     pub is_thorough: bool,
-}
-
-impl Solver {
-    pub fn post_cardinality(&mut self, vars: Vec<Var>, mut counts: Vec<(Int, Var)>, is_thorough: bool) -> Outcome {
-        counts.sort_unstable();
-        let values: Set = counts.iter().map(|(value, _)| (value.clone(), value.clone())).collect();
-        vars.iter().try_for_each(|&var| self.store.intersect(var, &values))?;
-        let possible = Set::range(Int::Small(0), Int::Small(vars.len() as i64));
-        counts.iter().try_for_each(|&(_, count)| self.store.intersect(count, &possible))?;
-        self.add(Constraint::Cardinality(Cardinality { vars: vars.into(), counts: counts.into(), is_thorough }));
-        Ok(())
-    }
 }
 
 /// An assignment of the open variables to values, each of which has a greatest load.
@@ -108,7 +96,7 @@ impl Cardinality {
         for (at, &var) in open.iter().enumerate() {
             let mut lost =
                 options.edges(at).iter().filter(|&&value| components[value as usize] != components[flow.chosen[at]]);
-            lost.try_for_each(|&value| self.counts[value as usize].0.remove(store, var))?;
+            lost.try_for_each(|&value| self.counts[value as usize].0.remove_from(store, var))?;
         }
         Ok(())
     }
@@ -149,14 +137,14 @@ impl Propagator for Cardinality {
         }
         let mut quotas = Vec::with_capacity(tallies.len());
         for ((value, count), (have, may)) in self.counts.iter().zip(tallies) {
-            store.raise(*count, have)?;
-            store.lower(*count, have + may)?;
+            store.remove_below(*count, have)?;
+            store.remove_above(*count, have + may)?;
             let (min, max) = i64::bounds(store, *count);
             quotas.push((max - have) as usize);
             if may > 0 && (max == have || min == have + may) {
                 let number = self.number(value);
                 for (_, &var) in open.iter().enumerate().filter(|(at, _)| options.edges(*at).contains(&number)) {
-                    if max == have { value.remove(store, var)? } else { store.fix(var, value)? }
+                    if max == have { value.remove_from(store, var)? } else { store.fix(var, value)? }
                 }
             }
         }

@@ -1,6 +1,6 @@
 //! The test that a set of successor variables can still form one cycle.
 
-use super::graph::{Graph, ancestors, descendants, is_affordable};
+use crate::fd::graph::{Graph, ancestors, descendants, is_affordable};
 use crate::fd::store::Store;
 use crate::fd::{Outcome, Var, ensure};
 

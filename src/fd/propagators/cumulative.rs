@@ -1,13 +1,13 @@
 //! Tasks that share a resource. Each is kept away from the times at which the others must already use too much.
 
 use crate::fd::agenda::{Cost, Events};
-use crate::fd::constraint::{Constraint, Propagator, Status};
-use crate::fd::scalar::Bound;
+use crate::fd::bound::Bound;
+use crate::fd::propagator::{Propagator, Status};
 use crate::fd::store::Store;
-use crate::fd::{Int, Outcome, Relation, Solver, Sum, Var, ensure};
+use crate::fd::{Outcome, Var, ensure};
 
 #[derive(Clone, Copy, Debug)]
-pub struct Task {
+pub struct CumulativeTask {
     pub start: Var,
     pub duration: Var,
     pub end: Var,
@@ -16,32 +16,8 @@ pub struct Task {
 
 #[derive(Clone, Debug)]
 pub struct Cumulative {
-    pub tasks: Vec<Task>,
+    pub tasks: Vec<CumulativeTask>,
     pub limit: Var,
-}
-
-impl Solver {
-    /// Every task lasts a while, and none has a negative demand.
-    pub fn post_cumulative(&mut self, tasks: Vec<Task>, limit: &Int) -> Outcome {
-        for task in &tasks {
-            self.store.raise(task.duration, 1)?;
-            self.store.raise(task.demand, 0)?;
-            limit.lower(&mut self.store, task.demand)?;
-            let slack = Sum::from(task.start).plus(task.duration.into()).minus(task.end.into());
-            self.post_linear(slack, Relation::Zero, None)?;
-            // SWI-Prolog posts constraints for each moment at which the task may run.
-            let [start, duration, end] = [task.start, task.duration, task.end].map(|var| *self.store.domain(var));
-            let moments = (end.max.min(start.max + duration.max) - start.min + 1).clamp(0, 1 << 16) as isize;
-            for (var, count) in
-                [(task.start, moments + 2), (task.duration, 2), (task.end, moments + 2), (task.demand, moments)]
-            {
-                self.count(var, count);
-            }
-        }
-        let limit = self.constant(limit)?;
-        self.add(Constraint::Cumulative(Cumulative { tasks, limit }));
-        Ok(())
-    }
 }
 
 /// A stretch of time, without its end, and how much of the resource is certainly used throughout.
@@ -52,7 +28,7 @@ struct Load<N> {
 }
 
 /// The part of a task that it occupies wherever it starts. It may be empty.
-fn compulsory_part<N: Bound>(store: &Store, task: &Task) -> Load<N> {
+fn compulsory_part<N: Bound>(store: &Store, task: &CumulativeTask) -> Load<N> {
     Load {
         from: N::bounds(store, task.start).1,
         to: N::bounds(store, task.end).0,
@@ -77,7 +53,7 @@ fn profile<N: Bound>(parts: &[Load<N>]) -> Vec<Load<N>> {
     profile
 }
 
-fn place<N: Bound>(store: &mut Store, task: &Task, own: &Load<N>, profile: &[Load<N>], limit: &N) -> Outcome {
+fn place<N: Bound>(store: &mut Store, task: &CumulativeTask, own: &Load<N>, profile: &[Load<N>], limit: &N) -> Outcome {
     let is_own = |load: &Load<N>| own.from <= load.from && load.to <= own.to;
     let room = limit.minus(&own.height);
     let blocks = |load: &&Load<N>| load.height > room && !is_own(load);
@@ -93,11 +69,11 @@ fn place<N: Bound>(store: &mut Store, task: &Task, own: &Load<N>, profile: &[Loa
             end = load.from.clone();
         }
     }
-    start.raise(store, task.start)?;
-    end.lower(store, task.end)?;
+    start.set_as_min(store, task.start)?;
+    end.set_as_max(store, task.end)?;
     if !store.is_fixed(task.demand) {
         for load in profile.iter().filter(|load| is_own(load)) {
-            limit.minus(&load.height).plus(&own.height).lower(store, task.demand)?;
+            limit.minus(&load.height).plus(&own.height).set_as_max(store, task.demand)?;
         }
     }
     Ok(())
@@ -112,7 +88,7 @@ impl Propagator for Cumulative {
     }
 
     fn rename(&mut self, mut rename: impl FnMut(Var) -> Var) {
-        for Task { start, duration, end, demand } in &mut self.tasks {
+        for CumulativeTask { start, duration, end, demand } in &mut self.tasks {
             [start, duration, end, demand].into_iter().for_each(|var| *var = rename(*var));
         }
         self.limit = rename(self.limit);
@@ -124,8 +100,9 @@ impl Propagator for Cumulative {
         let parts: Vec<Load<N>> = self.tasks.iter().map(|task| compulsory_part(store, task)).collect();
         let profile = profile(&parts);
         ensure(profile.iter().all(|load| load.height <= limit))?;
-        let is_placed =
-            |store: &Store, task: &Task| [task.start, task.end, task.demand].iter().all(|&var| store.is_fixed(var));
+        let is_placed = |store: &Store, task: &CumulativeTask| {
+            [task.start, task.end, task.demand].iter().all(|&var| store.is_fixed(var))
+        };
         if self.tasks.iter().all(|task| is_placed(store, task)) {
             return Ok(Status::Entailed);
         }

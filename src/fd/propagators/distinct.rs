@@ -2,13 +2,14 @@
 //!
 //! The solver removes a fixed variable's value from the others directly. Only stronger pruning goes through a queue.
 
-use super::{circuit, matching};
+use super::circuit;
 use crate::fd::agenda::{Cost, Events};
-use crate::fd::constraint::{Constraint, Propagator, Status};
+use crate::fd::bound::Bound;
+use crate::fd::matching;
 use crate::fd::narrow::Image;
-use crate::fd::scalar::Bound;
+use crate::fd::propagator::{Propagator, Status};
 use crate::fd::store::Store;
-use crate::fd::{Int, Outcome, Set, Solver, Sum, Var};
+use crate::fd::{Int, Outcome, Sum, Var};
 
 /// `x` is not `y + offset`.
 #[derive(Clone, Debug)]
@@ -21,7 +22,7 @@ pub struct Differs {
 impl Differs {
     /// The constraint that `sum + offset` is not zero, if it has this form.
     #[inline]
-    fn of(sum: &Sum, offset: i32) -> Option<Self> {
+    pub(in crate::fd) fn of(sum: &Sum, offset: i32) -> Option<Self> {
         let constant @ -0x7fff_ffff..=0x7fff_ffff = sum.constant.inline()? + i64::from(offset) else { return None };
         match sum.terms[..] {
             [(Int::Small(1), x), (Int::Small(-1), y)] => Some(Self { x, y, offset: -constant as i32 }),
@@ -80,47 +81,17 @@ pub struct Distinct {
     matched: Box<[i64]>,
 }
 
-impl Solver {
-    /// Posts that `sum + offset` is not zero, if it is simply a difference of two open variables, and says so.
-    #[inline]
-    pub(in crate::fd) fn post_differs(&mut self, sum: &Sum, offset: i32) -> bool {
-        let is_open = |differs: &Differs| {
-            differs.x != differs.y && !self.store.is_fixed(differs.x) && !self.store.is_fixed(differs.y)
-        };
-        Differs::of(sum, offset).filter(is_open).map(|differs| self.add(Constraint::Differs(differs))).is_some()
-    }
-
-    pub fn post_distinct(&mut self, vars: Vec<Var>, strength: Strength) -> Outcome {
-        if strength == Strength::Circuit {
-            let nodes = Set::range(Int::Small(1), Int::Small(vars.len() as i64));
-            for (node, &var) in (1..).zip(&vars) {
-                self.store.intersect(var, &nodes)?;
-                if vars.len() > 1 {
-                    self.store.punch(var, node)?;
-                }
-            }
-        }
-        let matched = vec![0; if strength == Strength::Values { 0 } else { vars.len() }].into();
-        let distinct = Distinct { vars, strength, matched };
-        let mut taken: Vec<Int> = distinct.vars.iter().filter_map(|&var| self.store.value(var)).collect();
-        if !taken.is_empty() {
-            taken.sort_unstable();
-            crate::fd::ensure(taken.windows(2).all(|pair| pair[0] != pair[1]))?;
-            let free = taken.into_iter().map(|value| (value.clone(), value)).collect::<Set>().complement();
-            let open: Vec<Var> = distinct.vars.iter().copied().filter(|&var| !self.store.is_fixed(var)).collect();
-            open.into_iter().try_for_each(|var| self.store.intersect(var, &free))?;
-        }
-        self.add(Constraint::Distinct(distinct));
-        Ok(())
-    }
-}
-
 impl Distinct {
+    pub(in crate::fd) fn new(vars: Vec<Var>, strength: Strength) -> Self {
+        let matched = vec![0; if strength == Strength::Values { 0 } else { vars.len() }].into();
+        Self { vars, strength, matched }
+    }
+
     /// Removes the value of the variable at `position` from the others.
     #[inline]
     pub(in crate::fd) fn exclude<N: Bound>(&self, store: &mut Store, position: usize, value: &N) -> Outcome {
-        self.vars[..position].iter().try_for_each(|&var| value.remove(store, var))?;
-        self.vars[position + 1..].iter().try_for_each(|&var| value.remove(store, var))
+        self.vars[..position].iter().try_for_each(|&var| value.remove_from(store, var))?;
+        self.vars[position + 1..].iter().try_for_each(|&var| value.remove_from(store, var))
     }
 
     pub(in crate::fd) fn is_entailed(&self, store: &Store) -> bool {

@@ -1,8 +1,8 @@
 //! Bounds of quotients and remainders.
 
-use super::function::{Function, Operation};
-use super::range::Range;
-use crate::fd::scalar::Bound;
+use super::operation::{Function, Operation};
+use crate::fd::bound::Bound;
+use crate::fd::range::Range;
 use crate::fd::store::Store;
 use crate::fd::{Int, Outcome, Scalar};
 
@@ -10,7 +10,7 @@ use crate::fd::{Int, Outcome, Scalar};
 pub fn quotient<N: Bound>(store: &mut Store, function: &Function) -> Outcome {
     let Function { operation, x, y, result } = *function;
     let rounds_down = operation == Operation::Div;
-    store.punch(y, 0)?;
+    store.remove(y, 0)?;
     let (dividends, divisors) = (Range::<N>::of(store, x), Range::<N>::of(store, y));
     let divide = |a: &N, b: &N| match rounds_down {
         true if b.is_infinite() => N::from(a.sign().min(0)),
@@ -46,9 +46,9 @@ pub fn quotient<N: Bound>(store: &mut Store, function: &Function) -> Outcome {
             .confine_magnitude(store, y)?;
         let signs = dividends.signed(quotients.low.sign());
         if signs.low.sign() >= 0 {
-            store.raise(y, 1)?;
+            store.remove_below(y, 1)?;
         } else if signs.high.sign() <= 0 {
-            store.lower(y, -1)?;
+            store.remove_above(y, -1)?;
         }
     }
     Ok(())
@@ -56,7 +56,7 @@ pub fn quotient<N: Bound>(store: &mut Store, function: &Function) -> Outcome {
 
 pub fn remainder<N: Bound>(store: &mut Store, function: &Function) -> Outcome {
     let Function { operation, x, y, result } = *function;
-    store.punch(y, 0)?;
+    store.remove(y, 0)?;
     let (dividends, divisors) = (Range::<N>::of(store, x), Range::<N>::of(store, y));
     // The operand whose sign the remainder takes.
     let (leader, signs) = if operation == Operation::Mod { (y, &divisors) } else { (x, &dividends) };
@@ -75,9 +75,9 @@ pub fn remainder<N: Bound>(store: &mut Store, function: &Function) -> Outcome {
     let remainders = Range::<N>::of(store, result);
     Range { low: remainders.magnitudes().low.next(), high: divisors.magnitudes().high }.confine_magnitude(store, y)?;
     if remainders.low.sign() > 0 {
-        remainders.low.raise(store, leader)?;
+        remainders.low.set_as_min(store, leader)?;
     } else if remainders.high.sign() < 0 {
-        remainders.high.lower(store, leader)?;
+        remainders.high.set_as_max(store, leader)?;
     }
 
     let signs = Range::<N>::of(store, leader);

@@ -1,111 +1,16 @@
-//! A non-linear operation and its result. This file has the exact values, products, and the piecewise linear ones.
+//! The propagator of a non-linear operation. This file has the bounds of products and the piecewise linear ones.
 
-use dashu_int::ops::UnsignedAbs;
-
-use super::range::Range;
+use super::operation::{BOUND_BITS, Function, Operation};
 use super::{division, power};
 use crate::fd::agenda::{Cost, Events};
-use crate::fd::constraint::{Constraint, Propagator, Status};
-use crate::fd::domain::HUGE;
+use crate::fd::bound::Bound;
+use crate::fd::int::HUGE;
 use crate::fd::narrow::Image;
-use crate::fd::scalar::{Bound, Scalar};
+use crate::fd::propagator::{Propagator, Status};
+use crate::fd::range::Range;
+use crate::fd::scalar::Scalar;
 use crate::fd::store::Store;
-use crate::fd::{Int, Outcome, Set, Solver, Stop, Var};
-
-/// No value with more binary digits than this is computed.
-const VALUE_BITS: usize = 1 << 28;
-/// Bounds with more binary digits than this are not worth computing with.
-pub const BOUND_BITS: usize = 1 << 16;
-
-/// An operation of one operand ignores its second.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Operation {
-    Times,
-    /// Division that rounds towards zero.
-    Quotient,
-    /// Division that rounds down.
-    Div,
-    Rem,
-    Mod,
-    Power,
-    /// A shift to the left, or to the right if the second operand is negative.
-    Shift,
-    Min,
-    Max,
-    Abs,
-    And,
-    Or,
-    Xor,
-    Msb,
-    Lsb,
-    Popcount,
-}
-
-impl Operation {
-    /// Fails where the operation has no value.
-    pub fn evaluate(self, x: &Int, y: &Int) -> Outcome<Int> {
-        let bitwise = |small: fn(i64, i64) -> i64, big: fn(_, _) -> crate::number::BigInt| match (x, y) {
-            (Int::Small(x), Int::Small(y)) => Int::Small(small(*x, *y)),
-            _ => big(x.big(), y.big()).into(),
-        };
-        Ok(match self {
-            Self::Times if x.bits() + y.bits() > VALUE_BITS => return Err(Stop::TooBig),
-            Self::Times => x.times(y),
-            Self::Quotient | Self::Div | Self::Rem | Self::Mod if y.sign() == 0 => return Err(Stop::Failed),
-            Self::Quotient => x.quotient(y),
-            Self::Div => x.div_down(y),
-            Self::Rem => x.remainder(y),
-            Self::Mod => x.modulo(y),
-            Self::Power if y.sign() < 0 && x.magnitude() != Int::ONE => return Err(Stop::Failed),
-            Self::Power => {
-                let size = x.magnitude().power(&y.magnitude(), VALUE_BITS).ok_or(Stop::TooBig)?;
-                if x.sign() < 0 && y.remainder(&Int::Small(2)).sign() != 0 { size.negated() } else { size }
-            }
-            Self::Shift if x.sign() == 0 || y.negated() > Int::Small(x.bits() as i64) => Int::Small(x.sign().min(0)),
-            Self::Shift => match y {
-                Int::Small(places @ ..0) => (x.big() >> places.unsigned_abs() as usize).into(),
-                Int::Small(places) if *places as usize + x.bits() <= VALUE_BITS => (x.big() << *places as usize).into(),
-                _ => return Err(Stop::TooBig),
-            },
-            Self::Min => x.min(y).clone(),
-            Self::Max => x.max(y).clone(),
-            Self::Abs => x.magnitude(),
-            Self::And => bitwise(|x, y| x & y, |x, y| x & y),
-            Self::Or => bitwise(|x, y| x | y, |x, y| x | y),
-            Self::Xor => bitwise(|x, y| x ^ y, |x, y| x ^ y),
-            Self::Msb | Self::Lsb if x.sign() <= 0 => return Err(Stop::Failed),
-            Self::Popcount if x.sign() < 0 => return Err(Stop::Failed),
-            Self::Msb => Int::Small(x.bits() as i64 - 1),
-            Self::Lsb => Int::Small(x.big().trailing_zeros().unwrap_or(0) as i64),
-            Self::Popcount => Int::Small(x.big().unsigned_abs().count_ones() as i64),
-        })
-    }
-}
-
-/// `result` is `operation` of `x` and `y`. An operation of one operand has it as both.
-#[derive(Clone, Debug)]
-pub struct Function {
-    pub operation: Operation,
-    pub x: Var,
-    pub y: Var,
-    pub result: Var,
-}
-
-impl Solver {
-    pub(in crate::fd) fn post_function(
-        &mut self,
-        mut operation: Operation,
-        x: Var,
-        mut y: Var,
-        result: Var,
-    ) -> Outcome {
-        if operation == Operation::Times && x == y {
-            (operation, y) = (Operation::Power, self.constant(&Int::Small(2))?);
-        }
-        self.add(Constraint::Function(Function { operation, x, y, result }));
-        Ok(())
-    }
-}
+use crate::fd::{Int, Outcome, Set, Var};
 
 impl Function {
     fn narrow<N: Bound>(&self, store: &mut Store) -> Outcome {
@@ -121,7 +26,7 @@ impl Function {
             Operation::Abs => magnitude::<N>(store, x, result),
             Operation::And | Operation::Or | Operation::Xor => bitwise(store, self),
             Operation::Msb | Operation::Lsb | Operation::Popcount => {
-                store.raise(x, i64::from(operation != Operation::Popcount))?;
+                store.remove_below(x, i64::from(operation != Operation::Popcount))?;
                 let max = store.max(x);
                 let high = if max.is_infinite() { max } else { Int::Small(max.bits() as i64) };
                 Range { low: Int::ZERO, high }.confine(store, result)
@@ -151,7 +56,7 @@ fn product<N: Bound>(store: &mut Store, x: Var, y: Var, result: Var) -> Outcome 
     let may_be_zero = store.holds(result, 0);
     for (factor, other) in [(x, y), (y, x)] {
         if !may_be_zero {
-            store.punch(other, 0)?;
+            store.remove(other, 0)?;
         } else if store.holds(other, 0) {
             continue;
         }
@@ -165,7 +70,7 @@ fn product<N: Bound>(store: &mut Store, x: Var, y: Var, result: Var) -> Outcome 
 /// Narrows `result = factor * x`. As in SWI-Prolog, holes cross, but the gaps between neighbouring multiples stay.
 fn multiple<N: Bound>(store: &mut Store, factor: &N, x: Var, result: Var) -> Outcome {
     if *factor == N::ONE {
-        return store.match_up(result, Image::of(x));
+        return store.equate(result, Image::of(x));
     }
     let (size, products) = (factor.magnitude(), Range::<N>::of(store, result).signed(factor.sign()));
     Range { low: products.low.div_up(&size), high: products.high.div_down(&size) }.confine(store, x)?;
@@ -185,10 +90,10 @@ fn positive_product<N: Bound>(store: &mut Store, x: Var, y: Var, result: Var) ->
     let product = Range::<N>::of(store, result);
     for (var, own, other) in [(x, &a, &b), (y, &b, &a)] {
         if own.low.times(&other.high) < product.low {
-            product.low.div_up(&other.high).raise(store, var)?;
+            product.low.div_up(&other.high).set_as_min(store, var)?;
         }
         if own.high.times(&other.low) > product.high {
-            product.high.quotient(&other.low).lower(store, var)?;
+            product.high.quotient(&other.low).set_as_max(store, var)?;
         }
     }
     Ok(())
@@ -203,7 +108,7 @@ fn extreme<N: Bound>(store: &mut Store, function: &Function, sign: i64) -> Outco
     let result = range(store, function.result);
     for (var, own, other) in [(function.x, &x, &y), (function.y, &y, &x)] {
         if other.high < own.low {
-            return store.match_up(function.result, Image::of(var));
+            return store.equate(function.result, Image::of(var));
         }
         // As in SWI-Prolog, an operand is not raised to the result while the other can still change.
         let is_needed = other.value().zip(result.value()).is_some_and(|(other, result)| other < result);
@@ -245,7 +150,11 @@ fn bitwise(store: &mut Store, function: &Function) -> Outcome {
         }
     }
     if x == y {
-        return if operation == Operation::Xor { store.assign(result, 0) } else { store.follow(result, &Image::of(x)) };
+        return if operation == Operation::Xor {
+            store.assign(result, 0)
+        } else {
+            store.keep_within(result, &Image::of(x))
+        };
     }
     let naturals = [x, y].map(|var| (store.min(var).sign() >= 0).then(|| store.max(var)));
     let high = match (operation, naturals) {

@@ -2,14 +2,16 @@
 //!
 //! Bounds consistent. As in SWI-Prolog, an equation with two variables left also carries holes across when it runs.
 
-use super::boolean::{Equals, Literal};
+use super::boolean::Literal;
 use crate::fd::agenda::{Cost, Events};
-use crate::fd::constraint::{Constraint, Propagator, Status};
-use crate::fd::domain::{Domain, HUGE};
+use crate::fd::bound::Bound;
+use crate::fd::domain::Domain;
+use crate::fd::int::HUGE;
 use crate::fd::narrow::Image;
-use crate::fd::scalar::{Bound, Scalar};
+use crate::fd::propagator::{Propagator, Status};
+use crate::fd::scalar::Scalar;
 use crate::fd::store::Store;
-use crate::fd::{Int, Outcome, Solver, Stop, Sum, Var, ensure};
+use crate::fd::{Int, Outcome, Stop, Sum, Var, ensure};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Relation {
@@ -48,53 +50,6 @@ pub struct Linear {
     pub relation: Relation,
     /// True exactly when the relation holds. With none, it must hold.
     pub truth: Option<Literal>,
-}
-
-impl Solver {
-    pub(in crate::fd) fn post_linear(&mut self, mut sum: Sum, relation: Relation, truth: Option<Literal>) -> Outcome {
-        sum.simplify(&self.store);
-        self.post_simplified(sum, relation, truth)
-    }
-
-    pub(in crate::fd) fn post_simplified(
-        &mut self,
-        mut sum: Sum,
-        mut relation: Relation,
-        mut truth: Option<Literal>,
-    ) -> Outcome {
-        if let Some(holds) = truth.and_then(|truth| truth.value(&self.store)) {
-            truth = None;
-            if !holds {
-                (sum, relation) = relation.opposite(sum);
-            }
-        }
-        let has_no_root = !sum.reduce() && relation != Relation::AtMostZero;
-        if has_no_root || sum.terms.is_empty() {
-            let holds = relation.holds(if has_no_root { 1 } else { sum.constant.sign() });
-            return truth.map_or(ensure(holds), |truth| truth.set(&mut self.store, holds));
-        }
-        if relation == Relation::NotZero && truth.is_some() {
-            (relation, truth) = (Relation::Zero, truth.map(Literal::negated));
-        }
-        let constraint = match (&sum.terms[..], relation, truth) {
-            ([(sign, var)], _, None) => {
-                let root = sum.constant.times(sign).negated();
-                return match relation {
-                    Relation::Zero => self.store.fix(*var, &root),
-                    Relation::NotZero => root.remove(&mut self.store, *var),
-                    Relation::AtMostZero if sign.sign() > 0 => root.lower(&mut self.store, *var),
-                    Relation::AtMostZero => root.raise(&mut self.store, *var),
-                };
-            }
-            ([(sign, var)], Relation::Zero, Some(truth)) if sum.constant.inline().is_some() => {
-                Constraint::Equals(Equals { var: *var, value: -i64::of(&sum.constant) * sign.sign(), truth })
-            }
-            (_, Relation::NotZero, _) if self.post_differs(&sum, 0) => return Ok(()),
-            _ => Constraint::Linear(Linear::new(sum, relation, truth)),
-        };
-        self.add(constraint);
-        Ok(())
-    }
 }
 
 /// The least or the greatest value of a sum: its finite part, and the number of terms that are infinite.
@@ -152,11 +107,11 @@ fn term_bounds<N: Bound>(store: &Store, coefficient: &N, var: Var) -> (N, N) {
 fn cap<N: Bound>(store: &mut Store, coefficient: &N, var: Var, limit: &N) -> Outcome {
     let size = coefficient.magnitude();
     let bound = if size == N::ONE { limit.clone() } else { limit.div_down(&size) };
-    if coefficient.sign() > 0 { bound.lower(store, var) } else { bound.negated().raise(store, var) }
+    if coefficient.sign() > 0 { bound.set_as_max(store, var) } else { bound.negated().set_as_min(store, var) }
 }
 
 impl Linear {
-    fn new(sum: Sum, relation: Relation, truth: Option<Literal>) -> Self {
+    pub(in crate::fd) fn new(sum: Sum, relation: Relation, truth: Option<Literal>) -> Self {
         Self { terms: sum.terms[..].into(), constant: sum.constant, relation, truth }
     }
 
@@ -229,7 +184,7 @@ impl Linear {
                 if (store.domain(x.1).may_have_holes() || store.domain(y.1).may_have_holes())
                     && let Some(image) = image(x, y, &rest) =>
             {
-                store.match_up(x.1, image)?;
+                store.equate(x.1, image)?;
                 return Ok(if store.is_fixed(x.1) { Status::Entailed } else { Status::Stable });
             }
             _ => {}
@@ -281,7 +236,7 @@ impl Linear {
             Some((total, [None])) => ensure(total.sign() != 0)?,
             Some((total, [Some((coefficient, var))])) => {
                 if let Some(root) = root(&N::of(coefficient), &total) {
-                    root.remove(store, *var)?;
+                    root.remove_from(store, *var)?;
                 }
             }
         }

@@ -1,4 +1,4 @@
-//! The propagators, and the ways to post them.
+//! The propagators.
 
 mod apart;
 mod boolean;
@@ -9,20 +9,19 @@ mod distinct;
 mod division;
 mod element;
 mod function;
-mod graph;
 mod linear;
-mod matching;
+mod operation;
 mod power;
-mod range;
-mod support;
 mod table;
+mod tripwire;
 
 pub use apart::Apart;
 pub use boolean::{Clause, Equals, Literal, Member};
 pub use cardinality::Cardinality;
-pub use cumulative::{Cumulative, Task};
+pub use cumulative::{Cumulative, CumulativeTask};
 pub use distinct::{Differs, Distinct, Strength};
 pub use element::Element;
-pub use function::{Function, Operation};
 pub use linear::{Linear, Relation};
-pub use table::Table;
+pub use operation::{Function, Operation};
+pub use table::{Rows, Table};
+pub use tripwire::Tripwire;

@@ -1,15 +1,16 @@
 //! Bounds of powers and shifts. Only 1 and -1 have negative powers.
 
-use super::function::{BOUND_BITS, Function, Operation};
-use super::range::Range;
-use crate::fd::scalar::{Bound, Scalar};
+use super::operation::{BOUND_BITS, Function, Operation};
+use crate::fd::bound::Bound;
+use crate::fd::range::Range;
+use crate::fd::scalar::Scalar;
 use crate::fd::store::Store;
 use crate::fd::{Int, Outcome, ensure};
 
 pub fn power<N: Bound>(store: &mut Store, function: &Function) -> Outcome {
     let Function { x, y, result, .. } = *function;
     if !store.holds(x, 1) && !store.holds(x, -1) {
-        store.raise(y, 0)?;
+        store.remove_below(y, 0)?;
     }
     let exponents = Range::<N>::of(store, y);
     if exponents.high.sign() < 0 {
@@ -23,7 +24,7 @@ pub fn power<N: Bound>(store: &mut Store, function: &Function) -> Outcome {
         }
         exponent => {
             if bases.low.sign() >= 0 || exponent.is_some_and(|exponent| exponent.remainder(&N::from(2)).sign() == 0) {
-                store.raise(result, 0)?;
+                store.remove_below(result, 0)?;
             }
             magnitudes(store, function, &bases.magnitudes(), &exponents)
         }
@@ -51,11 +52,11 @@ fn magnitudes<N: Bound>(store: &mut Store, function: &Function, bases: &Range<N>
         Range { low, high: sizes.high.root(&least) }.confine_magnitude(store, function.x)?;
     }
     if bases.low > N::ONE {
-        sizes.high.log(&bases.low).lower(store, function.y)?;
+        sizes.high.log(&bases.low).set_as_max(store, function.y)?;
     }
     if sizes.low > N::ONE {
         ensure(bases.high > N::ONE)?;
-        sizes.low.previous().log(&bases.high).next().raise(store, function.y)?;
+        sizes.low.previous().log(&bases.high).next().set_as_min(store, function.y)?;
     }
     Ok(())
 }
@@ -83,12 +84,12 @@ pub fn shift(store: &mut Store, function: &Function) -> Outcome {
     let (sizes, results) = (values.magnitudes(), Range::<Int>::of(store, result).magnitudes());
     if results.low > sizes.high {
         ensure(sizes.high.sign() > 0)?;
-        results.low.div_up(&sizes.high).previous().log(&two).next().raise(store, y)?;
+        results.low.div_up(&sizes.high).previous().log(&two).next().set_as_min(store, y)?;
     }
     if results.high < sizes.low {
-        store.lower(y, -1)?;
+        store.remove_above(y, -1)?;
     } else if sizes.low.sign() > 0 {
-        results.high.quotient(&sizes.low).log(&two).lower(store, y)?;
+        results.high.quotient(&sizes.low).log(&two).set_as_max(store, y)?;
     }
     // A shift that is too long to compute could go as far as `limit`.
     let shifted = |value: &Int, places: &Int, limit: Int| {

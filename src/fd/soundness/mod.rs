@@ -115,7 +115,7 @@ impl Run {
             }
             Rule::Table(tuple, rows) => {
                 let rows = rows.iter().map(|row| row.iter().cloned().map(Int::from).collect()).collect();
-                self.leaves(tuple).and_then(|vars| self.solver.post_table(vars, Rc::new(rows)))
+                self.leaves(tuple).and_then(|vars| self.solver.post_table(vars, Rc::new(Rows::new(rows))))
             }
             Rule::Cardinality(items, counts, is_thorough) => {
                 let counts = counts
@@ -127,7 +127,12 @@ impl Run {
             Rule::Cumulative(tasks, limit) => {
                 let task = |task: &[Term; 3]| {
                     let vars = self.leaves(task)?;
-                    Ok(Task { start: vars[0], duration: vars[1], end: self.solver.new_var(None), demand: vars[2] })
+                    Ok(CumulativeTask {
+                        start: vars[0],
+                        duration: vars[1],
+                        end: self.solver.new_var(None),
+                        demand: vars[2],
+                    })
                 };
                 let tasks = tasks.iter().map(task).collect::<Outcome<_>>()?;
                 self.solver.post_cumulative(tasks, &limit.clone().into())
@@ -185,10 +190,11 @@ impl Run {
             selection: generator.pick(&[Leftmost, FewestValues, MostConstrained, LowestMin, HighestMax, Random(1)]),
             order: generator.pick(&[Order::Up, Order::Down, Order::Random(1)]),
             branching: generator.pick(&[Branching::Step, Branching::Enumerate, Branching::Bisect]),
+            ..Strategy::default()
         };
-        let (search, mut solutions) = (self.solver.search(self.vars.clone(), strategy), Vec::new());
+        let (mut search, mut solutions) = (Search::new(&mut self.solver, self.vars.clone(), strategy), Vec::new());
         loop {
-            match finish(|| self.solver.resume(&search, |_| false)) {
+            match finish(|| search.resume(&mut self.solver, &|_| false)) {
                 Ok(_) => solutions.push(self.vars.iter().map(|&var| self.solver.value(var).unwrap().big()).collect()),
                 Err(Stop::Failed) => break,
                 Err(_) => return None,

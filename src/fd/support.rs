@@ -1,9 +1,10 @@
 //! Gathers the values of a variable that some alternative supports, and removes the rest.
 
-use crate::fd::domain::{HUGE, Words};
-use crate::fd::scalar::Scalar;
-use crate::fd::store::Store;
-use crate::fd::{Int, Outcome, Var};
+use super::domain::Words;
+use super::int::HUGE;
+use super::scalar::Scalar;
+use super::store::Store;
+use super::{Int, Outcome, Var};
 
 pub struct Support {
     var: Var,
@@ -60,7 +61,7 @@ impl Support {
                 any != 0
             }
             Found::Ranges(ranges) => {
-                let shared = store.values(other).intersection(&store.values(self.var));
+                let shared = store.values_among(self.var, &store.values(other));
                 ranges.extend_from_slice(shared.ranges());
                 !shared.is_empty()
             }
@@ -70,7 +71,7 @@ impl Support {
     pub fn enforce(self, store: &mut Store) -> Outcome {
         match self.found {
             Found::Bits { base, words } => {
-                let found = crate::fd::domain::Holes::Bits { base, words };
+                let found = super::domain::Holes::Bits { base, words };
                 store.retain(self.var, |_, from| found.window(from))
             }
             Found::Ranges(ranges) => store.intersect(self.var, &ranges.into_iter().collect()),

@@ -1,8 +1,8 @@
 //! Directed graphs as adjacency lists, and their strongly connected components.
 
-use crate::fd::Var;
-use crate::fd::domain::ones;
-use crate::fd::store::Store;
+use super::Var;
+use super::bits::ones;
+use super::store::Store;
 
 /// Whether an edge for each value of each variable makes a graph worth building. One value each always does, so a
 /// propagator that waits for this still decides in the end.

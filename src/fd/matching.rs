@@ -6,12 +6,14 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use super::bits::ones;
+use super::bound::Bound;
 use super::graph::{Graph, ancestors, descendants, is_affordable};
-use crate::fd::constraint::Status;
-use crate::fd::domain::{HUGE, ones};
-use crate::fd::scalar::{Bound, Scalar};
-use crate::fd::store::Store;
-use crate::fd::{Int, Outcome, Var, ensure};
+use super::int::HUGE;
+use super::propagator::Status;
+use super::scalar::Scalar;
+use super::store::Store;
+use super::{Int, Outcome, Var, ensure};
 
 const NONE: u32 = u32::MAX;
 
@@ -245,13 +247,13 @@ fn prune_graph(store: &mut Store, vars: &[Var], hints: &mut [i64]) -> Outcome {
     for (node, &(_, position)) in narrow.iter().enumerate() {
         for (&value, &holder) in graph.edges(node).iter().zip(moves.edges(node)) {
             if components[holder as usize] != components[node] {
-                numbering.value(value).remove(store, nodes[node])?;
+                numbering.value(value).remove_from(store, nodes[node])?;
             }
         }
         let own = numbering.value(matching.values[node]);
         hints[position] = own.inline().unwrap_or(i64::ZERO);
         if components[node] != components[crowded] {
-            wide.iter().try_for_each(|&(_, position)| own.remove(store, vars[position]))?;
+            wide.iter().try_for_each(|&(_, position)| own.remove_from(store, vars[position]))?;
         }
     }
     Ok(())

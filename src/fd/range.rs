@@ -1,8 +1,8 @@
 //! Interval arithmetic for the non-linear propagators.
 
-use crate::fd::scalar::Bound;
-use crate::fd::store::Store;
-use crate::fd::{Outcome, Stop, Var};
+use super::bound::Bound;
+use super::store::Store;
+use super::{Outcome, Stop, Var};
 
 #[derive(Clone, Debug)]
 pub struct Range<N> {
@@ -67,8 +67,8 @@ impl<N: Bound> Range<N> {
     /// Keeps the variable within the range.
     #[inline]
     pub fn confine(&self, store: &mut Store, var: Var) -> Outcome {
-        self.low.raise(store, var)?;
-        self.high.lower(store, var)
+        self.low.set_as_min(store, var)?;
+        self.high.set_as_max(store, var)
     }
 
     /// Keeps the variable's magnitude within the range.
@@ -78,9 +78,9 @@ impl<N: Bound> Range<N> {
         if self.low.sign() <= 0 {
             Ok(())
         } else if min > self.low.negated() {
-            self.low.raise(store, var)
+            self.low.set_as_min(store, var)
         } else if max < self.low {
-            self.low.negated().lower(store, var)
+            self.low.negated().set_as_max(store, var)
         } else {
             store.remove_range(var, &self.low.negated().next().exact(), &self.low.previous().exact())
         }

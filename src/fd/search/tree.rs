@@ -1,0 +1,219 @@
+//! Depth-first search for values.
+//!
+//! A decision has a level of the solver to itself, unless levels are large. Then several share one, and going back to
+//! the middle of them takes the first ones again.
+//! Invariant: between the decisions that share a level, nothing else was done.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use super::strategy::{Branch, Branching, Chooser, Selection, Strategy};
+use crate::fd::bound::Bound;
+use crate::fd::marks::Hold;
+use crate::fd::{Int, Outcome, Solver, Stop, Var};
+
+/// Decisions share a level once it has saved this many domains, and all the levels have saved that many.
+const LARGE_LEVEL: (usize, usize) = if cfg!(test) { (1, 4) } else { (256, 100_000) };
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Progress {
+    /// Every variable has a value.
+    Solved,
+    /// A variable whose owner the caller watches was fixed. The caller may finish this branch with a new search.
+    Noticed,
+}
+
+pub struct Decision {
+    /// Of its variable, among the search's.
+    pub position: usize,
+    pub branch: Branch,
+    /// The variables before this position were fixed already.
+    first_open: usize,
+    /// Which of the search's levels it was made in.
+    level: usize,
+}
+
+/// What to do next, other than a new decision.
+enum Step {
+    Retake(Decision),
+    /// Takes the other branch of a decision that has been undone.
+    Refute(Decision),
+    /// Chooses anew where a decision has been undone.
+    Rechoose(Decision),
+}
+
+pub struct Tree {
+    /// Its variables have finite domains.
+    pub hold: Rc<RefCell<Hold>>,
+    pub chooser: Chooser,
+    pub decisions: Vec<Decision>,
+    /// A variable and its greatest value from the next step back on.
+    pub limit: Option<(Var, Int)>,
+    /// The next is last.
+    steps: Vec<Step>,
+    /// How many more decisions may be made in the newest level.
+    level_room: usize,
+    first_open: usize,
+    /// The position of the variable that is being enumerated, between two of its values.
+    enumerating: Option<usize>,
+    /// How many of the variables that the solver has fixed and not reported are known not to be watched.
+    checked: usize,
+    /// Whether nothing more is to be found in the current branch.
+    is_spent: bool,
+}
+
+impl Tree {
+    /// Begins a search at a fixpoint.
+    pub fn new(solver: &mut Solver, vars: Vec<Var>, strategy: Strategy) -> Self {
+        let hold = Rc::new(RefCell::new(Hold { vars, base: solver.levels.len(), levels: 0 }));
+        if solver.searches.len() == solver.searches.capacity() {
+            solver.searches.retain(|search| search.strong_count() > 0);
+            solver.searches.reserve(solver.searches.len());
+        }
+        solver.searches.push(Rc::downgrade(&hold));
+        Self {
+            hold,
+            chooser: Chooser::new(strategy),
+            decisions: Vec::new(),
+            limit: None,
+            steps: Vec::new(),
+            level_room: 0,
+            first_open: 0,
+            enumerating: None,
+            checked: 0,
+            is_spent: false,
+        }
+    }
+
+    /// Goes on to the next solution, or gives `None` at a fixpoint once the solver's work has reached `until`.
+    /// Whatever was done to the solver since the last solution must have been undone.
+    pub fn explore(
+        &mut self,
+        solver: &mut Solver,
+        is_watched: &dyn Fn(u32) -> bool,
+        until: u64,
+    ) -> Outcome<Option<Progress>> {
+        let hold = Rc::clone(&self.hold);
+        let hold = &mut *hold.borrow_mut();
+        let mut outcome = if std::mem::take(&mut self.is_spent) { Err(Stop::Failed) } else { Ok(()) };
+        loop {
+            match outcome.and_then(|()| solver.propagate()) {
+                Ok(()) => {}
+                Err(Stop::Failed) => {
+                    self.steps.clear();
+                    let depth = self.decisions.len().checked_sub(1).ok_or(Stop::Failed)?;
+                    let decision = self.undo(solver, hold, depth, Step::Refute);
+                    outcome = self.take(solver, hold, decision);
+                    continue;
+                }
+                Err(stop) => return Err(stop),
+            }
+            if self.chooser.strategy.selection == Selection::MostConstrained {
+                solver.recount();
+            }
+            if let Some(step) = self.steps.pop() {
+                outcome = self.take(solver, hold, step);
+                continue;
+            }
+            if solver.work >= until {
+                return Ok(None);
+            }
+            let position = match self.enumerating.take().filter(|&at| !solver.store.is_fixed(hold.vars[at])) {
+                Some(position) => position,
+                None => {
+                    let is_noticed = self.has_fixed_watched(solver, is_watched);
+                    match self.select(solver, &hold.vars, is_watched) {
+                        Some(position) if !is_noticed => position,
+                        _ => {
+                            self.is_spent = true;
+                            return Ok(Some(if is_noticed { Progress::Noticed } else { Progress::Solved }));
+                        }
+                    }
+                }
+            };
+            solver.nodes += 1;
+            let branch = self.chooser.branch(&solver.store, position, hold.vars[position]);
+            outcome = self.decide(solver, hold, position, branch);
+        }
+    }
+
+    /// Forgets the decisions from a depth on, and chooses anew there.
+    pub fn restart(&mut self, solver: &mut Solver, depth: usize) {
+        if depth < self.decisions.len() {
+            let hold = Rc::clone(&self.hold);
+            let step = self.undo(solver, &mut hold.borrow_mut(), depth, Step::Rechoose);
+            self.steps.push(step);
+            self.is_spent = false;
+        }
+    }
+
+    fn has_fixed_watched(&mut self, solver: &Solver, is_watched: &dyn Fn(u32) -> bool) -> bool {
+        let fixed = &solver.store.fixed[solver.reported..];
+        let is_noticed = fixed[self.checked..].iter().any(|&var| solver.owner(var).is_some_and(is_watched));
+        if !is_noticed {
+            self.checked = fixed.len();
+        }
+        is_noticed
+    }
+
+    #[inline]
+    fn select(&mut self, solver: &mut Solver, vars: &[Var], is_watched: &dyn Fn(u32) -> bool) -> Option<usize> {
+        self.first_open += vars[self.first_open..].iter().position(|&var| !solver.store.is_fixed(var))?;
+        let open = &vars[self.first_open..];
+        if self.chooser.strategy.selection != Selection::Leftmost {
+            solver.work += open.len() as u64 / 8;
+        }
+        let position = if self.chooser.strategy.skips_free_vars {
+            self.chooser.select(solver, open, |var| !solver.is_free(var) || solver.owner(var).is_some_and(is_watched))
+        } else {
+            self.chooser.select(solver, open, |_| true)
+        };
+        Some(self.first_open + position?)
+    }
+
+    #[inline]
+    fn decide(&mut self, solver: &mut Solver, hold: &mut Hold, position: usize, branch: Branch) -> Outcome {
+        let saved = solver.store.trail.len();
+        if saved > LARGE_LEVEL.1 && saved - solver.store.floor.trail as usize > LARGE_LEVEL.0 && self.level_room > 0 {
+            self.level_room -= 1;
+        } else {
+            solver.push_level();
+            hold.levels += 1;
+            self.level_room = if saved > LARGE_LEVEL.1 { hold.vars.len().isqrt() } else { 0 };
+        }
+        let outcome = branch.take(&mut solver.store, hold.vars[position]);
+        self.decisions.push(Decision { position, branch, first_open: self.first_open, level: hold.levels - 1 });
+        outcome
+    }
+
+    /// Undoes the decisions from a depth on. Plans to retake the earlier ones that share its level and then to do
+    /// `last` with it, and gives the first of those steps.
+    #[inline]
+    fn undo(&mut self, solver: &mut Solver, hold: &mut Hold, depth: usize, last: fn(Decision) -> Step) -> Step {
+        self.decisions.truncate(depth + 1);
+        hold.levels = self.decisions[depth].level;
+        solver.undo_to(hold.base + hold.levels);
+        let mut step = last(self.decisions.swap_remove(depth));
+        while let Some(earlier) = self.decisions.pop_if(|earlier| earlier.level == hold.levels) {
+            self.steps.push(std::mem::replace(&mut step, Step::Retake(earlier)));
+        }
+        step
+    }
+
+    #[inline]
+    fn take(&mut self, solver: &mut Solver, hold: &mut Hold, step: Step) -> Outcome {
+        let (Step::Retake(decision) | Step::Refute(decision) | Step::Rechoose(decision)) = &step;
+        let is_enumerating = self.chooser.strategy.branching == Branching::Enumerate;
+        (self.first_open, self.level_room, self.enumerating) = (decision.first_open, 0, None);
+        self.checked = if is_enumerating { 0 } else { solver.store.fixed.len() - solver.reported };
+        match step {
+            Step::Retake(decision) => return self.decide(solver, hold, decision.position, decision.branch),
+            Step::Refute(decision) => {
+                self.enumerating = is_enumerating.then_some(decision.position);
+                decision.branch.other().take(&mut solver.store, hold.vars[decision.position])?;
+            }
+            Step::Rechoose(_) => {}
+        }
+        self.limit.as_ref().map_or(Ok(()), |(var, max)| max.set_as_max(&mut solver.store, *var))
+    }
+}
