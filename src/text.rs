@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use crate::atom::{Text, known};
+use crate::atom::Text;
 use crate::error::{Error, Result};
 use crate::number::Number;
 use crate::syntax::{format_float, format_ratio};
@@ -100,7 +100,8 @@ impl Heap {
     /// The character that a one-character atom names.
     #[inline]
     pub fn as_char(&self, cell: Cell) -> Option<char> {
-        only_char(self.atom_name(cell)?)
+        let atom = self.deref(cell).as_atom()?;
+        self.atoms.as_made_char(atom).or_else(|| only_char(self.atoms.name(atom)))
     }
 
     /// The text of an atom, string or number.
@@ -145,14 +146,16 @@ impl Heap {
 
     /// The first element decides whether all must be characters or codes.
     fn list_text(&self, list: Cell, expected: &'static str) -> Result<String> {
-        let (length, end) = self.skip_list(list);
         let of_chars = self.as_cons(list).is_some_and(|(first, _)| self.as_char(first).is_some());
-        let mut text = String::with_capacity(length);
-        for element in self.elements(list).take(length) {
+        let (mut text, mut end) = (String::with_capacity(32), self.deref(list));
+        // A list with more cells than the heap has is cyclic.
+        for _ in 0..self.top() {
+            let Some((element, rest)) = self.as_cons(end) else { break };
             match if of_chars { self.as_char(element) } else { char_with_code(element) } {
                 Some(char) => text.push(char),
                 None => return Err(self.expected(if of_chars { "character" } else { "character_code" }, element)),
             }
+            end = rest;
         }
         match end {
             Cell::NIL => Ok(text),
@@ -173,14 +176,14 @@ impl Heap {
 
     /// The codes of `text` if `kind` says so, and otherwise its characters, in front of `tail`.
     pub fn make_text_list(&mut self, kind: TextKind, text: &str, tail: Cell) -> Cell {
-        let mut list = tail;
-        for char in text.chars().rev() {
-            let head =
-                if kind == TextKind::Codes { Cell::small(char as i64) } else { Cell::atom(self.atoms.char(char)) };
-            let cons = self.begin_compound(known::CONS, 2);
-            self.push(head);
-            self.push(list);
-            list = cons;
+        let start = self.top();
+        if kind == TextKind::Codes {
+            return self.new_partial_list(text.chars().map(|char| Cell::small(char as i64)), tail);
+        }
+        let list = self.new_partial_list(text.chars().map(|_| Cell::NIL), tail);
+        for (position, char) in text.chars().enumerate() {
+            let atom = Cell::atom(self.atoms.char(char));
+            self.set(start + 2 * position, atom);
         }
         list
     }

@@ -4,6 +4,7 @@
 //! with its own stack, which remembers values so that sharing costs nothing and a cycle is found.
 //! Arguments are evaluated last to first, before their function is looked up, which decides the error raised.
 
+use dashu_int::ops::BitTest;
 use rustc_hash::FxHashMap;
 
 use super::functions::Body;
@@ -43,6 +44,11 @@ impl Context {
             Some(function) if *budget > 0 && compound.arity == 2 => {
                 *budget -= 1;
                 let y = self.eval_within(heap, heap.at(compound.first + 1), budget)?;
+                if compound.name == known::BIT_AND
+                    && let Some(bits) = masked_bits(heap, heap.at(compound.first), &y)
+                {
+                    return Ok(bits);
+                }
                 let x = self.eval_within(heap, heap.at(compound.first), budget)?;
                 self.apply(function, &[x, y])
             }
@@ -164,6 +170,15 @@ impl Context {
 #[inline(always)]
 fn operation(heap: &Heap, term: Cell) -> Option<Compound> {
     if term.is_cons() { None } else { heap.as_compound(term) }
+}
+
+/// The value of `Big >> Distance /\ Mask` for a small mask, without the rest of the shifted number.
+fn masked_bits(heap: &Heap, shifted: Cell, mask: &Number) -> Option<Number> {
+    let [big, distance] = heap.args_named(shifted, ">>")?;
+    let (View::Big(big), &Number::Int(mask @ 0..)) = (heap.view(big), mask) else { return None };
+    let (big, lowest) = (big.as_ubig()?, usize::try_from(distance.as_small()?).ok()?);
+    let is_set = |bit: &usize| mask >> bit & 1 == 1 && big.bit(lowest.saturating_add(*bit));
+    Some(Number::Int((0..mask.bit_len()).filter(is_set).map(|bit| 1 << bit).sum()))
 }
 
 fn only_code(text: &str) -> Option<Number> {

@@ -48,6 +48,9 @@ pub(super) fn quotient(context: &mut Context, x: &Number, y: &Number) -> Result<
     if *y == Int(0) && !x.is_float() {
         return Err(Error::evaluation("zero_divisor"));
     }
+    if let (&Int(x), &Int(y)) = (x, y) {
+        return within_limit(context, Ratio::from_parts_signed(x.into(), y.into()).into());
+    }
     combine(context, x, y, |x, y| x / y)
 }
 

@@ -56,6 +56,7 @@ known_atoms! {
     SLASH = "/",
     DOUBLE_SLASH = "//",
     CARET = "^",
+    BIT_AND = "/\\",
     // Modules
     USER = "user",
     SYSTEM = "system",

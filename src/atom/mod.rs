@@ -35,9 +35,11 @@ pub enum Constant {
 }
 
 impl Constant {
-    fn prefix(&self) -> u64 {
+    fn prefix(&self) -> u128 {
         let (Self::Atom(text) | Self::String(text)) = self else { return 0 };
-        text.bytes().zip((0..64).step_by(8).rev()).map(|(byte, shift)| u64::from(byte) << shift).sum()
+        let (mut start, length) = ([0; 16], text.len().min(16));
+        start[..length].copy_from_slice(&text.as_bytes()[..length]);
+        u128::from_be_bytes(start)
     }
 
     fn bytes(&self) -> usize {
@@ -58,8 +60,8 @@ struct Entry {
 
 pub struct Atoms {
     entries: Vec<Entry>,
-    /// The first eight bytes of each text, which settle most comparisons without following a pointer.
-    prefixes: Vec<u64>,
+    /// The first sixteen bytes of each text, which settle most comparisons without following a pointer.
+    prefixes: Vec<u128>,
     lookup: HashTable<u32>,
     free: Vec<u32>,
     /// The one-character ASCII atoms made so far; `NIL` marks those not yet made.
@@ -112,15 +114,26 @@ impl Atoms {
     }
 
     /// The one-character atom.
+    #[inline]
     pub fn char(&mut self, char: char) -> Atom {
+        self.ascii.get(char as usize).copied().filter(|&atom| atom != known::NIL).unwrap_or_else(|| self.new_char(char))
+    }
+
+    fn new_char(&mut self, char: char) -> Atom {
         match self.ascii.get(char as usize) {
-            Some(&known::NIL) => {
+            Some(_) => {
                 self.ascii[char as usize] = self.permanent(char.encode_utf8(&mut [0; 4]));
                 self.ascii[char as usize]
             }
-            Some(&atom) => atom,
             None => self.intern(char.encode_utf8(&mut [0; 4])),
         }
+    }
+
+    /// The character of a one-character ASCII atom, if `char` has made it. This follows no pointer.
+    #[inline]
+    pub fn as_made_char(&self, atom: Atom) -> Option<char> {
+        let first = (self.prefixes[atom.0 as usize] >> 120) as u8;
+        (self.ascii.get(usize::from(first)) == Some(&atom) && atom != known::NIL).then_some(first.into())
     }
 
     /// Keeps an atom for the life of the machine.
@@ -128,6 +141,7 @@ impl Atoms {
         self.entries[atom.0 as usize].pinned = true;
     }
 
+    #[inline]
     pub fn text(&self, atom: Atom) -> &Text {
         match self.get(atom.0) {
             Constant::Atom(text) | Constant::String(text) => text,
@@ -142,6 +156,7 @@ impl Atoms {
         self.prefixes[left.0 as usize].cmp(&self.prefixes[right.0 as usize]).then_with(by_text)
     }
 
+    #[inline]
     pub fn name(&self, atom: Atom) -> &str {
         self.text(atom)
     }
@@ -150,6 +165,7 @@ impl Atoms {
         (id as usize) < self.entries.len()
     }
 
+    #[inline]
     pub fn get(&self, id: u32) -> &Constant {
         &self.entries[id as usize].constant
     }

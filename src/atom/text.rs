@@ -4,7 +4,7 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 /// Characters between two recorded byte offsets of text that is not ASCII.
-const STRIDE: usize = 32;
+const STRIDE: usize = 16;
 
 /// The text of an atom or string. Cloning shares it.
 #[derive(Clone, Debug)]
@@ -41,7 +41,16 @@ impl Text {
     pub fn byte_offset(&self, position: usize) -> usize {
         let Some(index) = &self.wide else { return position.min(self.utf8.len()) };
         let Some(&start) = index.offsets.get(position / STRIDE) else { return self.utf8.len() };
-        self.utf8[start..].char_indices().nth(position % STRIDE).map_or(self.utf8.len(), |(offset, _)| start + offset)
+        self.offset_after(start, position % STRIDE)
+    }
+
+    /// The byte offset that is `count` characters after `offset`.
+    fn offset_after(&self, mut offset: usize, count: usize) -> usize {
+        for _ in 0..count {
+            let Some(first) = self.utf8.as_bytes().get(offset) else { break };
+            offset += first.leading_ones().max(1) as usize;
+        }
+        offset
     }
 
     /// The number of characters before `offset`, which must be a character boundary.
@@ -57,13 +66,16 @@ impl Text {
 
     /// The characters from `start`, at most `count` of them.
     pub fn slice(&self, start: usize, count: usize) -> &str {
-        &self.utf8[self.byte_offset(start)..self.byte_offset(start.saturating_add(count))]
+        let (from, is_near) = (self.byte_offset(start), self.wide.is_some() && count < STRIDE);
+        &self.utf8
+            [from..if is_near { self.offset_after(from, count) } else { self.byte_offset(start.saturating_add(count)) }]
     }
 }
 
 impl Deref for Text {
     type Target = str;
 
+    #[inline]
     fn deref(&self) -> &str {
         &self.utf8
     }

@@ -1,5 +1,9 @@
 //! The state of the random number generator. The numbers come from is/2 and library(random).
 
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
 use crate::arith::Random;
 use crate::engine::Builtin;
 use crate::error::Error;
@@ -14,7 +18,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
             let compound = m.heap.as_compound(option).filter(|compound| compound.arity == 1);
             let compound = compound.ok_or_else(|| m.heap.expected("random_option", option))?;
             let value = m.heap.arg(compound, 0);
-            let restart = |kind| low_bits(&m.heap, value).ok_or_else(|| m.heap.expected(kind, value));
+            let restart = |kind| as_state(&m.heap, value).ok_or_else(|| m.heap.expected(kind, value));
             m.arith.random = match m.heap.atoms.name(compound.name) {
                 "seed" if m.heap.atom_name(value) == Some("random") => Random::default(),
                 "seed" => Random::from_state(restart("seed")?),
@@ -32,11 +36,11 @@ pub(super) const BUILTINS: &[Builtin] = &[
     }),
 ];
 
-/// The last 64 bits of an integer.
-fn low_bits(heap: &Heap, cell: Cell) -> Option<u64> {
+/// An integer as 64 bits. A larger one is folded, so that all its bits count.
+fn as_state(heap: &Heap, cell: Cell) -> Option<u64> {
     match heap.view(cell) {
         View::Int(value) => Some(value as u64),
-        View::Big(value) => Some(value & u64::MAX),
+        View::Big(value) => Some(u64::try_from(value).unwrap_or_else(|_| FxBuildHasher.hash_one(value))),
         _ => None,
     }
 }

@@ -33,6 +33,11 @@ pub(super) const BUILTINS: &[Builtin] = &[
             if let Some(start) = count_or_var(m, start)? {
                 return Ok(offsets.nth(start).is_some_and(|offset| starts_with_part(&text[offset..])));
             }
+            // Only a part with capitals in it needs to be tried at each place.
+            if part.chars().all(|char| to_lower(char) == char) {
+                let lower: String = text.chars().map(to_lower).collect();
+                return find(&lower, &part).map_or(Ok(false), |offset| m.unify(start, lower[..offset].chars().count()));
+            }
             for (position, offset) in offsets.enumerate() {
                 m.poll()?;
                 if starts_with_part(&text[offset..]) {
