@@ -27,9 +27,9 @@ formatter(Text) :-
 argument(Code, Argument) :-
     Cyclic = [97|Cyclic],
     All = all(_, 0, 1, 2, 37, -5, 1234567, 1000000000000, -9223372036854775808, 123456789012345678901234567890,
-              0xD800, 0x1F600, 0.0, -2.5, 1.0e300, 5.0e-324, 1.0Inf, 1.5NaN, true, fail, 'é\n\t', "text", '', [],
+              0xD800, 0x1F600, 0.0, -2.5, -22r7, t{k:1}, 1.0e300, 5.0e-324, 1.0Inf, 1.5NaN, true, fail, 'é\n\t', "text", '', [],
               [104, 105], [h, i], [a|_], Cyclic, 1+2, '$VAR'(27), [quoted(true), max_depth(2)], write(x)),
-    Position is Code mod 32 + 1,
+    Position is Code mod 34 + 1,
     arg(Position, All, Argument).
 
 % What writeq/1, print/1 and write_canonical/1 print for a term reads back as that term.

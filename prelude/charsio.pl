@@ -29,20 +29,20 @@ write_to_chars(Term, Codes) :-
 write_to_chars(Term, Codes, Tail) :-
     format(codes(Codes, Tail), '~w', [Term]).
 
-%!  atom_to_chars(+Atom, -Codes) is det.
+%!  atom_to_chars(?Atom, ?Codes) is det.
 %   Codes are those of Atom.
 atom_to_chars(Atom, Codes) :-
-    write_to_chars(Atom, Codes, []).
+    ( var(Atom) -> atom_codes(Atom, Codes) ; write_to_chars(Atom, Codes, []) ).
 
 %!  atom_to_chars(+Atom, -Codes, ?Tail) is det.
 %   Codes, up to Tail, are those of Atom.
 atom_to_chars(Atom, Codes, Tail) :-
     write_to_chars(Atom, Codes, Tail).
 
-%!  number_to_chars(+Number, -Codes) is det.
+%!  number_to_chars(?Number, ?Codes) is det.
 %   Codes are those of Number.
 number_to_chars(Number, Codes) :-
-    write_to_chars(Number, Codes, []).
+    ( var(Number) -> number_codes(Number, Codes) ; write_to_chars(Number, Codes, []) ).
 
 %!  number_to_chars(+Number, -Codes, ?Tail) is det.
 %   Codes, up to Tail, are those of Number.

@@ -84,14 +84,21 @@ ord_del_element([X|Xs], Element, Set) :-
     ).
 
 %!  ord_selectchk(+Element, ?Set, ?Others) is semidet.
-%   Set is Others with Element, which Others lacks. One of the two sets must be known.
+%   Set is Others with Element, which Others lacks. One set must be known. Element may hold variables.
 ord_selectchk(Element, Set, Others) :-
     (   is_list(Set)
-    ->  ord_memberchk(Element, Set),
-        ord_del_element(Set, Element, Others)
+    ->  take_in_order(Set, Element, Others)
     ;   must_be(list, Others),
         \+ ord_memberchk(Element, Others),
         ord_add_element(Others, Element, Set)
+    ).
+
+take_in_order([X|Xs], Element, Others) :-
+    (   X @< Element
+    ->  Others = [X|More],
+        take_in_order(Xs, Element, More)
+    ;   X = Element,
+        Others = Xs
     ).
 
 %!  ord_subset(+Part, +Whole) is semidet.

@@ -72,7 +72,7 @@ class Generator:
         return self.pick(self.variables)
 
     def constant(self):
-        return self.pick(["0", "1", "1", "2", "3", "a", "b", "[]", "2.5", '"s"', "1152921504606846976"])
+        return self.pick(["0", "1", "1", "2", "3", "a", "b", "[]", "2.5", '"s"', "1152921504606846976", "h(1r3)"])
 
     def term(self, depth=2):
         chance = self.random.random()
@@ -82,7 +82,7 @@ class Generator:
             return "_"
         if chance < 0.82 or depth == 0:
             return self.constant()
-        return self.pick(["f({})", "g({}, {})", "[{}|{}]", "[{}, {}]"]).format(self.term(depth - 1), self.term(depth - 1))
+        return self.pick(["f({})", "g({}, {})", "[{}|{}]", "[{}, {}]", "d{{k: {}}}"]).format(self.term(depth - 1), self.term(depth - 1))
 
     def expression(self, depth=2):
         chance = self.random.random()
@@ -90,7 +90,7 @@ class Generator:
             return self.variable() if chance < 0.25 else self.pick(["0", "1", "2", "3", "-1", "576460752303423488"])
         form = self.pick(
             ["({} + {})", "({} - {})", "({} * {})", "({} // {})", "({} mod {})", "({} /\\ {})", "abs({})"]
-            + ["gcd({}, {})", "sign({})"]
+            + ["gcd({}, {})", "sign({})", "({} rdiv {})", "truncate({} * 2r3)"]
         )
         return form.format(self.expression(depth - 1), self.expression(depth - 1))
 
@@ -115,6 +115,7 @@ class Generator:
             + ["assertz((fact({c}, Z) :- member(Z, [1, 2]), show(Z)))", "dif({v}, {c})", "throw(ball({t}))"]
             + ["b_setval(undone, f({t}))", "b_getval(undone, {v})", "nb_setval(kept, {c})", "nb_getval(kept, {v})"]
             + ["arg(2, g({t}, {u}), {w})", "functor({v}, g, 2)", "{v} \\= {w}", "{v} = {w}", "{v} is {e} * 1.5"]
+            + ["{v} = d{{k: {t}}}.k", "( is_dict({w}) -> {v} = {w}.put(k, {t}).get(k) ; true )", "_{{k: {t}}} :< d{{j: 1, k: {u}}}"]
             + ["( integer({w}), {w} < 4 -> between({w}, 3, {v}) ; true )", "( integer({w}) -> succ({v}, {w}) ; true )"]
         )
         terms = {"t": self.term(), "u": self.term(), "c": self.constant(), "d": self.constant()}

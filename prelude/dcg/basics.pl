@@ -75,12 +75,7 @@ alpha_to_lower(Lower) -->
     {   var(Code)
     ->  Code = Lower
     ;   code_type(Code, alpha),
-        (   code_type(Code, upper(Small))
-        ->  Lower = Small
-        ;   integer(Code)
-        ->  Lower = Code
-        ;   char_code(Code, Lower)
-        )
+        code_type(Code, to_upper(Lower))
     }.
 
 %!  csym(?Code)// is semidet.

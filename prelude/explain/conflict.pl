@@ -68,7 +68,8 @@ conflict(Nodes, Job, Depth, Entries) :-
     ),
     maplist(entry(Job, Only, Depth), Kept, Entries).
 
-is_culprit(node(_, _, _, _, Role, _, on, _)) :- Role \== search.
+% A key of a dict is looked up for the goal that it is written in, which is shown in any case.
+is_culprit(node(Goal, _, _, _, Role, _, on, _)) :- Role \== search, \+ ( Role == naming, subsumes_term(_:'.'(_, _, _), Goal) ).
 
 is_clue(node(_, _, _, _, clue, Traits, _, _)) :- \+ memberchk(writes(_), Traits).
 

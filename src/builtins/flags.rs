@@ -231,7 +231,7 @@ pub fn set_flag(m: &mut Machine, name: &str, value: Cell, module: Atom) -> Resul
         "encoding" => drop(super::io::properties::encoding_of(m, value)?),
         "clpfd_any_order" => m.state::<clpfd::Settings>().is_order_free = is_on,
         "clpfd_monotonic" => m.state::<clpfd::Settings>().is_monotonic = is_on,
-        "iso" => m.arith.iso = is_on,
+        "iso" => (m.arith.iso, m.heap.floats_come_first) = (is_on, is_on),
         "float_overflow" => m.arith.floats.overflow_is_infinity = word == "infinity",
         "float_zero_div" => m.arith.floats.zero_div_is_infinity = word == "infinity",
         "float_undefined" => m.arith.floats.undefined_is_nan = word == "nan",

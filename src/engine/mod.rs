@@ -50,7 +50,7 @@ use crate::error::Result;
 use crate::fd::Solver;
 use crate::source::Sources;
 use crate::stream::Streams;
-use crate::syntax::{Ops, ReadOptions};
+use crate::syntax::{Dialect, Ops, ReadOptions};
 use crate::term::{Cell, Heap};
 
 /// State that builtins keep in the machine: one value of each type, made on first use.
@@ -196,7 +196,7 @@ impl Machine {
             Some(module) => ReadOptions {
                 double_quotes: module.double_quotes,
                 back_quotes: module.back_quotes,
-                dialect: module.dialect,
+                dialect: Dialect { iso: self.arith.iso && !module.is_library, ..module.dialect },
                 ..options
             },
             None => options,

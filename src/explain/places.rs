@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::comments::{Comment, Comments};
 use crate::atom::{Atom, known};
+use crate::builtins::dicts::notation::expand_goal;
 use crate::db::{Form, Origin, Source};
 use crate::diagnostics::ClauseText;
 use crate::engine::{Extension, Machine};
@@ -147,7 +148,7 @@ pub fn place_query(m: &mut Machine, (source, offset): (SourceId, usize)) -> Opti
     let options = ReadOptions { full_stop_optional: true, ..m.read_options(module) };
     let read = read_term(&mut m.heap, &m.ops, &text, offset, &options).ok()??;
     super::earlier::recall(m, &read, &text).ok()?;
-    let mut cells = vec![read.term];
+    let mut cells = vec![if read.has_dots { expand_goal(m, read.term, module).ok()? } else { read.term }];
     m.heap.export_as_tree(&mut cells);
     let origin = Some(Origin { source, offset: read.span.start });
     let query = Source { cells: cells.into(), form: Form::Fact, oversized: false, origin };

@@ -106,6 +106,11 @@ impl Line<'_> {
         let Some(goal) = heap.as_compound(term).filter(|goal| depth > 0 && goal.arity <= MOST_ARGUMENTS) else {
             return self.add_term(term, priority, priority < MAX_PRIORITY);
         };
+        // The variable that a lookup binds is named as the lookup was written.
+        let is_waiting_lookup = |first| heap.args_of(first, known::DOT).is_some_and(|[_, _, value]| value.is_var());
+        if let Some([_, rest]) = heap.args_of(term, known::COMMA).filter(|&[first, _]| is_waiting_lookup(first)) {
+            return self.add_goal(rest, priority, depth - 1);
+        }
         if let Some([dict, function, value]) = heap.args_of(term, known::DOT) {
             self.add_term(dict, 0, true);
             self.pieces.push(".".to_owned());

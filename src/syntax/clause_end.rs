@@ -45,9 +45,9 @@ impl ClauseEnd {
                     (_, Err(bad)) if matches!(bad.kind, SyntaxErrorKind::UnclosedQuote(_)) => return None,
                     (after, _) => after,
                 },
-                Inside::Comment { depth } => {
-                    close_comment(rest, depth).map_err(|depth| self.inside = Inside::Comment { depth }).ok()?
-                }
+                Inside::Comment { depth } => close_comment(rest, depth, self.dialect)
+                    .map_err(|depth| self.inside = Inside::Comment { depth })
+                    .ok()?,
             };
             self.inside = Inside::Code;
             let mut lexer = Lexer::new(text, text.len() - rest.len()).in_dialect(self.dialect);

@@ -149,7 +149,7 @@ impl<'t> Lexer<'t> {
                     self.ended_in_comment = rest.is_empty();
                     rest
                 }
-                [b'/', b'*', ..] => match close_comment(&self.rest[2..], 1) {
+                [b'/', b'*', ..] => match close_comment(&self.rest[2..], 1, self.dialect) {
                     Ok(rest) => rest,
                     Err(_) => return false,
                 },
@@ -199,10 +199,10 @@ pub(super) fn line_end(input: &str) -> &str {
 /// What follows the end of a block comment that is `depth` deep, or how deep it still is when the input ends.
 ///
 /// Block comments nest, as in SWI-Prolog.
-pub(super) fn close_comment(input: &str, mut depth: usize) -> Result<&str, usize> {
+pub(super) fn close_comment(input: &str, mut depth: usize, dialect: Dialect) -> Result<&str, usize> {
     for (at, pair) in input.as_bytes().windows(2).enumerate() {
         match pair {
-            b"/*" => depth += 1,
+            b"/*" if !dialect.iso => depth += 1,
             b"*/" if depth == 1 => return Ok(&input[at + 2..]),
             b"*/" => depth -= 1,
             _ => {}
@@ -221,7 +221,7 @@ pub fn comment_spans(text: &str) -> Vec<Span> {
         lexer.rest = match lexer.rest.as_bytes() {
             [] => return spans,
             [b'%', ..] => line_end(lexer.rest),
-            [b'/', b'*', ..] => close_comment(&lexer.rest[2..], 1).unwrap_or_default(),
+            [b'/', b'*', ..] => close_comment(&lexer.rest[2..], 1, lexer.dialect).unwrap_or_default(),
             _ => {
                 lexer.token();
                 continue;

@@ -17,7 +17,7 @@ mod tests;
 mod write;
 mod writer;
 
-pub use chars::{is_alphanumeric, is_layout, is_symbol, is_variable_name, needs_quotes};
+pub use chars::{decimal_digit, is_alphanumeric, is_layout, is_symbol, is_variable_name, needs_quotes};
 pub use clause_end::ClauseEnd;
 pub use error::{SyntaxError, SyntaxErrorKind};
 pub use escapes::Escapes;

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::SyntaxErrorKind as Kind;
 use super::chars::needs_quotes;
 use super::lexer::{Lexer, Token, TokenKind};
-use super::ops::{MAX_PRIORITY, Op, Ops, Roles};
+use super::ops::{ARGUMENT_PRIORITY, MAX_PRIORITY, Op, Ops, Roles};
 use super::read::{Place, Positions, Quotes, Read, ReadOptions, Variable};
 use crate::atom::{Atom, known};
 use crate::source::Span;
@@ -389,6 +389,12 @@ impl<'a, 't> Parser<'a, 't> {
 
     fn infix(&mut self, name: Atom, op: Op, span: Span) -> Result<Expect> {
         self.reduce(op.left())?;
+        if self.options.dialect.iso
+            && op.priority > ARGUMENT_PRIORITY
+            && !matches!(self.group.shape, Shape::Clause | Shape::Round | Shape::Curly)
+        {
+            return fault(Kind::PriorityClash { outer: self.group.first }, span);
+        }
         if name == known::DOT
             && !self.options.any_dots
             && !self.operands.last().is_some_and(|left| self.may_be_dict(left.cell))

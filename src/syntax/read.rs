@@ -30,7 +30,7 @@ impl Quotes {
     }
 }
 
-/// The flags that change how text is split into tokens.
+/// The flags that change how text is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Dialect {
     /// Whether a backslash between quotes starts an escape.
@@ -41,11 +41,19 @@ pub struct Dialect {
     pub variable_functors: bool,
     /// Whether `1/3` is a rational, as `1r3` is.
     pub natural_rationals: bool,
+    /// Whether comments do not nest, and an argument with a priority above 999 needs brackets.
+    pub iso: bool,
 }
 
 impl Default for Dialect {
     fn default() -> Self {
-        Self { character_escapes: true, var_prefix: false, variable_functors: false, natural_rationals: false }
+        Self {
+            character_escapes: true,
+            var_prefix: false,
+            variable_functors: false,
+            natural_rationals: false,
+            iso: false,
+        }
     }
 }
 

@@ -186,6 +186,7 @@ impl Heap {
     /// A float comes before another number of the same value, and NaN before every number.
     fn compare_numbers(&self, left: Cell, right: Cell) -> Ordering {
         let by_value = self.as_number(left).zip(self.as_number(right)).and_then(|(left, right)| left.compare(&right));
-        by_value.unwrap_or(Ordering::Equal).then(right.is_float().cmp(&left.is_float()))
+        let (by_value, by_type) = (by_value.unwrap_or(Ordering::Equal), right.is_float().cmp(&left.is_float()));
+        if self.floats_come_first { by_type.then(by_value) } else { by_value.then(by_type) }
     }
 }

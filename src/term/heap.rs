@@ -27,6 +27,8 @@ pub struct Heap {
     /// Attributed variables bound, and goals scheduled, since the engine last looked.
     pub woken: Vec<Cell>,
     pub occurs_check: OccursCheck,
+    /// Whether every float comes before every other number, as the flag `iso` asks.
+    pub floats_come_first: bool,
     pub(super) refused_cycle: Option<Stored>,
     /// The global variable that lists new attributed variables while it has a value.
     pub(super) new_attributed: Option<usize>,
@@ -82,6 +84,7 @@ impl Heap {
             floor: 0,
             woken: Vec::new(),
             occurs_check: OccursCheck::Off,
+            floats_come_first: false,
             refused_cycle: None,
             new_attributed: None,
             unchanged_below: 0,

@@ -5,7 +5,7 @@ use super::read::advance;
 use crate::atom::known;
 use crate::source::Span;
 use crate::stream::Position;
-use crate::syntax::{Place, Read, comment_spans};
+use crate::syntax::{Lexer, Place, Read, comment_spans};
 use crate::term::{Cell, Heap};
 
 /// A list of `Position-String`, one for each comment in `text`.
@@ -73,6 +73,13 @@ impl<'a> Layout<'a> {
         match (place.name.of(self.text), heap.as_compound(term)) {
             (name, _) if name.starts_with(['"', '`']) => heap.new_named("string_position", &[from, to]),
             (_, None) => heap.new_compound(known::MINUS, &[from, to]),
+            (_, Some(parts)) if heap.as_dict(term).is_some() && place.span.of(self.text).ends_with('}') => {
+                let mut values: Vec<usize> = (parts.first + 1..parts.first + parts.arity).step_by(2).collect();
+                values.sort_by_key(|&address| self.read.positions.at(address).map(|value| value.span.start));
+                let ([tag_from, tag_to], entries) =
+                    (self.ends(place.name), heap.map_to_list(values, |heap, address| self.entry(heap, address)));
+                heap.new_named("dict_position", &[from, to, tag_from, tag_to, entries])
+            }
             ("{", Some(braces)) => {
                 let inner = self.argument(heap, braces.first);
                 heap.new_named("brace_term_position", &[from, to, inner])
@@ -88,6 +95,24 @@ impl<'a> Layout<'a> {
                 heap.new_named("term_position", &[from, to, name_from, name_to, arguments])
             }
         }
+    }
+
+    /// The description of the entry of a dict whose value is at `address`.
+    fn entry(&mut self, heap: &mut Heap, address: usize) -> Cell {
+        let [value, key] =
+            [address, address + 1].map(|part| self.read.positions.at(part).unwrap_or_default().bracketed);
+        let ([from, to], [colon_from, colon_to]) =
+            (self.ends(key.to(value)), self.ends(Lexer::new(self.text, key.end as usize).token().span));
+        let parts = [
+            from,
+            to,
+            colon_from,
+            colon_to,
+            heap.at(address + 1),
+            self.argument(heap, address + 1),
+            self.argument(heap, address),
+        ];
+        heap.new_named("key_value_position", &parts)
     }
 
     /// The descriptions of a list's elements and of its tail. Only a tail written after `|` ends before the list does.

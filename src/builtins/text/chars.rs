@@ -50,7 +50,7 @@ char_types! {
     "prolog_identifier_continue"/0 => Test::Class(syntax::is_alphanumeric),
     "prolog_symbol"/0 => Test::Class(syntax::is_symbol),
     "decimal"/0 => Test::Class(is_decimal),
-    "decimal"/1 => Test::Weight(decimal_value),
+    "decimal"/1 => Test::Weight(syntax::decimal_digit),
     "ascii"/0 => Test::Class(|c| c.is_ascii()),
     "white"/0 => Test::Class(|c| c == ' ' || c == '\t'),
     "cntrl"/0 => Test::Class(is_control),
@@ -107,13 +107,7 @@ fn is_alnum(char: char) -> bool {
 }
 
 fn is_decimal(char: char) -> bool {
-    char.is_numeric() && unicode_ident::is_xid_continue(char) && !char.is_alphabetic()
-}
-
-/// Unicode keeps the digits of each script together, from 0 to 9.
-fn decimal_value(char: char) -> Option<u32> {
-    let run = ('\0'..=char).rev().take_while(|&earlier| is_decimal(earlier)).count();
-    Some((run as u32).checked_sub(1)? % 10)
+    syntax::decimal_digit(char).is_some()
 }
 
 fn is_control(char: char) -> bool {

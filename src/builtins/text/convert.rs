@@ -170,6 +170,9 @@ fn length(m: &mut Machine) -> Result<bool> {
     let [text, length] = m.args();
     let count = match m.heap.as_word(text) {
         Some(text) => text.char_count(),
+        None if m.arith.iso && m.heap.atoms.name(m.name()) == "atom_length" => {
+            return Err(m.heap.expected("atom", text));
+        }
         None => m.heap.any_text(text, "text")?.char_count(),
     };
     m.heap.int_or_var(length)?;

@@ -54,6 +54,17 @@ impl Scene<'_> {
             ("evaluation_error", _, [_]) => self.no_value(&kind),
             ("resource_error", _, [_]) => self.exhausted(&kind),
             ("representation_error", _, [_]) => return self.unrepresentable(&kind),
+            ("syntax_error", _, &[fault]) if let Some([what]) = self.m.heap.args_named(fault, "json") => {
+                let context = self.m.heap.args_of(self.ball, known::ERROR).map(|[_, context]| context);
+                let place = context.and_then(|context| self.m.heap.args_named(context, "stream"));
+                let place = place
+                    .map(|[_, line, column, _]| format!(" at line {}, column {}", self.show(line), self.show(column)));
+                Diagnostic::error(format!(
+                    "the text is not JSON{}: {}",
+                    place.unwrap_or_default(),
+                    spaced(&self.show(what))
+                ))
+            }
             ("syntax_error", "illegal_number", [_]) => {
                 Diagnostic::error(format!("{subject} was given text that is not a number"))
             }
