@@ -12,7 +12,7 @@ pub struct Subject(Machine);
 impl Subject {
     /// Loads the checks.
     pub fn new(file: &str) -> Self {
-        let mut subject = Self(crate::help::new_machine());
+        let mut subject = Self(crate::help::new_machine(std::rc::Rc::new(crate::host::Memory::new(Default::default))));
         assert!(subject.holds("consult", file));
         subject
     }

@@ -1,4 +1,4 @@
-//! Hopple: a small Prolog interpreter with a native constraint solver. Its language is SWI-Prolog's.
+//! Hopple: a Prolog interpreter with a native constraint solver. Its language is SWI-Prolog's.
 //!
 //! ```
 //! use hopple::{Machine, Term};
@@ -22,6 +22,9 @@
 //! | Run a query, and pass it values | [`Machine::query`], [`Machine::query_with`] |
 //! | Read an answer | [`Answer::get`], [`Term`], [`FromTerm`] |
 //! | Define a predicate in Rust | [`Machine::define`] |
+//! | Run a query a little at a time | [`Machine::start`], [`Machine::resume`] |
+//! | Ask why a query holds or fails | [`Machine::explain`] |
+//! | Keep a program from the outside world | [`Machine::in_memory`] |
 //! | Capture output | [`Machine::capture_output`] |
 //! | Stop a query | Drop its [`Answers`], or use an [`Interrupter`] from another thread |
 //!
@@ -34,6 +37,7 @@ mod api;
 mod arith;
 mod atom;
 mod builtins;
+#[cfg(feature = "cli")]
 mod cli;
 mod db;
 mod diagnostics;
@@ -45,9 +49,11 @@ mod fd;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod help;
+mod host;
 mod load;
 mod number;
-mod os;
+mod query;
+#[cfg(feature = "cli")]
 mod repl;
 mod source;
 mod stream;
@@ -55,9 +61,10 @@ mod syntax;
 mod term;
 mod text;
 
-pub use api::{Answer, Answers, Diagnostic, Error, FromTerm, Interrupter, Machine, Result, Term};
+pub use api::{Answer, Answers, Diagnostic, Error, Explanation, FromTerm, Interrupter, Machine, Result, Step, Term};
 
 /// Runs the `hopple` command with the arguments of this process, and gives its exit status.
+#[cfg(feature = "cli")]
 pub fn run_command_line() -> i32 {
     cli::run()
 }

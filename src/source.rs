@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use crate::encoding::Encoding;
-use crate::os::files::{self, Mode};
+use crate::host::{Files, Mode};
 
 /// The largest file that is loaded. It keeps every offset within a `u32`, even if decoding triples the size.
 const MAX_FILE_BYTES: u64 = 1 << 30;
@@ -131,14 +131,14 @@ pub enum ReadError {
 }
 
 /// The text of a program file. See [`decode`].
-pub fn read(path: &Path, encoding: Encoding) -> Result<String, ReadError> {
+pub fn read(files: &dyn Files, path: &Path, encoding: Encoding) -> Result<String, ReadError> {
     let explain = |error: io::Error| match error.kind() {
         io::ErrorKind::IsADirectory => ReadError::Folder,
         io::ErrorKind::NotFound => ReadError::Missing,
         _ => ReadError::Io(error),
     };
-    let size = files::status(path).map_err(explain)?.size;
-    let mut file = files::open(path, Mode::Read, 0).map_err(explain)?;
+    let size = files.status(path).map_err(explain)?.size;
+    let mut file = files.open(path, Mode::Read, 0).map_err(explain)?;
     let mut bytes = Vec::new();
     file.by_ref().take(HEAD_BYTES as u64).read_to_end(&mut bytes).map_err(explain)?;
     decode(bytes.clone(), encoding)?;
@@ -182,9 +182,9 @@ pub fn with_plain_newlines(text: String) -> String {
 }
 
 /// The text of a file whose bytes from `offset` of `text` on turn out to be in `encoding`, if that is another text.
-pub fn reread(path: &Path, text: &str, offset: usize, encoding: Encoding) -> Option<String> {
+pub fn reread(files: &dyn Files, path: &Path, text: &str, offset: usize, encoding: Encoding) -> Option<String> {
     let line_start = text[..offset].rfind('\n').map_or(0, |newline| newline + 1);
-    let other = read(path, encoding).ok()?;
+    let other = read(files, path, encoding).ok()?;
     let line = other.splitn(text[..offset].matches('\n').count() + 1, '\n').last()?;
     let rest = line.strip_prefix(&text[line_start..offset]).filter(|rest| *rest != &text[offset..])?;
     Some(format!("{}{rest}", &text[..offset]))

@@ -5,22 +5,32 @@
 mod answers;
 mod convert;
 mod error;
+mod explanation;
 mod predicates;
+mod running;
 mod term;
 mod transfer;
 
+use std::io;
 use std::path::Path;
+use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 pub use answers::{Answer, Answers};
 pub use convert::FromTerm;
 pub use error::{Diagnostic, Error, Result};
+pub use explanation::Explanation;
+pub use running::Step;
 pub use term::Term;
 
 use crate::diagnostics::{Reports, uncaught_in};
 use crate::engine::{self, Outcome};
+use crate::host::real::System;
+use crate::host::{Host, Memory, Mode};
 use crate::load;
+use crate::query::{Audience, Script};
 use crate::source::Span;
 use crate::stream::{StreamId, Streams};
 use transfer::{Export, Import};
@@ -28,9 +38,11 @@ use transfer::{Export, Import};
 /// A Prolog system, with its own clauses, flags, operators and streams.
 ///
 /// Machines share only what belongs to the process: its standard streams, files, environment and working directory.
-/// A program can reach all of those, so a machine is no sandbox. A machine stays on the thread that made it.
+/// A program can reach all of those, unless its machine is [in memory](Self::in_memory). A machine stays on the thread that made it.
 pub struct Machine {
     engine: engine::Machine,
+    current: Option<running::Current>,
+    memory: Option<Rc<Memory>>,
     is_capturing: bool,
 }
 
@@ -68,10 +80,25 @@ impl Machine {
     ///
     /// The limit is kept between 256 KiB and 14 GiB. Clauses have their own limit: this one, or 1 GiB if that is more.
     pub fn with_memory_limit(bytes: usize) -> Self {
-        let mut engine = crate::help::new_machine();
+        Self::on_host(Rc::new(System), bytes)
+    }
+
+    /// A machine that cannot reach the outside world, with a memory limit of `bytes`. It also runs in a browser.
+    ///
+    /// Its files are kept in memory, up to 256 MiB, and its output is captured. It has no processes and no environment,
+    /// and `sleep/1` only moves its clock on. `clock` gives the time since the start of 1970.
+    pub fn in_memory(bytes: usize, clock: fn() -> Duration) -> Self {
+        let memory = Rc::new(Memory::new(clock));
+        let mut machine = Self { memory: Some(Rc::clone(&memory)), ..Self::on_host(memory, bytes) };
+        machine.capture_output();
+        machine
+    }
+
+    fn on_host(host: Rc<dyn Host>, bytes: usize) -> Self {
+        let mut engine = crate::help::new_machine(host);
         engine.set_memory_limit(bytes);
         engine.define(&predicates::CALL_RUST);
-        Self { engine, is_capturing: false }
+        Self { engine, current: None, memory: None, is_capturing: false }
     }
 
     /// Loads a program and runs its directives. `name` stands for it in messages, and a later text of the same name
@@ -84,7 +111,7 @@ impl Machine {
 
     /// Like [`consult_text`](Self::consult_text), for a file. A file that cannot be read is an [`Error::Exception`].
     pub fn consult_file(&mut self, path: impl AsRef<Path>) -> Result<Vec<Diagnostic>> {
-        self.consult(&Term::compound("consult", [Term::atom(&crate::os::name_text(path.as_ref()))]))
+        self.consult(&Term::compound("consult", [Term::atom(&crate::host::name_text(path.as_ref()))]))
     }
 
     /// Reads one query, whose full stop is optional. It does not run until the first answer is asked for.
@@ -98,7 +125,10 @@ impl Machine {
         text: &str,
         values: impl IntoIterator<Item = (&'n str, Term)>,
     ) -> Result<Answers<'_>> {
-        Answers::start(self, text, values)
+        let (script, mut question) = self.read(text, Audience::Program)?;
+        self.bind(&mut question, &values.into_iter().collect::<Vec<_>>())?;
+        self.begin(script, question);
+        Ok(Answers { machine: self, text: text.to_owned() })
     }
 
     /// From now on keeps what programs write to standard output and standard error in memory.
@@ -119,6 +149,22 @@ impl Machine {
         self.take(Streams::ERROR)
     }
 
+    /// Adds to the standard input of a machine that is [in memory](Self::in_memory). `None` is the end of the file.
+    pub fn give_input(&mut self, text: Option<&str>) {
+        self.memory.iter().for_each(|memory| memory.give_input(text));
+    }
+
+    /// Creates or replaces a file, in memory if that is where the machine's files are.
+    pub fn write_file(&mut self, path: impl AsRef<Path>, bytes: &[u8]) -> io::Result<()> {
+        self.engine.host.files().open(path.as_ref(), Mode::Write, 0o666)?.write(bytes)
+    }
+
+    /// The contents of one of the machine's files.
+    pub fn read_file(&mut self, path: impl AsRef<Path>) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.engine.host.files().open(path.as_ref(), Mode::Read, 0)?.read_to_end(&mut bytes).map(|_| bytes)
+    }
+
     /// A handle to send to another thread.
     pub fn interrupter(&self) -> Interrupter {
         Interrupter(Arc::clone(&self.engine.limits.interrupt))
@@ -129,6 +175,7 @@ impl Machine {
     }
 
     fn consult(&mut self, goal: &Term) -> Result<Vec<Diagnostic>> {
+        self.stop();
         self.engine.state::<Reports>().gathered = Some(Vec::new());
         let outcome = self.run_once(goal);
         let gathered = self.engine.state::<Reports>().gathered.take().unwrap_or_default();
@@ -136,6 +183,7 @@ impl Machine {
     }
 
     fn run_once(&mut self, goal: &Term) -> Result<()> {
+        self.stop();
         self.check_interrupt()?;
         let goal = Import::default().cell(&mut self.engine.heap, goal);
         let outcome = self.engine.once(goal);
@@ -147,7 +195,7 @@ impl Machine {
     }
 
     /// Whether a run gave an answer. `query` is the text that it came from.
-    fn conclude(&mut self, outcome: Outcome, query: Option<(&str, Span)>) -> Result<bool> {
+    fn conclude(&mut self, outcome: Outcome, query: Option<(&mut Script, Span)>) -> Result<bool> {
         self.flush();
         let m = &mut self.engine;
         match outcome {
@@ -163,7 +211,7 @@ impl Machine {
                     return Err(Error::Interrupted);
                 }
                 let ball = Export::default().term(&m.heap, ball)?;
-                let place = query.map(|(text, span)| (m.sources.add("query", None, text.into()), span));
+                let place = query.map(|(script, span)| (script.source(m), span));
                 let message = uncaught_in(m, &stored, place).render(&m.sources, false).trim_end().to_owned();
                 Err(Error::Exception { ball, message })
             }

@@ -14,7 +14,11 @@ type Closure = Box<dyn FnMut(&Term) -> Result<Box<dyn Iterator<Item = Term>>>>;
 #[derive(Default)]
 struct Closures(IndexMap<(String, usize), Closure>);
 
-impl Extension for Closures {}
+impl Extension for Closures {
+    fn saved(&self) -> Option<Box<dyn Extension>> {
+        None
+    }
+}
 
 pub(super) static CALL_RUST: Builtin =
     Builtin::new("$call_rust(+Number, ?Arguments)", "Calls a predicate that was defined in Rust.", call_rust);

@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::number::Number::{self, Float, Int};
 use crate::number::Ratio;
 use Body::{Binary, Nullary, Real, Ternary, Unary};
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::UNIX_EPOCH;
 
 pub(super) struct Entry {
     pub name: &'static str,
@@ -147,10 +147,10 @@ pub(super) static FUNCTIONS: &[Entry] = &[
     // Values that change
     entry("random", "random(N)", "A random integer from 0 to N - 1.", Unary(|c, n| c.random.below(n))),
     entry("random_float", "random_float", "A random float strictly between 0 and 1.", Nullary(|c| Ok(Float(c.random.float())))),
-    entry("cputime", "cputime", "The processor time used so far, in seconds.", Nullary(|_| Ok(Float(crate::os::cpu_time().as_secs_f64())))),
-    entry("realtime", "realtime", "The whole seconds since 1970.", Nullary(|_| Ok(Int(seconds_since_1970())))),
+    entry("cputime", "cputime", "The processor time used so far, in seconds.", Nullary(|c| Ok(Float(c.host.cpu_time().as_secs_f64())))),
+    entry("realtime", "realtime", "The whole seconds since 1970.", Nullary(|c| Ok(Int(seconds_since_1970(c))))),
 ];
 
-fn seconds_since_1970() -> i64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |elapsed| elapsed.as_secs() as i64)
+fn seconds_since_1970(context: &Context) -> i64 {
+    context.host.now().duration_since(UNIX_EPOCH).map_or(0, |elapsed| elapsed.as_secs() as i64)
 }

@@ -13,7 +13,10 @@ pub mod rationals;
 
 use crate::atom::{Atom, Atoms};
 use crate::error::{Error, Result};
+use crate::host::Host;
 use crate::number::Number;
+use std::rc::Rc;
+
 pub use floats::{FloatFlags, Rounding};
 use functions::{Body, FUNCTIONS};
 pub use mixed::{add, subtract};
@@ -71,12 +74,14 @@ pub struct Context {
     pub floats: FloatFlags,
     pub rationals: RationalFlags,
     pub random: Random,
+    /// For the functions that read a clock.
+    pub host: Rc<dyn Host>,
     /// Indexed by the name's id, then by arity.
     by_name: Vec<[Option<Function>; 4]>,
 }
 
 impl Context {
-    pub fn new(atoms: &mut Atoms) -> Self {
+    pub fn new(atoms: &mut Atoms, host: Rc<dyn Host>) -> Self {
         let mut by_name = Vec::new();
         for function in Function::all() {
             let id = atoms.permanent(function.name()).0 as usize;
@@ -88,7 +93,8 @@ impl Context {
             iso: false,
             floats: FloatFlags::default(),
             rationals: RationalFlags::default(),
-            random: Random::default(),
+            random: Random::unpredictable(&*host),
+            host,
             by_name,
         }
     }

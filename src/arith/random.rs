@@ -2,15 +2,21 @@
 
 use super::integers;
 use crate::error::Result;
+use crate::host::Host;
 use crate::number::{BigInt, Number};
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
-/// Starts from an unpredictable state.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Random(fastrand::Rng);
 
 impl Random {
+    /// fastrand has no seed of its own in a browser, so the time is mixed in.
+    pub fn unpredictable(host: &dyn Host) -> Self {
+        let time = host.now().duration_since(std::time::UNIX_EPOCH).unwrap_or_default();
+        Self::from_state(fastrand::u64(..) ^ time.as_nanos() as u64)
+    }
+
     pub fn from_state(state: u64) -> Self {
         Self(fastrand::Rng::with_seed(state))
     }

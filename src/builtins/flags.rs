@@ -2,7 +2,7 @@
 
 mod table;
 
-use std::env;
+use std::env::consts;
 
 use indexmap::IndexMap;
 
@@ -175,10 +175,10 @@ pub fn flag(m: &mut Machine, name: &str, module: Atom) -> Option<Cell> {
         return Some(heap.load(value));
     }
     match name {
-        "pid" => return Some(m.heap.make(std::process::id())),
-        "arch" => return Some(m.heap.make(&*format!("{}-{}", env::consts::ARCH, env::consts::OS))),
-        "executable" => return Some(m.heap.make(&*env::current_exe().ok()?.to_string_lossy())),
-        "tmp_dir" => return Some(m.heap.make(&*crate::os::name_text(env::temp_dir()))),
+        "pid" => return Some(m.heap.make(m.host.identity().pid)),
+        "arch" => return Some(m.heap.make(&*format!("{}-{}", consts::ARCH, consts::OS))),
+        "executable" => return Some(m.heap.make(&*m.host.identity().executable?)),
+        "tmp_dir" => return Some(m.heap.make(&*m.host.identity().temporary_folder)),
         "color_term" if m.streams.console.has_colour => return Some(Cell::TRUE),
         _ => {}
     }

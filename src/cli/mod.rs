@@ -2,22 +2,23 @@
 
 mod options;
 
-use std::io::{self, Write};
 use std::num::NonZeroU32;
+use std::rc::Rc;
 
 use crate::atom::known;
 use crate::builtins::flags::{flag, set_flag};
 use crate::builtins::system::file_names::remove_temporary_files;
-use crate::diagnostics::{Diagnostic, failed, syntax_error, uncaught_in};
+use crate::diagnostics::{Diagnostic, failed, uncaught_in};
 use crate::engine::{Machine, Outcome};
 use crate::error::{Cause, Datum, Error, Result};
+use crate::host::real::{self, System};
+use crate::host::{self, Host, Standard};
 use crate::load::check::{Checking, finish_check};
 use crate::load::{self, Loading};
-use crate::os;
+use crate::query::{Audience, Script};
 use crate::repl::{TopLevel, Verdict, progress};
 use crate::source::{SourceId, Span};
 use crate::stream::{Fault, Streams};
-use crate::syntax::{ReadOptions, read_term};
 use crate::term::Cell;
 use options::{Options, Task};
 
@@ -28,17 +29,18 @@ const RAISED: i32 = Verdict::Raised as i32;
 
 /// Runs the process's command line, and gives its exit status.
 pub fn run() -> i32 {
-    let options = match Options::parse(os::arguments().into_iter().skip(1)) {
+    let options = match Options::parse(real::arguments().into_iter().skip(1)) {
         Ok(options) => options,
         Err(error) => {
-            let _ = writeln!(io::stderr(), "error: {error}\n  = help: `hopple --help` lists the options");
+            let message = format!("error: {error}\n  = help: `hopple --help` lists the options\n");
+            let _ = System.standard(Standard::Error).write(message.as_bytes());
             return RAISED;
         }
     };
-    let mut m = crate::help::new_machine();
+    let mut m = crate::help::new_machine(Rc::new(System));
     progress::install(&mut m);
     if !options.leaves_signals {
-        m.streams.on_first_risk = Some(os::defer_endings);
+        m.streams.on_first_risk = Some(real::defer_endings);
     }
     let status = match work(&mut m, &options) {
         Ok(()) => halt(&mut m, None),
@@ -51,7 +53,7 @@ pub fn run() -> i32 {
     let status = progress::obey_signal(&mut m).map_or_else(|error| exit_status(&mut m, &error), |()| status);
     // Freeing a large database takes time, and the system is about to do it. Only these have more to do than that.
     remove_temporary_files(&mut m);
-    m.streams = Streams::new();
+    m.streams = Streams::new(&System);
     std::mem::forget(m);
     status
 }
@@ -101,16 +103,16 @@ fn work(m: &mut Machine, options: &Options) -> Result<()> {
 fn configure(m: &mut Machine, options: &Options) -> Result<()> {
     let set = |m: &mut Machine, name: &str, value| set_flag(m, name, value, known::USER);
     // For testing the collector: it then runs every so many calls.
-    let calls = os::variable("HOPPLE_COLLECT_EVERY").and_then(|calls| calls.parse::<NonZeroU32>().ok());
+    let calls = System.variable("HOPPLE_COLLECT_EVERY").and_then(|calls| calls.parse::<NonZeroU32>().ok());
     m.limits.forced_collection = calls.map(|calls| calls.get().into());
     if !options.argv.is_empty() {
         let argv = m.heap.map_to_list(&options.argv, |heap, word| heap.make(word.as_str()));
         set(m, "argv", argv)?;
     }
-    let all = m.heap.map_to_list(os::arguments(), |heap, word| heap.make(&*word));
+    let all = m.heap.map_to_list(real::arguments(), |heap, word| heap.make(&*word));
     set(m, "os_argv", all)?;
     if let Some(file) = options.files.first() {
-        let path = m.heap.make(&*os::name_text(os::files::normalised(&os::native(file))));
+        let path = m.heap.make(&*host::name_text(System.files().normalised(&host::native(file))));
         set(m, "associated_file", path)?;
     }
     for (name, text) in &options.flags {
@@ -147,16 +149,15 @@ fn open_top_level(m: &mut Machine, options: &Options) -> Result<()> {
 
 /// Runs a goal from the command line.
 fn run_text(m: &mut Machine, text: &str) -> Result<()> {
-    let options = ReadOptions { full_stop_optional: true, ..m.read_options(known::USER) };
-    let source = m.sources.add("goal", None, text.into());
-    match read_term(&mut m.heap, &m.ops, text, 0, &options) {
-        Ok(None) => Ok(()),
-        Ok(Some(read)) => {
-            let goal = crate::builtins::dicts::notation::expand_goal(m, read.term, known::USER)?;
-            run_goal(m, goal, Some((source, read.span)), RAISED)
+    let mut script = Script::new("goal", text);
+    match script.read(m, Audience::Program) {
+        None => Ok(()),
+        Some(Ok(question)) => {
+            let source = script.source(m);
+            run_goal(m, question.goal, Some((source, question.span)), RAISED)
         }
-        Err(error) => {
-            m.report(syntax_error(&m.sources, source, &error))?;
+        Some(Err(fault)) => {
+            m.report(*fault)?;
             Err(Error::halt(RAISED))
         }
     }

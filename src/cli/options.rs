@@ -7,7 +7,8 @@ use std::path::Path;
 use lexopt::{Arg, Parser};
 
 use crate::encoding::Encoding;
-use crate::os;
+use crate::host::real::System;
+use crate::host::{self, Host};
 use crate::repl::{Purpose, Style};
 use crate::source;
 use crate::syntax::{Lexer, TokenKind};
@@ -332,15 +333,16 @@ fn is_program_name(word: &str) -> bool {
 
 /// The text of a regular file. A pipe could not be read a second time.
 fn text_of_file(name: &str) -> Option<String> {
-    Some(os::native(name))
-        .filter(|path| os::files::is_file(path))
-        .and_then(|path| source::read(&path, Encoding::Utf8).ok())
+    Some(host::native(name))
+        .filter(|path| System.files().is_file(path))
+        .and_then(|path| source::read(System.files(), &path, Encoding::Utf8).ok())
 }
 
 /// Whether a picture may be written to `file`, which is the user's program if the picture's name was left out.
 fn may_draw_in(file: &str) -> bool {
     let is_picture = |text: String| text.is_empty() || text.starts_with("<svg") || text.starts_with("<?xml");
-    let is_free = |name: &str| !os::files::is_file(&os::native(name)) || text_of_file(name).is_some_and(is_picture);
+    let is_free =
+        |name: &str| !System.files().is_file(&host::native(name)) || text_of_file(name).is_some_and(is_picture);
     file.to_lowercase().ends_with(".svg") || !is_program_name(file) && is_free(file) && is_free(&format!("{file}.pl"))
 }
 

@@ -1,11 +1,15 @@
 //! Checkpoints: undoing what backtracking does not, so that a goal can be tried and leave no trace.
 
+use std::rc::Rc;
+
 use super::{Extensions, Machine};
 use crate::arith;
 use crate::atom::{Atom, Marks};
+use crate::host::{Host, Sandbox};
 use crate::syntax::Ops;
 
 pub(super) struct Checkpoint {
+    pub host: Rc<dyn Host>,
     /// The originals. The machine goes on with copies.
     extensions: Extensions,
     extension_count: usize,
@@ -28,6 +32,7 @@ impl Machine {
         self.divert_calls(false);
         // Every field is named, so that a new one cannot be forgotten here.
         let Self {
+            host,
             heap,
             db,
             ops,
@@ -60,12 +65,13 @@ impl Machine {
         } = self;
         heap.checkpoint();
         db.checkpoint();
-        streams.set_sandboxed(true);
+        streams.enter_sandbox();
         let originals = extensions.iter_mut().filter_map(|(&kind, state)| {
             let copy = state.saved()?;
             Some((kind, std::mem::replace(state, copy)))
         });
         Checkpoint {
+            host: std::mem::replace(host, Rc::new(Sandbox::over(Rc::clone(host)))),
             extensions: originals.collect(),
             extension_count: extensions.len(),
             ops: ops.clone(),
@@ -80,7 +86,8 @@ impl Machine {
     pub(super) fn roll_back(&mut self, checkpoint: Checkpoint) {
         self.heap.roll_back();
         self.db.roll_back().into_iter().for_each(|changed| self.sweep(changed));
-        self.streams.set_sandboxed(!self.sandboxes.is_empty());
+        self.streams.leave_sandbox();
+        self.host = checkpoint.host;
         let newer = self.extensions.split_off(checkpoint.extension_count);
         self.extensions.extend(newer.into_iter().filter(|(_, state)| state.saved().is_none()));
         self.extensions.extend(checkpoint.extensions);

@@ -5,26 +5,29 @@ use smallvec::SmallVec;
 use super::choice::Kind;
 use super::frame::{WINDOW, as_words, pack_continuation, unpack_continuation};
 use super::solve::{Exit, solve};
-use super::{Machine, Outcome};
+use super::{Machine, Outcome, Pause};
 use crate::atom::known;
 use crate::db::code::{ENTER, FAIL, NodeId, PROCEED};
 use crate::error::{Datum, Error, Result};
 use crate::term::{Cell, OccursCheck};
 
 impl Machine {
-    /// Runs from the registers until the newest query has an answer or ends.
-    pub(super) fn run(&mut self) -> Outcome {
-        let mut outcome = self.run_stacks();
+    /// Runs from the registers until the newest query has an answer, ends or pauses.
+    pub(super) fn run(&mut self) -> std::result::Result<Outcome, Pause> {
+        let mut outcome = self.run_stacks()?;
         while self.generators.is_any_running() {
             let step = self.return_from_generator(outcome).and_then(|succeeded| self.finish_call(succeeded));
-            outcome = step.err().and_then(|error| self.throw(error)).unwrap_or_else(|| self.run_stacks());
+            outcome = step.err().and_then(|error| self.throw(error)).map_or_else(|| self.run_stacks(), Ok)?;
         }
-        outcome
+        Ok(outcome)
     }
 
     #[inline(never)]
-    fn run_stacks(&mut self) -> Outcome {
+    fn run_stacks(&mut self) -> std::result::Result<Outcome, Pause> {
         loop {
+            if let Some(pause) = self.limits.pause {
+                return Err(pause);
+            }
             let is_watched = (self.heap.occurs_check != OccursCheck::Off) | self.control.depth.gauge.is_some();
             let solve = if is_watched { solve::<true> } else { solve::<false> };
             let exit =
@@ -34,15 +37,15 @@ impl Machine {
                     (self.builtins[builtin as usize].body)(self).and_then(|succeeded| self.finish_call(succeeded))
                 }
                 Exit::Indexed(pred) => self.call_indexed(pred).and_then(|succeeded| self.finish_call(succeeded)),
-                Exit::Backtrack if self.control.newest().kind == Kind::Barrier => return Outcome::Failure,
+                Exit::Backtrack if self.control.newest().kind == Kind::Barrier => return Ok(Outcome::Failure),
                 Exit::Backtrack => self.backtrack(),
-                Exit::Answer => return Outcome::Answer { more: self.control.newest().kind != Kind::Barrier },
+                Exit::Answer => return Ok(Outcome::Answer { more: self.control.newest().kind != Kind::Barrier }),
                 _ => self.handle_rare(exit),
             };
             if let Err(error) = step
                 && let Some(outcome) = self.throw(error)
             {
-                return outcome;
+                return Ok(outcome);
             }
         }
     }

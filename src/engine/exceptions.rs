@@ -2,7 +2,7 @@
 
 use super::choice::Kind;
 use super::frame::unpack_continuation;
-use super::{Machine, Outcome, Stop};
+use super::{Machine, Outcome, Pause, Stop};
 use crate::atom::known;
 use crate::db::Definition;
 use crate::db::code::{ENTER, FIRST_ARG, STOP};
@@ -26,6 +26,10 @@ impl Machine {
         self.transferred = false;
         self.heap.woken.clear();
         let ball = match &error.0.cause {
+            Cause::NeedsInput => {
+                self.limits.pause = Some(Pause::Input);
+                return None;
+            }
             Cause::Halt(status) if self.sandboxes.is_empty() => return Some(Outcome::Halt(*status)),
             Cause::Halt(status) => {
                 self.note_stop(Stop::Halted(*status));

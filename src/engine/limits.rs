@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, SystemTime};
 
 use super::choice::Choice;
-use super::{Machine, Stop};
+use super::{Machine, Pause, Stop};
 use crate::error::{Error, Result};
 use crate::term::{Cell, Heap};
 
@@ -23,14 +23,18 @@ pub struct Limits {
     memory: usize,
     /// Setting it makes the running query throw `'$aborted'`.
     pub interrupt: Arc<AtomicBool>,
-    /// The deadlines of `call_with_time_limit/2`, by id.
-    pub alarms: Vec<(u64, Instant)>,
+    /// The deadlines of `call_with_time_limit/2`, by id, in the host's uptime.
+    pub alarms: Vec<(u64, Duration)>,
+    /// The inference count at which the query pauses.
+    pub(super) pause_at: u64,
+    /// Why it is about to.
+    pub(super) pause: Option<Pause>,
     /// The inference count at which `inference_limit_exceeded` is thrown.
     inference_limit: u64,
     /// A setup or a cleanup is running, which interrupts and limits wait for.
     pub(super) is_shielded: bool,
     /// Since when one has waited, and for how many polls.
-    waiting: Option<(Instant, u32)>,
+    waiting: Option<(Duration, u32)>,
     /// Called at each poll, for progress reports and signals.
     pub on_poll: Option<fn(&mut Machine) -> Result<()>>,
     /// Collect after every so many calls, to test the collector.
@@ -54,11 +58,13 @@ pub struct Limits {
 }
 
 impl Limits {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(started: SystemTime) -> Self {
         Self {
             memory: DEFAULT_MEMORY_LIMIT,
             interrupt: Arc::default(),
             alarms: Vec::new(),
+            pause_at: u64::MAX,
+            pause: None,
             inference_limit: u64::MAX,
             is_shielded: false,
             waiting: None,
@@ -68,7 +74,7 @@ impl Limits {
             collections: 0,
             collected: 0,
             collection_time: Duration::ZERO,
-            started: SystemTime::now(),
+            started,
             fuel_end: 1,
             next_collection: LEAST_GROWTH,
             next_atom_sweep: LEAST_GROWTH,
@@ -179,14 +185,17 @@ impl Machine {
         }
         let (inferences, limits) = (self.inferences(), &mut self.limits);
         let is_interrupted = limits.interrupt.load(Ordering::Relaxed);
-        let now = (!limits.alarms.is_empty()).then(Instant::now);
+        let now = (!limits.alarms.is_empty()).then(|| self.host.uptime());
+        if inferences >= limits.pause_at {
+            limits.pause = Some(Pause::Fuel);
+        }
         let alarm = limits.alarms.iter().position(|&(_, deadline)| Some(deadline) <= now);
         let spent = self.sandboxes.last_mut().filter(|sandbox| sandbox.is_spent(inferences));
         let is_due = is_interrupted || spent.is_some() || alarm.is_some() || inferences >= limits.inference_limit;
         if is_due && limits.is_shielded {
-            let (since, polls) = limits.waiting.get_or_insert_with(|| (Instant::now(), 0));
+            let (since, polls) = limits.waiting.get_or_insert_with(|| (self.host.uptime(), 0));
             *polls += 1;
-            if since.elapsed() < LONGEST_SHIELD.0 || *polls < LONGEST_SHIELD.1 {
+            if self.host.uptime().saturating_sub(*since) < LONGEST_SHIELD.0 || *polls < LONGEST_SHIELD.1 {
                 self.poll_soon();
                 return Ok(());
             }
@@ -209,6 +218,11 @@ impl Machine {
         } else {
             Ok(())
         }
+    }
+
+    /// Whether the query is to pause as soon as the running builtin lets it.
+    pub fn is_pause_due(&self) -> bool {
+        self.limits.pause.is_some()
     }
 
     /// Starts or ends a stretch that interrupts and limits wait for.
@@ -237,7 +251,13 @@ impl Machine {
 
     fn fill_up(&mut self) {
         let budget_end = self.sandboxes.last().map_or(u64::MAX, |sandbox| sandbox.last_inference);
-        let to_limit = self.limits.inference_limit.min(budget_end).saturating_sub(self.inferences()).max(1);
+        let to_limit = self
+            .limits
+            .inference_limit
+            .min(budget_end)
+            .min(self.limits.pause_at)
+            .saturating_sub(self.inferences())
+            .max(1);
         self.set_fuel(self.limits.forced_collection.unwrap_or(CALLS_PER_POLL).min(to_limit));
     }
 
@@ -261,11 +281,11 @@ impl Machine {
     }
 
     fn collect_and_check(&mut self, mut sweep_atoms: bool) -> Result<()> {
-        let (start, before) = (Instant::now(), self.heap.bytes());
+        let (start, before) = (self.host.uptime(), self.heap.bytes());
         self.collect();
         self.limits.collections += 1;
         self.limits.collected += before.saturating_sub(self.heap.bytes()) as u64;
-        self.limits.collection_time += start.elapsed();
+        self.limits.collection_time += self.host.uptime().saturating_sub(start);
         sweep_atoms |= self.memory_used() > self.limits.memory;
         if sweep_atoms {
             self.sweep_atoms();

@@ -27,6 +27,7 @@ mod solver_link;
 mod storing;
 
 use std::any::{Any, TypeId};
+use std::rc::Rc;
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
@@ -36,7 +37,7 @@ pub use builtin::{Builtin, Retry};
 use choice::{Control, SideStack};
 pub use depth::Gauge;
 pub use limits::{DEFAULT_MEMORY_LIMIT, Limits};
-pub use query::{Outcome, Query};
+pub use query::{Outcome, Pause, Query};
 pub use sandbox::Stop;
 pub use scopes::Scope;
 pub use solver_link::SolverHooks;
@@ -48,6 +49,7 @@ use crate::db::code::PredId;
 use crate::db::{Db, Definition};
 use crate::error::Result;
 use crate::fd::Solver;
+use crate::host::Host;
 use crate::source::Sources;
 use crate::stream::Streams;
 use crate::syntax::{Dialect, Ops, ReadOptions};
@@ -64,9 +66,7 @@ pub trait Extension: Any {
     }
 
     /// The copy that a sandbox works on while the original is put aside. `None` only if no program can see a change.
-    fn saved(&self) -> Option<Box<dyn Extension>> {
-        None
-    }
+    fn saved(&self) -> Option<Box<dyn Extension>>;
 }
 
 type Extensions = IndexMap<TypeId, Box<dyn Extension>, FxBuildHasher>;
@@ -85,6 +85,7 @@ pub struct Autoloader {
 pub type Export = (&'static str, usize, &'static str);
 
 pub struct Machine {
+    pub host: Rc<dyn Host>,
     pub heap: Heap,
     pub db: Db,
     pub ops: Ops,
@@ -121,6 +122,7 @@ pub struct Machine {
 
 impl Machine {
     pub fn new(
+        host: Rc<dyn Host>,
         builtins: impl Iterator<Item = &'static Builtin>,
         autoloader: Autoloader,
         solver_hooks: SolverHooks,
@@ -129,11 +131,11 @@ impl Machine {
         let mut machine = Self {
             db: Db::new(&mut heap.atoms),
             ops: Ops::new(&mut heap.atoms),
-            arith: arith::Context::new(&mut heap.atoms),
+            arith: arith::Context::new(&mut heap.atoms, Rc::clone(&host)),
             heap,
-            streams: Streams::new(),
+            streams: Streams::new(&*host),
             sources: Sources::default(),
-            limits: Limits::new(),
+            limits: Limits::new(host.now()),
             bags: Bags::default(),
             source_module: known::USER,
             backtrace: None,
@@ -152,6 +154,7 @@ impl Machine {
             construct_args: Vec::new(),
             extensions: Extensions::default(),
             sandboxes: Vec::new(),
+            host,
             generators: generators::Generators::default(),
         };
         machine.set_memory_limit(DEFAULT_MEMORY_LIMIT);

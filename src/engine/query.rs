@@ -21,6 +21,13 @@ pub enum Outcome {
     Halt(i32),
 }
 
+/// Why a query has stopped for now.
+#[derive(Clone, Copy, Debug)]
+pub enum Pause {
+    Fuel,
+    Input,
+}
+
 /// A running query. It must be given back to `stop`.
 #[must_use]
 pub struct Query {
@@ -28,6 +35,7 @@ pub struct Query {
     barrier: usize,
     frame: usize,
     started: std::cell::Cell<bool>,
+    is_paused: std::cell::Cell<bool>,
 }
 
 impl Machine {
@@ -37,7 +45,7 @@ impl Machine {
         self.make_room(frame);
         self.stack[frame + usize::from(FIRST_ARG)] = goal.0;
         self.control.push(&mut self.heap, Kind::Barrier, STOP, frame, frame + self.db.code.frame_size(STOP));
-        Query { barrier, frame, started: false.into() }
+        Query { barrier, frame, started: false.into(), is_paused: false.into() }
     }
 
     /// The query's goal, with the bindings of its current answer. Any earlier cell for it may have moved.
@@ -47,9 +55,31 @@ impl Machine {
 
     /// Runs the newest query to its next answer.
     pub fn next(&mut self, query: &Query) -> Outcome {
-        self.prepare_next(query);
+        loop {
+            if let Ok(outcome) = self.go_on(query) {
+                return outcome;
+            }
+        }
+    }
+
+    /// Like `next`, but pauses after about `fuel` inferences, or when there is no input yet. The next call goes on from
+    /// there. No other query may start meanwhile.
+    pub fn next_within(&mut self, query: &Query, fuel: u64) -> Result<Outcome, Pause> {
+        (self.limits.pause_at, self.streams.console.can_ask) = (self.inferences().saturating_add(fuel.max(2)), true);
+        self.poll_soon();
+        let outcome = self.go_on(query);
+        (self.limits.pause_at, self.streams.console.can_ask) = (u64::MAX, false);
+        outcome
+    }
+
+    fn go_on(&mut self, query: &Query) -> Result<Outcome, Pause> {
+        if !query.is_paused.get() {
+            self.prepare_next(query);
+        }
         let outcome = self.run();
-        if matches!(outcome, Outcome::Halt(_)) {
+        self.limits.pause = None;
+        query.is_paused.set(outcome.is_err());
+        if matches!(outcome, Ok(Outcome::Halt(_))) {
             self.drop_choices(query.barrier + 1);
         }
         outcome
@@ -67,6 +97,9 @@ impl Machine {
 
     /// Ends the newest query: runs its pending cleanup handlers and undoes its bindings.
     pub fn stop(&mut self, query: Query) {
+        while query.is_paused.get() && self.generators.is_any_running() {
+            _ = self.return_from_generator(Outcome::Failure);
+        }
         self.heap.woken.clear();
         self.cut_to(query.barrier + 1);
         for handler in

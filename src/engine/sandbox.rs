@@ -2,7 +2,7 @@
 //!
 //! Whatever stops a goal here throws `'$aborted'`, because the program's own `catch/3` cannot swallow that.
 
-use std::time::Instant;
+use std::time::Duration;
 
 use super::Machine;
 use super::checkpoint::Checkpoint;
@@ -31,16 +31,17 @@ pub(super) struct Sandbox {
     /// The number of choicepoints when it was entered.
     height: usize,
     pub last_inference: u64,
-    deadline: Option<Instant>,
+    deadline: Option<Duration>,
     /// The limits from outside, which must not be thrown where the goal could catch them.
-    outer_alarms: Vec<(u64, Instant)>,
+    outer_alarms: Vec<(u64, Duration)>,
     outer_inference_limit: u64,
     stop: Option<Stop>,
 }
 
 impl Sandbox {
     pub fn is_spent(&self, inferences: u64) -> bool {
-        inferences >= self.last_inference || self.deadline.is_some_and(|deadline| deadline <= Instant::now())
+        inferences >= self.last_inference
+            || self.deadline.is_some_and(|deadline| deadline <= self.checkpoint.host.uptime())
     }
 
     pub fn begin_grace(&mut self, inferences: u64) {

@@ -72,6 +72,8 @@ pub enum Cause {
     Ball(Datum),
     /// The program ends with this status. No `catch/3` sees it.
     Halt(i32),
+    /// The query pauses, and the builtin starts again when there is more input.
+    NeedsInput,
 }
 
 #[derive(Clone, Debug)]
@@ -114,6 +116,10 @@ impl Error {
     /// The ball that no `catch/3` keeps. In a sandbox, a builtin raises it to refuse an effect on the real world.
     pub fn aborted() -> Self {
         Self::ball(crate::atom::known::ABORTED)
+    }
+
+    pub fn needs_input() -> Self {
+        Self::new(Cause::NeedsInput)
     }
 
     pub fn halt(status: i32) -> Self {

@@ -27,7 +27,11 @@ pub struct Queries {
     pub last: Option<(SourceId, usize)>,
 }
 
-impl Extension for Queries {}
+impl Extension for Queries {
+    fn saved(&self) -> Option<Box<dyn Extension>> {
+        None
+    }
+}
 
 /// A cell of a stored clause whose text is known.
 #[derive(Clone, Copy)]
@@ -67,7 +71,11 @@ pub struct Places {
     comments: FxHashMap<SourceId, Comments>,
 }
 
-impl Extension for Places {}
+impl Extension for Places {
+    fn saved(&self) -> Option<Box<dyn Extension>> {
+        None
+    }
+}
 
 impl Places {
     /// The place of an argument, counted from 0. What a variable stands for is at the place of the variable.

@@ -54,7 +54,11 @@ pub struct Tree {
     pub(super) nodes: Vec<Node>,
 }
 
-impl Extension for Tree {}
+impl Extension for Tree {
+    fn saved(&self) -> Option<Box<dyn Extension>> {
+        None
+    }
+}
 
 /// The middle of a node, in columns of text, and its level.
 #[derive(Clone, Copy, Default)]

@@ -4,11 +4,14 @@ pub mod reference;
 
 use std::fmt::Write;
 
+use std::rc::Rc;
+
 use crate::atom::known;
 use crate::builtins::io::stream::write_text;
 use crate::diagnostics::nearest;
 use crate::engine::{Builtin, Machine};
 use crate::error::{Datum, Result};
+use crate::host::Host;
 use crate::load::path_text;
 use crate::term::Cell;
 use reference::{Entry, Home};
@@ -32,8 +35,8 @@ Tab completes names, Ctrl-R searches earlier queries, Ctrl-C stops a query.
 ";
 
 /// A machine with every builtin. Help describes all the others, so it is the last to be added.
-pub fn new_machine() -> Machine {
-    crate::load::new_machine(BUILTINS)
+pub fn new_machine(host: Rc<dyn Host>) -> Machine {
+    crate::load::new_machine(host, BUILTINS)
 }
 
 const BUILTINS: &[Builtin] = &[

@@ -127,7 +127,7 @@ mod tests {
 
     #[test]
     fn every_export_of_every_library_is_described() {
-        let entries = entries(&new_machine());
+        let entries = entries(&new_machine(std::rc::Rc::new(crate::host::Memory::new(Default::default))));
         let is_described = |name, arity| {
             let is_it = |entry: &Entry| entry.name == name && entry.arity == arity && entry.home != Home::Function;
             entries.iter().any(|entry| is_it(entry) && !entry.description.is_empty())

@@ -33,14 +33,18 @@ const DECLARATIONS: &[&str] = &[
     "use_module",
 ];
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Checking {
     pub is_on: bool,
     /// The directives that were met, each with its module.
     directives: Vec<(Origin, Atom)>,
 }
 
-impl Extension for Checking {}
+impl Extension for Checking {
+    fn saved(&self) -> Option<Box<dyn Extension>> {
+        Some(Box::new(self.clone()))
+    }
+}
 
 /// What is to be run of a directive: all of it, unless the program is only being checked.
 pub(super) fn part_to_run(m: &mut Machine, directive: Cell, module: Atom) -> Cell {

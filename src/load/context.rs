@@ -96,7 +96,7 @@ fn load_context(m: &mut Machine, key: &str) -> Option<Cell> {
     let text = match key {
         "file" => file_name(m, source),
         "source" => file_name(m, main),
-        "directory" => crate::os::name_text(m.sources.get(source).path.as_ref()?.parent()?),
+        "directory" => crate::host::name_text(m.sources.get(source).path.as_ref()?.parent()?),
         _ => {
             return read_again(m, source, span.start, m.source_module)
                 .map(|(term, names)| if key == "term" { term } else { names });

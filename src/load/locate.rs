@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::prelude::{self, Library};
 use crate::atom::known;
 use crate::error::{Error, Result};
-use crate::os;
+use crate::host::{self, Host};
 use crate::term::{Cell, Heap};
 
 /// Libraries of SWI-Prolog, or their folders, for features that Hopple leaves out.
@@ -36,7 +36,7 @@ pub fn path_text(heap: &Heap, mut path: Cell) -> Result<String> {
 }
 
 /// A relative name is looked for beside the file that is being loaded, then in the working folder.
-pub(super) fn locate(heap: &Heap, spec: Cell, loading: Option<&Path>) -> Result<Located> {
+pub(super) fn locate(host: &dyn Host, heap: &Heap, spec: Cell, loading: Option<&Path>) -> Result<Located> {
     let missing = || Error::existence("source_sink", spec).at(spec);
     if let Some([name]) = heap.args_named(spec, "library") {
         let name = path_text(heap, name)?;
@@ -55,14 +55,14 @@ pub(super) fn locate(heap: &Heap, spec: Cell, loading: Option<&Path>) -> Result<
         return Err(missing());
     }
     let name = path_text(heap, spec)?;
-    let name = shellexpand::tilde_with_context(&name, || os::variable("HOME"));
+    let name = shellexpand::tilde_with_context(&name, || host.variable("HOME"));
     let folders = loading.and_then(Path::parent).into_iter().chain([Path::new("")]);
     let candidates: Vec<PathBuf> = folders
-        .flat_map(|folder| [".pl", ".prolog", ""].map(|ending| folder.join(os::native(&format!("{name}{ending}")))))
+        .flat_map(|folder| [".pl", ".prolog", ""].map(|ending| folder.join(host::native(&format!("{name}{ending}")))))
         .collect();
-    match candidates.iter().find(|path| os::files::status(path).is_ok_and(|status| !status.is_folder)) {
-        Some(path) => Ok(Located::File(os::files::normalised(path))),
-        None if candidates.iter().any(|path| os::files::is_folder(path)) => {
+    match candidates.iter().find(|path| host.files().status(path).is_ok_and(|status| !status.is_folder)) {
+        Some(path) => Ok(Located::File(host.files().normalised(path))),
+        None if candidates.iter().any(|path| host.files().is_folder(path)) => {
             Err(missing().with_message("it is a folder, not a file"))
         }
         None => Err(missing()),

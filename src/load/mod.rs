@@ -24,6 +24,7 @@ use crate::db::code::PredId;
 use crate::diagnostics::Reports;
 use crate::engine::{Builtin, Extension, Machine, Outcome};
 use crate::error::{Error, Result};
+use crate::host::Host;
 use crate::source::{self, SourceId, Span};
 use crate::stream::StreamId;
 use crate::term::{Cell, Stored};
@@ -32,11 +33,12 @@ use locate::{Located, locate};
 pub use locate::path_text;
 
 /// A machine with every builtin up to here and those of `more`, and the embedded libraries to draw on.
-pub fn new_machine(more: &'static [Builtin]) -> Machine {
+pub fn new_machine(host: Rc<dyn Host>, more: &'static [Builtin]) -> Machine {
     let own =
         [BUILTINS, context::BUILTINS, messages::BUILTINS, modules::BUILTINS, reading::BUILTINS].into_iter().flatten();
     let explaining = crate::explain::TABLES.iter().copied().flatten();
     Machine::new(
+        host,
         crate::builtins::all().chain(explaining).chain(own).chain(more),
         prelude::AUTOLOADER,
         crate::builtins::clpfd::HOOKS,
@@ -132,7 +134,7 @@ const BUILTINS: &[Builtin] = &[
     Builtin::new("$locate(+Spec, -Found)", "Found is library(Module), with the library loaded, or file(Path).", |m| {
         let found = match locate_argument(m, m.arg(0))? {
             Located::Library(library) => ("library", Cell::atom(prelude::load(m, library)?)),
-            Located::File(path) => ("file", m.heap.make(&*crate::os::name_text(path))),
+            Located::File(path) => ("file", m.heap.make(&*crate::host::name_text(path))),
         };
         let found = m.heap.new_named(found.0, &[found.1]);
         m.unify(m.arg(1), found)
@@ -144,16 +146,16 @@ const BUILTINS: &[Builtin] = &[
         "$loaded(?Path, -Module, -Context, -State)",
         "A file was loaded, and is `loading`, `stopped`, `changed` or `current`.",
         |m| {
-            let wanted = m.heap.atom_name(m.arg(0)).map(crate::os::native);
+            let wanted = m.heap.atom_name(m.arg(0)).map(crate::host::native);
             let loading = m.state::<Loading>();
             let files = wanted.map_or(0..loading.files.len(), |path| {
                 loading.files.get_index_of(&path).map_or(0..0, |index| index..index + 1)
             });
             m.each(files, |m, index| {
                 let has_changed_part = has_changed_part(m, index);
-                let loading = m.state::<Loading>();
+                let (host, loading) = (Rc::clone(&m.host), m.state::<Loading>());
                 let Some((path, file)) = loading.files.get_index(index) else { return Ok(false) };
-                let state = match modified(path) {
+                let state = match modified(&*host, path) {
                     _ if loading.loads.iter().any(|load| load.file == index) => "loading",
                     _ if !file.is_whole => "stopped",
                     Some(time) if Some(time) != file.modified => "changed",
@@ -161,7 +163,7 @@ const BUILTINS: &[Builtin] = &[
                     _ => "current",
                 };
                 let (path, module, context) =
-                    (crate::os::name_text(path), file.module.unwrap_or(known::NIL), file.context);
+                    (crate::host::name_text(path), file.module.unwrap_or(known::NIL), file.context);
                 let [name, declared, into, now] = m.args();
                 Ok(m.unify(name, &*path)?
                     && m.unify(declared, module)?
@@ -185,11 +187,11 @@ const BUILTINS: &[Builtin] = &[
                 terminal = Some((input_stream(m, stream)?, 0));
                 (PathBuf::from(&*name), m.sources.add(&name, None, "".into()))
             } else if let Some([path, text]) = m.heap.args_named(wanted, "file") {
-                let (path, text) = (crate::os::native(&m.heap.text(path)?), m.heap.text(text)?);
-                (path.clone(), m.sources.add(&shown_name(&path), Some(path), (*text).into()))
+                let (path, text) = (crate::host::native(&m.heap.text(path)?), m.heap.text(text)?);
+                (path.clone(), m.sources.add(&shown_name(m, &path), Some(path), (*text).into()))
             } else {
                 let [path] = m.heap.args_named(wanted, "file").ok_or_else(|| m.heap.expected("source", wanted))?;
-                let path = crate::os::native(&m.heap.text(path)?);
+                let path = crate::host::native(&m.heap.text(path)?);
                 (path.clone(), read_source(m, path)?)
             };
             begin_load(m, key, source, module, options)?;
@@ -278,8 +280,8 @@ pub fn is_taken_by_hook(m: &mut Machine, message: Cell) -> Result<bool> {
     }
 }
 
-fn modified(path: &Path) -> Option<SystemTime> {
-    path.metadata().ok()?.modified().ok()
+fn modified(host: &dyn Host, path: &Path) -> Option<SystemTime> {
+    Some(host.files().status(path).ok()?.modified)
 }
 
 /// Whether a file that the loaded file at `index` includes has changed since.
@@ -289,24 +291,25 @@ fn has_changed_part(m: &mut Machine, index: usize) -> bool {
     sources
         .iter()
         .skip(1)
-        .filter_map(|&source| modified(m.sources.get(source).path.as_deref()?))
+        .filter_map(|&source| modified(&*m.host, m.sources.get(source).path.as_deref()?))
         .any(|time| time > loaded)
 }
 
 fn locate_argument(m: &mut Machine, spec: Cell) -> Result<Located> {
     let loading = m.state::<Reports>().loading.and_then(|(source, _)| m.sources.get(source).path.as_deref());
-    locate(&m.heap, spec, loading)
+    locate(&*m.host, &m.heap, spec, loading)
 }
 
 /// Messages call a file by its path from the working folder.
-fn shown_name(path: &Path) -> String {
-    let folder = std::env::current_dir().unwrap_or_default();
+fn shown_name(m: &Machine, path: &Path) -> String {
+    let folder = m.host.files().working_folder().unwrap_or_default();
     path.strip_prefix(folder).unwrap_or(path).to_string_lossy().into_owned()
 }
 
 fn read_source(m: &mut Machine, path: PathBuf) -> Result<SourceId> {
-    let name = shown_name(&path);
-    let text = source::read(&path, crate::builtins::io::properties::default_encoding(m))
+    let name = shown_name(m, &path);
+    let encoding = crate::builtins::io::properties::default_encoding(m);
+    let text = source::read(m.host.files(), &path, encoding)
         .map_err(|error| Error::permission("load", "source_sink", name.clone()).with_message(error.to_string()))?;
     Ok(m.sources.add(&name, Some(path), text.into()))
 }
@@ -318,8 +321,10 @@ fn reading_of(m: &Machine, source: SourceId) -> Reading {
 }
 
 fn begin_load(m: &mut Machine, key: PathBuf, source: SourceId, module: Atom, options: Cell) -> Result<()> {
-    crate::builtins::system::files::refuse_in_sandbox(m, Cell::atom(module))?;
-    if m.state::<Loading>().loads.len() == NESTED_LOADS {
+    if m.sandbox_depth() > 0 {
+        // The texts that a load replaces are freed for good.
+        return Err(Error::aborted());
+    } else if m.state::<Loading>().loads.len() == NESTED_LOADS {
         return Err(Error::resource("nested_loads"));
     }
     let options = m.heap.options(options)?;
@@ -338,8 +343,8 @@ fn begin_load(m: &mut Machine, key: PathBuf, source: SourceId, module: Atom, opt
         module: None,
         header: None,
         context: module,
-        modified: modified(&key),
-        loaded: SystemTime::now(),
+        modified: modified(&*m.host, &key),
+        loaded: m.host.now(),
         is_whole: false,
     };
     let load = Load {

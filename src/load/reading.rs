@@ -307,7 +307,9 @@ fn change_encoding(m: &mut Machine, name: Cell) -> Result<()> {
     };
     let old = m.sources.get(old);
     let (name, path) = (old.name.clone(), old.path.clone());
-    if let Some(text) = path.as_ref().and_then(|path| crate::source::reread(path, &old.text, offset, encoding)) {
+    if let Some(text) =
+        path.as_ref().and_then(|path| crate::source::reread(m.host.files(), path, &old.text, offset, encoding))
+    {
         let source = m.sources.add(&name, path, text.into());
         let (reading, load) = (super::Reading { offset, ..reading_of(m, source) }, current(m)?);
         load.readings.pop();

@@ -1,10 +1,10 @@
 //! What Tab offers: file names in quotes and where a file is loaded, and otherwise predicates.
 
-use std::fs;
-
 use crate::db::{Definition, Pred};
 use crate::engine::Machine;
 use crate::help::reference;
+use crate::host::real::System;
+use crate::host::{self, Host};
 use crate::syntax::{Lexer, SyntaxErrorKind, TokenKind, is_alphanumeric, needs_quotes};
 
 /// Where the word that ends `typed` starts, and what could replace it.
@@ -27,16 +27,11 @@ pub fn completions(typed: &str, predicates: &[String]) -> (usize, Vec<String>) {
 /// The paths that start with `prefix`. Those of directories end in `/`.
 fn files(prefix: &str) -> Vec<String> {
     let (directory, start) = prefix.split_at(prefix.rfind('/').map_or(0, |slash| slash + 1));
-    let entries = fs::read_dir(if directory.is_empty() { "." } else { directory }).into_iter().flatten().flatten();
-    let mut paths: Vec<String> = entries
-        .filter_map(|entry| {
-            let name = entry.file_name().into_string().ok()?;
-            let is_wanted = name.starts_with(start) && !(start.is_empty() && name.starts_with('.'));
-            is_wanted.then(|| format!("{directory}{name}{}", if entry.path().is_dir() { "/" } else { "" }))
-        })
-        .collect();
-    paths.sort();
-    paths
+    let (files, folder) = (System.files(), host::native(if directory.is_empty() { "." } else { directory }));
+    let mut names = files.names_in(&folder).unwrap_or_default();
+    names.retain(|name| name.starts_with(start) && !(start.is_empty() && name.starts_with('.')));
+    let slash = |name: &str| if files.is_folder(&folder.join(host::native(name))) { "/" } else { "" };
+    names.iter().map(|name| format!("{directory}{name}{}", slash(name))).collect()
 }
 
 /// How a directory or a program is named outside quotes.

@@ -16,7 +16,8 @@ use rustyline::{CompletionType, Config, Context, Helper};
 use super::colour::{self, paint};
 use super::complete::completions;
 use crate::engine::Machine;
-use crate::os::{self, Device, Direction, Standard};
+use crate::host::real::{self, System};
+use crate::host::{self, Direction, Host, Standard};
 use crate::stream::Streams;
 use crate::syntax::ClauseEnd;
 
@@ -64,7 +65,7 @@ impl Editor {
                     && let Some(file) = &self.history
                 {
                     // At once, as the query may never return.
-                    let _ = file.parent().map(os::make_private_folder);
+                    let _ = file.parent().map(real::make_private_folder);
                     let _ = self.editor.append_history(file);
                 }
                 Typed::Text(text)
@@ -77,12 +78,12 @@ impl Editor {
 
     /// Reads an entry from a terminal that does its own editing, where Ctrl-C is a signal and not a key.
     fn read_plainly(&mut self, m: &Machine, prompt: &str) -> rustyline::Result<String> {
-        Standard::Output.write(prompt.as_bytes())?;
+        System.standard(Standard::Output).write(prompt.as_bytes())?;
         let mut text = String::new();
         while text.is_empty() || !is_complete(&text) {
-            let has_line = Standard::Input.is_ready(Direction::In, Duration::from_millis(50));
+            let has_line = System.standard(Standard::Input).is_ready(Direction::In, Duration::from_millis(50));
             if m.limits.interrupt.swap(false, Ordering::Relaxed) {
-                Standard::Output.write(b"\n")?;
+                System.standard(Standard::Output).write(b"\n")?;
                 return Err(ReadlineError::Interrupted);
             } else if has_line {
                 text += &(self.editor.readline("")? + "\n");
@@ -101,13 +102,13 @@ impl Editor {
 
 /// Whether the terminal is one that rustyline can draw on.
 fn can_edit() -> bool {
-    os::variable("TERM").is_none_or(|term| !["dumb", "cons25", "emacs"].contains(&term.to_lowercase().as_str()))
+    System.variable("TERM").is_none_or(|term| !["dumb", "cons25", "emacs"].contains(&term.to_lowercase().as_str()))
 }
 
 fn history_file() -> Option<PathBuf> {
-    let named = |name| os::variable(name).map(|path| os::native(&path)).filter(|path| path.is_absolute());
+    let named = |name| System.variable(name).map(|path| host::native(&path)).filter(|path| path.is_absolute());
     let state = named("XDG_STATE_HOME").or_else(|| named("LOCALAPPDATA"));
-    Some(state.or_else(|| Some(std::env::home_dir()?.join(".local/state")))?.join("hopple/history"))
+    Some(state.or_else(|| Some(real::home_folder()?.join(".local/state")))?.join("hopple/history"))
 }
 
 /// Takes out the prompts of a query that was copied from a transcript.

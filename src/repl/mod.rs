@@ -2,37 +2,28 @@
 //!
 //! Answers go to standard output and errors to standard error, wherever a query has sent its own output.
 
-mod answer;
 mod colour;
 mod complete;
 mod editor;
-mod json;
 mod pager;
 pub mod progress;
 mod wrap;
 
 use std::num::NonZeroUsize;
-use std::rc::Rc;
 
 use crate::atom::known;
-use crate::builtins::dicts::notation::expand_goal;
-use crate::builtins::flags::flag;
 use crate::builtins::io::stream::{read_clause_text, reading};
-use crate::diagnostics::{Diagnostic, syntax_error, uncaught_in};
-use crate::engine::{Machine, Outcome, Query};
+use crate::diagnostics::{Diagnostic, uncaught_in};
+use crate::engine::{Machine, Outcome};
 use crate::error::{Datum, Error, Result};
-use crate::explain::{Queries, earlier};
-use crate::os;
+use crate::explain::Queries;
+use crate::host::real;
+use crate::query::{Audience, Question, Running, Script, full_stop};
 use crate::source::{SourceId, Span};
 use crate::stream::Streams;
-use crate::syntax::{Read, ReadOptions, read_term};
 use crate::term::{Cell, Stored};
-use answer::{Answer, full_stop};
 use editor::{Editor, Typed};
-use pager::Wish;
-
-/// How deep an answer is shown when the whole of its text would pass the memory limit.
-const PARTIAL_DEPTH: usize = 10;
+use pager::Reply;
 
 /// How answers are printed.
 #[derive(Clone, Copy, Default)]
@@ -80,7 +71,7 @@ impl<'m> TopLevel<'m> {
     pub fn converse(&mut self) -> Result<()> {
         self.editor = Editor::new().ok();
         // Without the handler Ctrl-C ends the program, which is no reason not to start.
-        let _ = os::catch_interrupts(&self.m.limits.interrupt);
+        let _ = real::catch_interrupts(&self.m.limits.interrupt);
         loop {
             self.start_line()?;
             self.m.streams.flush(Streams::OUTPUT)?;
@@ -138,82 +129,41 @@ impl<'m> TopLevel<'m> {
     fn answer_each(&mut self, text: &str, adds_blank_lines: bool) -> Result<Verdict> {
         // A `;` on a line of its own is typed out of habit, for an answer that has been shown already.
         let blank = text.split_inclusive('\n').take_while(|line| matches!(line.trim(), "" | ";")).map(str::len).sum();
-        let text: Rc<str> = text[blank..].into();
-        let source = self.m.sources.add("query", None, Rc::clone(&text));
-        let (mut offset, mut worst) = (0, Verdict::Answered);
-        loop {
-            let top = self.m.heap.top();
-            let options = ReadOptions { full_stop_optional: true, ..self.m.read_options(self.m.source_module) };
-            let start = offset;
-            let verdict = match read_term(&mut self.m.heap, &self.m.ops, &text, offset, &options) {
-                Ok(None) => return Ok(worst),
-                Ok(Some(read)) => {
-                    offset = read.next;
-                    let is_why = self
-                        .m
-                        .heap
-                        .as_callable(read.term)
-                        .is_some_and(|goal| self.m.heap.atoms.name(goal.name) == "why");
-                    self.m.state::<Queries>().current = Some((source, start));
-                    let verdict = self.solve(source, &read)?;
-                    let queries = self.m.state::<Queries>();
-                    queries.last = queries.current.take().filter(|_| !is_why).or(queries.last);
-                    verdict
-                }
-                Err(error) => {
-                    offset = error.resume;
-                    self.m.heap.truncate(top);
-                    self.complain(syntax_error(&self.m.sources, source, &error))?
-                }
-            };
-            worst = worst.max(verdict);
+        let (mut script, mut worst) = (Script::new("query", &text[blank..]), Verdict::Answered);
+        let audience = if self.style.is_json { Audience::Json } else { Audience::Person };
+        while let Some(reading) = script.read(self.m, audience) {
+            worst = worst.max(match reading {
+                Ok(question) => self.solve(&mut script, question)?,
+                Err(fault) => self.complain(*fault)?,
+            });
             if adds_blank_lines && !self.style.is_json {
                 self.print("\n")?;
             }
         }
+        Ok(worst)
     }
 
-    fn solve(&mut self, source: SourceId, read: &Read) -> Result<Verdict> {
+    fn solve(&mut self, script: &mut Script, mut question: Question) -> Result<Verdict> {
         let m = &mut *self.m;
-        let text = m.sources.get(source).text.clone();
-        if let Err(name) = earlier::recall(m, read, &text) {
-            let message = format!("`${0}` has no value, as no earlier answer has bound `{0}`", name.of(&text));
-            return self.complain(Diagnostic::error(message).at(source, name));
+        if question.goal == Cell::atom(known::END_OF_FILE) {
+            question.goal = m.heap.make("halt");
         }
-        let prefixed = [known::QUERY, known::NECK].into_iter().find_map(|prefix| m.heap.args_of(read.term, prefix));
-        let goal = prefixed.map_or(read.term, |[goal]| goal);
-        let goal = if goal == Cell::atom(known::END_OF_FILE) { m.heap.make("halt") } else { goal };
-        if [known::NECK, known::GRAMMAR_ARROW, known::MATCH_ARROW]
-            .iter()
-            .any(|&neck| m.heap.args_of::<2>(goal, neck).is_some())
-        {
-            let help = "to add it, enter `[user].`, then the rule, then Ctrl-D; or put it in a file and load that with `[file].`";
-            return self.complain(
-                Diagnostic::error("this is a rule, and the top level takes queries").at(source, read.span).help(help),
-            );
-        }
-
-        let goal = if read.has_dots { expand_goal(m, goal, m.source_module)? } else { goal };
-        let shows_all = flag(m, "toplevel_print_anon", known::USER) != Some(Cell::atom(known::FALSE));
-        let named = read.variables.iter().map(|variable| (variable.name.of(&text).to_owned(), variable.cell));
-        let (names, values): (Vec<String>, Vec<Cell>) =
-            named.filter(|(name, _)| shows_all || !name.starts_with('_')).unzip();
-        let style = m.heap.make(if self.style.is_json { "json" } else { "text" });
-        let args = [m.heap.qualify(m.source_module, goal), style, m.heap.new_list(values), m.heap.new_var()];
+        let is_why = m.heap.as_callable(question.goal).is_some_and(|goal| m.heap.atoms.name(goal.name) == "why");
         // An error in `why.` is one of the query that it runs again.
-        let place = self.last_place.filter(|_| m.heap.atom_name(goal) == Some("why")).unwrap_or((source, read.span));
-        self.last_place = Some(place);
-        let goal = m.heap.new_named("$answer", &args);
-
-        let query = m.start(goal);
-        let verdict = self.serve(&query, &names, place);
-        self.m.stop(query);
+        let earlier_place = self.last_place.filter(|_| is_why && question.goal.is_atom());
+        let place = *self.last_place.insert(earlier_place.unwrap_or((script.source(m), question.span)));
+        script.make_current(m, &question);
+        let running = question.start(m);
+        let verdict = self.serve(&running, place);
+        running.stop(self.m);
+        let queries = self.m.state::<Queries>();
+        queries.last = queries.current.take().filter(|_| !is_why).or(queries.last);
         verdict
     }
 
-    fn serve(&mut self, query: &Query, names: &[String], place: (SourceId, Span)) -> Result<Verdict> {
+    fn serve(&mut self, running: &Running, place: (SourceId, Span)) -> Result<Verdict> {
         match self.purpose.clone() {
-            Purpose::Answer => self.print_answers(query, names, place),
+            Purpose::Answer => self.print_answers(running, place),
             Purpose::Explain => {
                 let format = if self.style.is_json { "json" } else { "text" };
                 self.run_tool(&Datum::Compound("$explain_query", vec![format.into()]), place)
@@ -221,7 +171,7 @@ impl<'m> TopLevel<'m> {
             Purpose::Draw(file) => {
                 let answers = self.style.limit.map_or(0, |limit| i64::try_from(limit.get()).unwrap_or(0));
                 let drawn = self.run_tool(&Datum::Compound("$draw_query", vec![file.into(), answers.into()]), place)?;
-                Ok(drawn.max(self.print_answers(query, names, place)?))
+                Ok(drawn.max(self.print_answers(running, place)?))
             }
         }
     }
@@ -236,11 +186,11 @@ impl<'m> TopLevel<'m> {
         }
     }
 
-    fn print_answers(&mut self, query: &Query, names: &[String], place: (SourceId, Span)) -> Result<Verdict> {
-        let (mut count, mut wish) = (0, Wish::Next);
+    fn print_answers(&mut self, running: &Running, place: (SourceId, Span)) -> Result<Verdict> {
+        let (mut count, mut reply) = (0, Reply::Next);
         loop {
             let (columns, _) = self.screen();
-            let more = match progress::watching(self.m, columns, |m| m.next(query)) {
+            let more = match progress::watching(self.m, columns, |m| m.next(&running.query)) {
                 Outcome::Answer { more } => more,
                 Outcome::Failure => {
                     self.print_false()?;
@@ -254,7 +204,8 @@ impl<'m> TopLevel<'m> {
             };
             count += 1;
             let is_last = !more || self.style.limit.is_some_and(|limit| count >= limit.get());
-            let text = match self.answer_text(query, names) {
+            running.remember(self.m)?;
+            let text = match if self.style.is_json { running.json(self.m) } else { running.text(self.m) } {
                 Ok(text) => text,
                 Err(_) => {
                     return self.complain(Diagnostic::error("the text of this answer would pass the memory limit"));
@@ -264,36 +215,19 @@ impl<'m> TopLevel<'m> {
             if self.style.is_json {
                 self.print(&(text + "\n"))?;
             } else if self.editor.is_some() {
-                let known_wish = if is_last { Some(Wish::Stop) } else { Some(wish).filter(|&wish| wish == Wish::All) };
+                let known_reply =
+                    if is_last { Some(Reply::Stop) } else { Some(reply).filter(|&reply| reply == Reply::All) };
                 let screen = self.screen();
-                wish = pager::show(&mut self.m.streams, &text, screen, known_wish)?;
+                reply = pager::show(&mut self.m.streams, &text, screen, known_reply)?;
             } else {
                 self.print(&text)?;
                 self.print(if is_last { full_stop(&text) } else { " ;" })?;
                 self.print("\n")?;
             }
-            if is_last || wish == Wish::Stop {
+            if is_last || reply == Reply::Stop {
                 return Ok(Verdict::Answered);
             }
         }
-    }
-
-    fn answer_text(&mut self, query: &Query, names: &[String]) -> Result<String> {
-        let m = &mut *self.m;
-        let result = m.heap.arg(m.heap.compound(m.goal_of(query))?, 3);
-        let [values, residuals] = m.heap.args_of(result, known::MINUS).ok_or_else(Error::instantiation)?;
-        let mut answer = Answer::new(m, names, values, residuals);
-        for (name, value) in answer.bindings.iter().take(names.len()).filter(|binding| !binding.1.is_var()) {
-            earlier::remember(m, name, *value);
-        }
-        if self.style.is_json {
-            return json::object(&m.heap, &m.ops, &mut answer);
-        }
-        answer.follow_flag(m);
-        answer.text(&m.heap, &m.ops).or_else(|_| {
-            answer.options.max_depth = PARTIAL_DEPTH;
-            answer.text(&m.heap, &m.ops)
-        })
     }
 
     fn print_false(&mut self) -> Result<()> {

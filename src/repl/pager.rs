@@ -2,10 +2,11 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::answer::full_stop;
 use super::colour::{self, paint};
 use super::wrap::wrap;
-use crate::os;
+use crate::host::Host;
+use crate::host::real::{self, System};
+use crate::query::full_stop;
 use crate::stream::{Fault, Streams};
 
 const KEYS: &str = "
@@ -16,48 +17,49 @@ const KEYS: &str = "
 ";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Wish {
+pub enum Reply {
     Next,
     All,
     Stop,
 }
 
-/// Shows `text` and what ends it. `wish` is the user's, if it is known already.
+/// Shows `text` and what ends it. `reply` is the user's, if it is known already.
 pub fn show(
     streams: &mut Streams,
     text: &str,
     (columns, rows): (usize, usize),
-    wish: Option<Wish>,
-) -> Result<Wish, Fault> {
+    reply: Option<Reply>,
+) -> Result<Reply, Fault> {
     // Two columns are kept for what ends the answer.
     let lines = wrap(text, columns.saturating_sub(2));
     let mut shown = screenful(&lines, columns, rows);
     let mut last_line = lines[shown - 1].clone();
     put(streams, &lines[..shown].join("\n"))?;
-    let wish = loop {
+    let reply = loop {
         if shown < lines.len() {
             let hidden = format!("... {} more lines", lines.len() - shown);
-            let offer = if wish.is_some_and(|wish| wish != Wish::Stop) { "" } else { " (w shows them, Enter stops)" };
+            let offer =
+                if reply.is_some_and(|reply| reply != Reply::Stop) { "" } else { " (w shows them, Enter stops)" };
             last_line = paint(streams.shows_colour(Streams::OUTPUT), colour::DIM, &(hidden + offer));
             put(streams, &format!("\n{last_line}"))?;
         }
-        if let Some(wish) = wish.filter(|&wish| wish != Wish::Stop || shown == lines.len()) {
-            let space = if wish == Wish::Stop { full_stop(text).trim_end_matches('.') } else { " " };
+        if let Some(reply) = reply.filter(|&reply| reply != Reply::Stop || shown == lines.len()) {
+            let space = if reply == Reply::Stop { full_stop(text).trim_end_matches('.') } else { " " };
             put(streams, space)?;
-            break wish;
+            break reply;
         }
         match ask(streams, &last_line, shown < lines.len())? {
-            Some(chosen) => break wish.unwrap_or(chosen),
+            Some(chosen) => break reply.unwrap_or(chosen),
             None => {
-                let erase = if os::terminal_takes_escapes() { "\r\x1b[K" } else { "\n" };
+                let erase = if <dyn Host>::terminal_takes_escapes(&System) { "\r\x1b[K" } else { "\n" };
                 put(streams, &format!("{erase}{}", lines[shown..].join("\n")))?;
                 shown = lines.len();
                 last_line = lines[shown - 1].clone();
             }
         }
     };
-    put(streams, if wish == Wish::Stop { ".\n" } else { ";\n" })?;
-    Ok(wish)
+    put(streams, if reply == Reply::Stop { ".\n" } else { ";\n" })?;
+    Ok(reply)
 }
 
 fn put(streams: &mut Streams, text: &str) -> Result<(), Fault> {
@@ -76,18 +78,18 @@ fn screenful(lines: &[String], columns: usize, rows: usize) -> usize {
 }
 
 /// Waits for a key that means something. `None` asks for the rest of the answer.
-fn ask(streams: &mut Streams, last_line: &str, is_cut: bool) -> Result<Option<Wish>, Fault> {
+fn ask(streams: &mut Streams, last_line: &str, is_cut: bool) -> Result<Option<Reply>, Fault> {
     let mut invitation = " ".to_owned();
     loop {
         // The invitation is shown only once the terminal is ready, or a quick key would be echoed.
         let mut shown = Ok(());
         streams.secure_output();
-        let key = os::read_key(|| shown = put(streams, &invitation)).map_err(Fault::Read)?;
+        let key = real::read_key(|| shown = put(streams, &invitation)).map_err(Fault::Read)?;
         shown?;
         invitation = match key {
-            Some(';' | ' ' | 'n' | 'r' | '\t') => return Ok(Some(Wish::Next)),
-            Some('a') => return Ok(Some(Wish::All)),
-            None | Some('.' | '\n' | '\r' | 'c' | 'q' | '\x03' | '\x04') => return Ok(Some(Wish::Stop)),
+            Some(';' | ' ' | 'n' | 'r' | '\t') => return Ok(Some(Reply::Next)),
+            Some('a') => return Ok(Some(Reply::All)),
+            None | Some('.' | '\n' | '\r' | 'c' | 'q' | '\x03' | '\x04') => return Ok(Some(Reply::Stop)),
             Some('w') if is_cut => return Ok(None),
             Some('w' | '\x1b') => String::new(),
             Some(_) => format!("{}{last_line} ", paint(streams.shows_colour(Streams::OUTPUT), colour::DIM, KEYS)),

@@ -1,14 +1,14 @@
 //! What happens now and then while a goal runs: signals are obeyed, buffered output is written,
 //! and a slow query gets a status line.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::colour;
 use crate::builtins::system::file_names::remove_temporary_files;
 use crate::builtins::system::process::HaltsOnInterrupt;
 use crate::engine::{Extension, Machine};
 use crate::error::{Error, Result};
-use crate::os;
+use crate::host::real;
 use crate::stream::{Streams, WhenFull};
 
 const INTERVAL: Duration = Duration::from_millis(100);
@@ -18,19 +18,23 @@ const QUIET_TIME: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
 struct Progress {
-    last_report: Option<Instant>,
+    last_report: Option<Duration>,
     watch: Option<Watch>,
 }
 
 /// The search for one answer.
 #[derive(Clone, Copy)]
 struct Watch {
-    start: Instant,
+    start: Duration,
     inferences: u64,
     columns: usize,
 }
 
-impl Extension for Progress {}
+impl Extension for Progress {
+    fn saved(&self) -> Option<Box<dyn Extension>> {
+        None
+    }
+}
 
 pub fn install(m: &mut Machine) {
     m.limits.on_poll = Some(|m| {
@@ -41,22 +45,22 @@ pub fn install(m: &mut Machine) {
 
 /// Ends the program, with its output written, if a signal has asked for that.
 pub fn obey_signal(m: &mut Machine) -> Result<()> {
-    let Some(signal) = os::pending_ending() else { return Ok(()) };
+    let Some(signal) = real::pending_ending() else { return Ok(()) };
     m.streams.secure_output();
-    if m.state::<HaltsOnInterrupt>().0 && os::take_interrupt() {
+    if m.state::<HaltsOnInterrupt>().0 && real::take_interrupt() {
         return Err(Error::halt(1));
     }
     remove_temporary_files(m);
-    os::end_by(signal);
+    real::end_by(signal);
     Ok(())
 }
 
 /// Runs `search` with a status line of at most `columns`.
 pub fn watching<T>(m: &mut Machine, columns: usize, search: impl FnOnce(&mut Machine) -> T) -> T {
-    let watch = Watch { start: Instant::now(), inferences: m.inferences(), columns };
+    let watch = Watch { start: m.host.uptime(), inferences: m.inferences(), columns };
     let solver = m.solver().1;
     (solver.nodes, solver.best) = (0, None);
-    m.state::<Progress>().watch = Some(watch).filter(|_| os::terminal_takes_escapes());
+    m.state::<Progress>().watch = Some(watch).filter(|_| m.host.terminal_takes_escapes());
     let outcome = search(m);
     m.state::<Progress>().watch = None;
     m.streams.console.erase_status();
@@ -64,7 +68,7 @@ pub fn watching<T>(m: &mut Machine, columns: usize, search: impl FnOnce(&mut Mac
 }
 
 fn report(m: &mut Machine) {
-    let (now, progress) = (Instant::now(), m.state::<Progress>());
+    let (now, progress) = (m.host.uptime(), m.state::<Progress>());
     if now - *progress.last_report.get_or_insert(now) < INTERVAL {
         return;
     }

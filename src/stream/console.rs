@@ -3,7 +3,7 @@
 //! Invariant: text appears in the order in which it was written, and the status line is gone before it does.
 
 use super::{Buffering, Fault, Output, Settings, Sink, Substitute, WhenFull};
-use crate::os::{self, Device, Standard};
+use crate::host::{Host, Standard};
 
 const ERASE_LINE: &str = "\r\x1b[K";
 
@@ -20,17 +20,20 @@ pub struct Console {
     pub has_colour: bool,
     /// Another program is using the terminal.
     pub is_lent: bool,
+    /// A read that finds no input yet may pause the query. Otherwise it finds the end of the file.
+    pub can_ask: bool,
     shows_status: bool,
     is_waiting_for_input: bool,
 }
 
 impl Console {
-    pub(super) fn new() -> Self {
-        let terminals = [Standard::Input, Standard::Output, Standard::Error].map(|device| device.is_terminal());
+    pub(super) fn new(host: &dyn Host) -> Self {
+        let terminals =
+            [Standard::Input, Standard::Output, Standard::Error].map(|which| host.standard(which).is_terminal());
         let wants_colour =
-            os::terminal_takes_escapes() && os::variable("NO_COLOR").is_none_or(|value| value.is_empty());
+            host.terminal_takes_escapes() && host.variable("NO_COLOR").is_none_or(|value| value.is_empty());
         let [mut out, mut err] = [Standard::Output, Standard::Error]
-            .map(|device| Output::new(Sink::Device(Box::new(device)), Settings::default()));
+            .map(|which| Output::new(Sink::Device(host.standard(which)), Settings::default()));
         (out.is_standard, err.is_standard) = (true, true);
         out.buffering = if terminals[1] { Buffering::Line } else { Buffering::Full };
         err.buffering = Buffering::None;
@@ -44,6 +47,7 @@ impl Console {
             terminals,
             has_colour: wants_colour && (terminals[1] || terminals[2]),
             is_lent: false,
+            can_ask: false,
             shows_status: false,
             is_waiting_for_input: false,
         }
@@ -119,14 +123,20 @@ impl Console {
     pub fn show_status(&mut self, status: &str) {
         let line_is_free = self.err.ends_line() && (self.out.ends_line() || !self.terminals[1]);
         if self.terminals[2] && line_is_free && !self.is_waiting_for_input && !self.is_lent {
-            self.shows_status = Standard::Error.write(format!("{ERASE_LINE}{status}").as_bytes()).is_ok();
+            self.shows_status = self.draw(&format!("{ERASE_LINE}{status}"));
         }
     }
 
     pub fn erase_status(&mut self) {
         if std::mem::take(&mut self.shows_status) {
             // A terminal that cannot be written to shows nothing to erase.
-            let _ = Standard::Error.write(ERASE_LINE.as_bytes());
+            self.draw(ERASE_LINE);
         }
+    }
+
+    /// Writes to standard error without moving its position, and says whether that worked.
+    fn draw(&mut self, text: &str) -> bool {
+        let Sink::Device(device) = &mut self.err.sink else { return false };
+        device.write(text.as_bytes()).is_ok()
     }
 }

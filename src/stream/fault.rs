@@ -3,6 +3,7 @@
 use std::io;
 
 use crate::error::{Datum, Error};
+use crate::host::Obstacle;
 
 /// What a shell reports for a program that a closed pipe has ended.
 const BROKEN_PIPE_STATUS: i32 = 141;
@@ -21,8 +22,11 @@ pub enum Fault {
     Unrepresentable(char),
     #[error("it has no such position, or is not a file")]
     CannotSeek,
-    #[error("a goal that is being explained may not touch the outside world")]
+    #[error("{}", Obstacle::Sandbox)]
     Sandboxed,
+    /// Not a failure: the query pauses until its owner has more input.
+    #[error("{}", Obstacle::NoInputYet)]
+    NeedsInput,
     /// Whoever read the program's standard output has left.
     #[error("standard output is closed")]
     Abandoned,
@@ -52,7 +56,9 @@ impl Fault {
             Self::PastEnd => Error::permission("input", "past_end_of_stream", stream),
             Self::CannotSeek => Error::permission("reposition", "stream", stream),
             // The program must not catch it and carry on as if the world had answered.
-            Self::Sandboxed => return Error::ball("$aborted"),
+            Self::Sandboxed => return Error::aborted(),
+            Self::Read(error) | Self::Write(error) if Obstacle::of(&error).is_some() => return Error::aborted(),
+            Self::NeedsInput => return Error::needs_input(),
             Self::ReadTimeout => Error::compound("timeout_error", ["read".into(), stream]),
             Self::WriteTimeout => Error::compound("timeout_error", ["write".into(), stream]),
             Self::Paused | Self::Read(_) => Error::compound("io_error", ["read".into(), stream]),

@@ -7,13 +7,16 @@ use std::io::{self, Seek, SeekFrom};
 
 use super::console::Console;
 use super::{Encoding, Fault, Newline, Position, Settings};
-use crate::os::{Device, Direction};
+use crate::host::{Device, Direction, Obstacle};
 
 /// Bytes asked of the system at a time. Larger than the buffer of `Stdin`, which therefore stays empty.
 const BLOCK: usize = 16 * 1024;
 
 /// A long read pauses after this many characters.
-const STINT: usize = 1 << 16;
+const CHARS_PER_PAUSE: usize = 1 << 16;
+
+/// The most that is kept of what has been read since a mark.
+const MOST_MARKED: usize = 256 << 20;
 
 pub enum Source {
     Device(Box<dyn Device>),
@@ -48,6 +51,20 @@ pub struct Input {
     is_past_end: bool,
     /// Whether a lone CR ends a line. Settled at the first one.
     cr_ends_lines: Option<bool>,
+    /// While it has a mark, the buffer keeps what has been read.
+    is_marked: bool,
+}
+
+/// A state of an input stream to go back to.
+#[derive(Clone)]
+pub struct Mark {
+    settings: Settings,
+    position: Position,
+    eof_action: EofAction,
+    expects_mark: bool,
+    next: usize,
+    is_past_end: bool,
+    was_marked: bool,
 }
 
 /// Text that has been looked at but not yet read.
@@ -74,7 +91,31 @@ impl Input {
             next: 0,
             is_past_end: false,
             cr_ends_lines: None,
+            is_marked: false,
         }
+    }
+
+    /// The mark must be given back, to `rewind` or to `keep`.
+    pub fn mark(&mut self) -> Mark {
+        let Self { position, eof_action, expects_mark, next, is_past_end, .. } = *self;
+        let was_marked = std::mem::replace(&mut self.is_marked, true);
+        Mark { settings: self.settings.clone(), position, eof_action, expects_mark, next, is_past_end, was_marked }
+    }
+
+    pub fn rewind(&mut self, mark: Mark) {
+        Mark {
+            settings: self.settings,
+            position: self.position,
+            eof_action: self.eof_action,
+            expects_mark: self.expects_mark,
+            next: self.next,
+            is_past_end: self.is_past_end,
+            was_marked: self.is_marked,
+        } = mark;
+    }
+
+    pub fn keep(&mut self, mark: Mark) {
+        self.is_marked = mark.was_marked;
     }
 
     /// A stream that reads exactly the characters of `text`.
@@ -93,6 +134,7 @@ impl Input {
             other => other,
         };
         let offset = match &mut self.source {
+            Source::Device(_) if self.is_marked => return Err(Fault::Sandboxed),
             Source::Device(device) if device.can_seek() => {
                 let offset = device.seek(target).map_err(Fault::Read)?;
                 (self.next, self.is_drained) = (0, false);
@@ -195,7 +237,7 @@ impl Reader<'_> {
         text: &mut String,
         mut is_last: impl FnMut(char) -> bool,
     ) -> Result<Option<char>, Fault> {
-        for _ in 0..STINT {
+        for _ in 0..CHARS_PER_PAUSE {
             match self.get_char()? {
                 Some(c) if !is_last(c) => text.push(c),
                 last => return Ok(last),
@@ -207,7 +249,7 @@ impl Reader<'_> {
     /// Reads into `text` what is buffered, and at least one character unless at the end.
     pub fn read_pending(&mut self, text: &mut String) -> Result<(), Fault> {
         text.extend(self.get_char()?);
-        for _ in 1..STINT {
+        for _ in 1..CHARS_PER_PAUSE {
             if !self.has_pending() {
                 break;
             }
@@ -227,7 +269,7 @@ impl Reader<'_> {
             self.input.settings.newline = Newline::Posix;
         }
         let mut read = || {
-            for _ in 0..limit.min(STINT) {
+            for _ in 0..limit.min(CHARS_PER_PAUSE) {
                 let Some((c, length)) = self.char_at(0)? else { break };
                 let first = self.unread()[0];
                 self.advance(c, length);
@@ -262,7 +304,7 @@ impl Reader<'_> {
     ///
     /// Stopping early keeps a line of many terms from being looked at once for each of them.
     pub fn look_at_line(&mut self, ahead: &mut Lookahead) -> Result<(), Fault> {
-        for _ in 0..STINT {
+        for _ in 0..CHARS_PER_PAUSE {
             let follows_stop = ahead.text.ends_with('.');
             match self.look_at_char(ahead)? {
                 None | Some('\n') => {
@@ -385,15 +427,25 @@ impl Reader<'_> {
         }
         let Source::Device(device) = &mut input.source else { return Ok(false) };
         input.settings.wait_for(&**device, Direction::In)?;
-        input.buffer.drain(..input.next);
-        input.next = 0;
+        if !input.is_marked {
+            input.buffer.drain(..std::mem::take(&mut input.next));
+        } else if input.buffer.len() > MOST_MARKED {
+            return Err(Fault::Sandboxed);
+        }
         let kept = input.buffer.len();
         input.buffer.resize(kept + BLOCK, 0);
         let outcome = device.read(&mut input.buffer[kept..]);
         input.buffer.truncate(kept + outcome.as_ref().copied().unwrap_or(0));
-        let count = outcome.map_err(|error| match error.kind() {
-            io::ErrorKind::Interrupted | io::ErrorKind::WouldBlock => Fault::Paused,
-            _ => Fault::Read(error),
+        let count = outcome.or_else(|error| match (Obstacle::of(&error), error.kind()) {
+            (Some(Obstacle::NoInputYet), _) => {
+                if self.console.as_ref().is_some_and(|console| console.can_ask) {
+                    Err(Fault::NeedsInput)
+                } else {
+                    Ok(0)
+                }
+            }
+            (_, io::ErrorKind::Interrupted | io::ErrorKind::WouldBlock) => Err(Fault::Paused),
+            _ => Err(Fault::Read(error)),
         })?;
         if let Some(console) = &mut self.console {
             console.note_typed(&input.buffer[kept..]);

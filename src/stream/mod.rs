@@ -7,6 +7,7 @@ mod fault;
 mod input;
 mod output;
 mod position;
+mod sandbox;
 mod settings;
 #[cfg(test)]
 mod tests;
@@ -24,8 +25,8 @@ pub use position::Position;
 pub use settings::{Child, Newline, Settings};
 
 pub use crate::encoding::Encoding;
-pub use crate::os::files::Mode;
-use crate::os::{Device, Standard};
+pub use crate::host::Mode;
+use crate::host::{Device, Host, Standard};
 
 /// Names an open stream. The number of a closed one is not used again for a very long time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -58,13 +59,6 @@ struct Roles {
 const USER_ALIASES: [&str; 3] = ["user_input", "user_output", "user_error"];
 const STANDARD: [StreamId; 3] = [Streams::INPUT, Streams::OUTPUT, Streams::ERROR];
 
-/// What to go back to on leaving the sandbox.
-struct Sandbox {
-    /// Streams from this one on were opened inside, and may be used freely.
-    first_own: StreamId,
-    roles: Roles,
-}
-
 pub struct Streams {
     pub console: Console,
     /// Called once, before there is first buffered output that a signal could lose.
@@ -76,7 +70,8 @@ pub struct Streams {
     last_id: StreamId,
     /// The sum of `bytes` over `opened`.
     held: usize,
-    sandbox: Option<Sandbox>,
+    /// Innermost last.
+    sandboxes: Vec<sandbox::Sandbox>,
 }
 
 impl Streams {
@@ -84,12 +79,12 @@ impl Streams {
     pub const OUTPUT: StreamId = StreamId(1);
     pub const ERROR: StreamId = StreamId(2);
 
-    pub fn new() -> Self {
-        let mut stdin = Input::new(Source::Device(Box::new(Standard::Input)), Settings::default());
+    pub fn new(host: &dyn Host) -> Self {
+        let mut stdin = Input::new(Source::Device(host.standard(Standard::Input)), Settings::default());
         stdin.eof_action = EofAction::Reset;
         stdin.expects_mark = true;
         Self {
-            console: Console::new(),
+            console: Console::new(host),
             on_first_risk: None,
             stdin,
             opened: BTreeMap::new(),
@@ -97,12 +92,12 @@ impl Streams {
             roles: Roles { current_input: Self::INPUT, current_output: Self::OUTPUT, user: STANDARD },
             last_id: Self::ERROR,
             held: 0,
-            sandbox: None,
+            sandboxes: Vec::new(),
         }
     }
 
     pub fn open(&mut self, stream: Stream) -> StreamId {
-        if matches!(&stream, Stream::Output(output) if output.device().is_some()) {
+        if matches!(&stream, Stream::Output(output) if output.device().is_some()) && self.sandboxes.is_empty() {
             self.note_risk();
         }
         loop {
@@ -186,7 +181,9 @@ impl Streams {
 
     #[inline]
     pub fn reader(&mut self, id: StreamId) -> Result<Reader<'_>, Fault> {
-        self.check_ownership(id)?;
+        if self.is_outside_sandbox(id) {
+            self.borrow_input(id)?;
+        }
         match (id, self.opened.get_mut(&id)) {
             (Self::INPUT, _) => Ok(Reader { input: &mut self.stdin, console: Some(&mut self.console) }),
             (_, Some(Stream::Input(input))) => Ok(Reader { input, console: None }),
@@ -251,7 +248,7 @@ impl Streams {
     #[inline]
     pub fn write_or(&mut self, id: StreamId, text: &str, when_full: WhenFull) -> Result<(), Fault> {
         match id {
-            _ if self.is_outside_sandbox(id) => Ok(()),
+            _ if self.is_outside_sandbox(id) => self.drop_output(id),
             Self::OUTPUT => self.console.write_out(text, when_full),
             Self::ERROR => self.console.write_err(text),
             _ => self.change_output(id, |output| {
@@ -263,7 +260,7 @@ impl Streams {
 
     pub fn write_byte(&mut self, id: StreamId, byte: u8) -> Result<(), Fault> {
         if self.is_outside_sandbox(id) {
-            return Ok(());
+            return self.drop_output(id);
         }
         let is_due = self.change_output(id, |output| {
             output.push_byte(byte);
@@ -389,33 +386,5 @@ impl Streams {
     pub fn aliases(&self, id: StreamId) -> impl Iterator<Item = &str> {
         let others = self.aliases.iter().map(|(alias, named)| (alias.as_str(), *named));
         USER_ALIASES.into_iter().zip(self.roles.user).chain(others).filter(move |pair| pair.1 == id).map(|pair| pair.0)
-    }
-
-    /// In the sandbox, output to the streams that were open before is dropped, and any other use of them is refused.
-    /// Leaving it closes the streams that were opened inside.
-    pub fn set_sandboxed(&mut self, is_sandboxed: bool) {
-        if is_sandboxed {
-            let first_own = StreamId(self.last_id.0.saturating_add(1));
-            self.sandbox.get_or_insert(Sandbox { first_own, roles: self.roles });
-        } else if let Some(sandbox) = self.sandbox.take() {
-            self.held -= self.opened.split_off(&sandbox.first_own).values().map(Stream::bytes).sum::<usize>();
-            self.aliases.retain(|_, named| *named < sandbox.first_own);
-            self.roles = sandbox.roles;
-        }
-    }
-
-    /// Whether files must be left as they are, and no command run.
-    pub fn is_sandboxed(&self) -> bool {
-        self.sandbox.is_some()
-    }
-
-    #[inline]
-    fn is_outside_sandbox(&self, id: StreamId) -> bool {
-        self.sandbox.as_ref().is_some_and(|sandbox| id < sandbox.first_own)
-    }
-
-    #[inline]
-    fn check_ownership(&self, id: StreamId) -> Result<(), Fault> {
-        if self.is_outside_sandbox(id) { Err(Fault::Sandboxed) } else { Ok(()) }
     }
 }

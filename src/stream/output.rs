@@ -4,7 +4,7 @@ use std::io::{self, SeekFrom};
 use std::mem;
 
 use super::{Encoding, Fault, Position, Settings};
-use crate::os::{Device, Direction};
+use crate::host::{Device, Direction};
 
 /// A buffer that has grown to this many bytes is written out.
 const BLOCK: usize = 32 * 1024;

@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::{Encoding, Fault, Mode, StreamId};
-use crate::os::{Device, Direction, Process};
+use crate::host::{Device, Direction, Process};
 
 /// A read or a write that is waiting for a pipe or a terminal pauses this often.
 const PAUSE_INTERVAL: Duration = Duration::from_millis(50);

@@ -2,6 +2,10 @@
 
 use super::*;
 
+fn new_streams() -> Streams {
+    Streams::new(&crate::host::Memory::new(Default::default))
+}
+
 fn open_text(streams: &mut Streams, text: &str) -> StreamId {
     streams.open(Stream::Input(Input::of_text(text.to_owned())))
 }
@@ -23,7 +27,7 @@ fn every_encoding_waits_for_the_rest_of_a_split_character() {
 
 #[test]
 fn looking_ahead_reads_nothing_and_stops_at_full_stops_outside_comments() {
-    let mut streams = Streams::new();
+    let mut streams = new_streams();
     let id = open_text(&mut streams, "é. b. % c. d\ne");
     let mut reader = streams.reader(id).unwrap();
     let mut ahead = Lookahead::default();
@@ -39,17 +43,18 @@ fn looking_ahead_reads_nothing_and_stops_at_full_stops_outside_comments() {
 
 #[test]
 fn the_sandbox_drops_output_and_leaves_streams_as_they_were() {
-    let mut streams = Streams::new();
+    let mut streams = new_streams();
     let (outer_input, outer_output) = (open_text(&mut streams, "a"), streams.open_memory());
-    streams.set_sandboxed(true);
+    streams.enter_sandbox();
     streams.write(outer_output, "dropped").unwrap();
-    assert!(matches!(streams.reader(outer_input), Err(Fault::Sandboxed)));
+    assert_eq!(streams.reader(outer_input).unwrap().get_char().unwrap(), Some('a'));
     assert!(matches!(streams.close(outer_input), Err(Fault::Sandboxed)));
     let inner = streams.open_memory();
     streams.set_output(inner);
     streams.write(inner, "kept").unwrap();
     assert_eq!(streams.take_text(inner).unwrap(), "kept");
-    streams.set_sandboxed(false);
+    streams.leave_sandbox();
+    assert_eq!(streams.reader(outer_input).unwrap().get_char().unwrap(), Some('a'));
     assert!(!streams.is_open(inner));
     assert_eq!(streams.current_output(), Streams::OUTPUT);
     assert_eq!(streams.take_text(outer_output).unwrap(), "");
@@ -57,7 +62,7 @@ fn the_sandbox_drops_output_and_leaves_streams_as_they_were() {
 
 #[test]
 fn closing_gives_memory_back() {
-    let mut streams = Streams::new();
+    let mut streams = new_streams();
     let (input, output) = (open_text(&mut streams, &"a".repeat(5000)), streams.open_memory());
     streams.write(output, &"b".repeat(7000)).unwrap();
     assert!(streams.bytes() >= 12000);

@@ -43,8 +43,23 @@ fn every_file_starts_with_a_header() {
 }
 
 #[test]
-fn unix_calls_are_in_one_module() {
-    for (path, text) in files("src", "rs").into_iter().filter(|(path, _)| !path.ends_with("src/os/unix.rs")) {
-        assert!(!text.contains("nix::") && !text.contains("signal_hook::"), "{} needs Unix", path.display());
+fn only_the_host_touches_the_outside_world() {
+    let marks = "std::fs std::env::{ env::var env::args env::current env::temp env::home std::process std::thread::sleep \
+        Instant SystemTime::now .elapsed() Timestamp::now Zoned::now TimeZone::system TimeZone::get io::stdin io::stdout \
+        io::stderr print! println! nix:: rustix:: signal_hook:: tempfile:: glob::glob .exists() .is_dir() .metadata() \
+        .canonicalize() .read_dir() path::absolute";
+    let mut faults = Vec::new();
+    for (path, text) in files("src", "rs") {
+        if path.starts_with("src/host") || path.ends_with("src/main.rs") {
+            continue;
+        }
+        let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
+        let code: Vec<&str> = code.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
+        let chooses_host = ["src/api", "src/cli", "src/repl"].iter().any(|folder| path.starts_with(folder));
+        let is_test = path.ends_with("tests.rs") || path.starts_with("src/fd/soundness");
+        let banned = marks.split_whitespace().chain((!chooses_host).then_some("real::")).filter(|_| !is_test);
+        let found = banned.filter(|mark| code.iter().any(|line| line.contains(mark)));
+        faults.extend(found.map(|mark| format!("{} uses {mark}", path.display())));
     }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
 }

@@ -2,7 +2,7 @@
 //!
 //! A limit on inferences or depth holds while its goal runs. It is lifted at each answer and set again on backtracking.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::atom::known;
 use crate::engine::{Builtin, Gauge, Machine, Scope};
@@ -18,7 +18,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
                 return Err(Error::ball("time_limit_exceeded"));
             }
             let id = m.inferences();
-            m.limits.alarms.push((id, Instant::now() + Duration::from_secs_f64(seconds.min(1e9))));
+            m.limits.alarms.push((id, m.host.uptime() + Duration::from_secs_f64(seconds.min(1e9))));
             m.unify(m.arg(1), id)
         },
     ),

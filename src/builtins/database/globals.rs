@@ -12,6 +12,10 @@ use crate::error::{Error, Result};
 struct Globals(IndexMap<Atom, usize, FxBuildHasher>);
 
 impl Extension for Globals {
+    fn saved(&self) -> Option<Box<dyn Extension>> {
+        None
+    }
+
     fn bytes(&self) -> usize {
         self.0.len() * 48
     }

@@ -4,7 +4,7 @@ use super::stream::{culprit, input_stream, output_stream, reading, write_byte, w
 use crate::atom::known;
 use crate::engine::{Builtin, Machine};
 use crate::error::{Error, Result};
-use crate::os;
+use crate::host::Device;
 use crate::stream::{Encoding, Fault, Reader, StreamId, Streams};
 use crate::term::Cell;
 use crate::text::{char_with_code, only_char};
@@ -220,15 +220,11 @@ fn peek_byte(m: &mut Machine, id: StreamId, target: Cell) -> Result<bool> {
 /// One key of a terminal. Of other input, as in SWI-Prolog, the first visible character of a line.
 fn get_key(m: &mut Machine) -> Result<Option<char>> {
     let id = m.streams.user(Streams::INPUT);
-    if id == Streams::INPUT
-        && m.streams.device(id).is_some_and(os::Device::is_terminal)
-        && m.streams.is_terminal(id)
-        && !m.streams.is_sandboxed()
-    {
+    if id == Streams::INPUT && m.streams.device(id).is_some_and(Device::is_terminal) && m.streams.is_terminal(id) {
         m.streams.flush(Streams::OUTPUT)?;
         m.streams.secure_output();
         m.streams.console.erase_status();
-        return match os::read_key(|| ()).map_err(Fault::Read)? {
+        return match m.host.read_key().map_err(Fault::Read)? {
             Some('\x03') => Err(Error::ball("$aborted")),
             Some('\x04') => Ok(None),
             key => Ok(key),

@@ -1,7 +1,7 @@
 //! Stream arguments, reading and writing for other builtins, and the choice of the current streams.
 
 use crate::engine::{Builtin, Machine};
-use crate::error::{Datum, Error, Result};
+use crate::error::{Cause, Datum, Error, Result};
 use crate::stream::{
     Fault, Input, Lookahead, Output, Position, Reader, Settings, Sink, Stream, StreamId, Streams, WhenFull,
 };
@@ -43,7 +43,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         flush(m, m.streams.user(Streams::OUTPUT))
     }),
     Builtin::new("$terminal_size(-Rows, -Columns)", "Standard output is a terminal of this size.", |m| {
-        let size = m.streams.is_terminal(Streams::OUTPUT).then(crate::os::terminal_size).flatten();
+        let size = m.streams.is_terminal(Streams::OUTPUT).then(|| m.host.terminal_size()).flatten();
         let Some((columns, rows)) = size else { return Ok(false) };
         Ok(m.unify(m.arg(0), i64::from(rows))? && m.unify(m.arg(1), i64::from(columns))?)
     }),
@@ -228,6 +228,28 @@ pub fn looking<T>(
 
 #[inline]
 fn gathering<G, T>(
+    m: &mut Machine,
+    id: StreamId,
+    gathered: &mut G,
+    size: impl Fn(&G) -> usize,
+    read: impl FnMut(&mut Reader, &mut G) -> Result<T, Fault>,
+) -> Result<T> {
+    if id != Streams::INPUT || !m.streams.console.can_ask {
+        return gather(m, id, gathered, size, read);
+    }
+    // A builtin that has to wait for input starts again, so what it has read is put back.
+    let mark = m.streams.reader(id)?.input.mark();
+    let outcome = gather(m, id, gathered, size, read);
+    let input = m.streams.reader(id)?.input;
+    match &outcome {
+        Err(error) if matches!(error.0.cause, Cause::NeedsInput) => input.rewind(mark),
+        _ => input.keep(mark),
+    }
+    outcome
+}
+
+#[inline]
+fn gather<G, T>(
     m: &mut Machine,
     id: StreamId,
     gathered: &mut G,

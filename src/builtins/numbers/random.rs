@@ -20,7 +20,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
             let value = m.heap.arg(compound, 0);
             let restart = |kind| as_state(&m.heap, value).ok_or_else(|| m.heap.expected(kind, value));
             m.arith.random = match m.heap.atoms.name(compound.name) {
-                "seed" if m.heap.atom_name(value) == Some("random") => Random::default(),
+                "seed" if m.heap.atom_name(value) == Some("random") => Random::unpredictable(&*m.host),
                 "seed" => Random::from_state(restart("seed")?),
                 "state" => Random::from_state(restart("state")?),
                 _ => return Err(Error::domain("random_option", option)),

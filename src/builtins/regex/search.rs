@@ -35,6 +35,10 @@ pub struct Patterns {
 }
 
 impl Extension for Patterns {
+    fn saved(&self) -> Option<Box<dyn Extension>> {
+        None
+    }
+
     fn bytes(&self) -> usize {
         self.handle_bytes
     }

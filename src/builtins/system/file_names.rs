@@ -1,6 +1,7 @@
 //! Taking file names apart, putting them together, and matching them with patterns.
 
 use std::path::PathBuf;
+use std::rc::Rc;
 
 use glob::{MatchOptions, Pattern};
 
@@ -11,7 +12,7 @@ use crate::builtins::flags::flag;
 use crate::builtins::io::stream::text_of;
 use crate::engine::{Builtin, Extension, Machine};
 use crate::error::{Error, Result};
-use crate::os::{self, files::Change};
+use crate::host::{self, Change, Files, Host};
 use crate::stream::cause;
 use crate::term::Cell;
 
@@ -57,12 +58,12 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new("$absolute_path(+Path, +Directory, -Absolute)", "Absolute is Path, seen from Directory.", |m| {
         let [path, directory, absolute] = m.args();
         let mut path = file_name(m, path)?;
-        for parent in [file_name(m, directory)?, working_directory()?] {
+        for parent in [file_name(m, directory)?, working_directory(m)?] {
             if !path.starts_with('/') {
                 path = if path.is_empty() { parent } else { format!("{parent}/{path}") };
             }
         }
-        let clean = os::name_text(os::files::normalised(&os::native(&path)));
+        let clean = host::name_text(m.host.files().normalised(&host::native(&path)));
         m.unify(absolute, &*if path.ends_with('/') && !clean.ends_with('/') { clean + "/" } else { clean })
     }),
     Builtin::new(
@@ -75,7 +76,10 @@ pub(super) const BUILTINS: &[Builtin] = &[
             let mut names = Vec::new();
             if pattern.contains(['*', '?', '[', '{']) {
                 for choice in alternatives(&pattern)? {
-                    names.extend(matching_paths(&choice).map_err(|_| Error::domain("pattern", pattern.clone()))?);
+                    names.extend(
+                        matching_paths(m.host.files(), &choice)
+                            .map_err(|_| Error::domain("pattern", pattern.clone()))?,
+                    );
                 }
                 names.sort();
                 names.dedup();
@@ -104,27 +108,31 @@ pub(super) const BUILTINS: &[Builtin] = &[
         let [base, file] = m.args();
         let path = temporary_file(m, &format!("hopple_{}_", text_of(m, base)?), "")?;
         // Only the name is wanted, which may become that of a directory.
-        let _ = os::files::change(&path, Change::Remove);
-        m.unify(file, &*os::name_text(path))
+        let _ = m.host.files().change(&path, Change::Remove);
+        m.unify(file, &*host::name_text(path))
     }),
     Builtin::new("$tmp_file(+Extension, -File)", "Creates a private temporary file, which is deleted at exit.", |m| {
         let [extension, file] = m.args();
         let text = text_of(m, extension)?;
         let path = temporary_file(m, "hopple_", &if text.is_empty() { text } else { format!(".{text}") })?;
-        m.unify(file, &*os::name_text(path))
+        m.unify(file, &*host::name_text(path))
     }),
 ];
 
 /// The temporary files that have been named.
 #[derive(Default)]
-struct Temporary(Vec<PathBuf>);
+struct Temporary(Vec<(Rc<dyn Host>, PathBuf)>);
 
-impl Extension for Temporary {}
+impl Extension for Temporary {
+    fn saved(&self) -> Option<Box<dyn Extension>> {
+        Some(Box::new(Self::default()))
+    }
+}
 
 impl Drop for Temporary {
     fn drop(&mut self) {
         // Most names were never used, or their files are gone already.
-        self.0.iter().for_each(|path| drop(os::files::change(path, Change::Remove)));
+        self.0.iter().for_each(|(host, path)| drop(host.files().change(path, Change::Remove)));
     }
 }
 
@@ -132,9 +140,13 @@ impl Drop for Temporary {
 fn temporary_file(m: &mut Machine, prefix: &str, suffix: &str) -> Result<PathBuf> {
     let folder = flag(m, "tmp_dir", known::USER).unwrap_or(Cell::NIL);
     let [prefix, suffix] = [prefix, suffix].map(|part| part.replace('/', "_"));
-    let path = os::files::create_temporary(&os::native(&file_name(m, folder)?), &prefix, &suffix)
+    let path = m
+        .host
+        .files()
+        .create_temporary(&host::native(&file_name(m, folder)?), &prefix, &suffix)
         .map_err(|error| file_error(&error, "create", "directory", folder))?;
-    m.state::<Temporary>().0.push(path.clone());
+    let host = Rc::clone(&m.host);
+    m.state::<Temporary>().0.push((host, path.clone()));
     Ok(path)
 }
 
@@ -143,10 +155,13 @@ pub fn remove_temporary_files(m: &mut Machine) {
 }
 
 /// The working directory, with a `/` at its end.
-pub fn working_directory() -> Result<String> {
-    let directory =
-        os::files::working_folder().map_err(|error| Error::existence("directory", ".").with_message(cause(&error)))?;
-    Ok(format!("{}/", os::name_text(directory).trim_end_matches('/')))
+pub fn working_directory(m: &Machine) -> Result<String> {
+    let directory = m
+        .host
+        .files()
+        .working_folder()
+        .map_err(|error| Error::existence("directory", ".").with_message(cause(&error)))?;
+    Ok(format!("{}/", host::name_text(directory).trim_end_matches('/')))
 }
 
 pub fn directory_of(path: &str) -> &str {
@@ -170,7 +185,7 @@ fn expand_variables(m: &mut Machine, name: &str) -> Result<String> {
 }
 
 /// The existing paths that match a pattern without braces. Only a dot matches the dot that starts a name.
-fn matching_paths(pattern: &str) -> Result<Vec<String>, glob::PatternError> {
+fn matching_paths(files: &dyn Files, pattern: &str) -> Result<Vec<String>, glob::PatternError> {
     let options = MatchOptions { require_literal_leading_dot: true, ..MatchOptions::new() };
     let mut paths = vec![String::new()];
     for piece in pattern.split_inclusive('/') {
@@ -181,12 +196,12 @@ fn matching_paths(pattern: &str) -> Result<Vec<String>, glob::PatternError> {
         }
         let (matcher, slash) = (Pattern::new(part)?, &piece[part.len()..]);
         for folder in std::mem::take(&mut paths) {
-            let names = os::files::names_in(&os::native(&format!("{folder}."))).unwrap_or_default();
+            let names = files.names_in(&host::native(&format!("{folder}."))).unwrap_or_default();
             let matching = names.iter().filter(|name| matcher.matches_with(name, options));
             paths.extend(matching.map(|name| format!("{folder}{name}{slash}")));
         }
     }
-    paths.retain(|path| os::files::status(&os::native(path)).is_ok() || os::files::link(&os::native(path)).is_some());
+    paths.retain(|path| files.status(&host::native(path)).is_ok() || files.link(&host::native(path)).is_some());
     Ok(paths)
 }
 

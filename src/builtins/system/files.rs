@@ -9,19 +9,18 @@ use crate::atom::known;
 use crate::builtins::io::stream::text_of;
 use crate::engine::{Builtin, Machine};
 use crate::error::{Error, Result};
-use crate::os::files::{Change, Status, is_file, is_folder, status};
-use crate::os::{self, Access};
-use crate::stream::{Fault, cause};
+use crate::host::{self, Access, Change, Files, Obstacle, Status};
+use crate::stream::cause;
 use crate::term::{Cell, View};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new("exists_file(+File)", "File exists and is a regular file.", |m| {
         let [file] = m.args();
-        Ok(is_file(&file_path(m, file)?))
+        Ok(m.host.files().is_file(&file_path(m, file)?))
     }),
     Builtin::new("exists_directory(+Directory)", "Directory exists and is a directory.", |m| {
         let [directory] = m.args();
-        Ok(is_folder(&file_path(m, directory)?))
+        Ok(m.host.files().is_folder(&file_path(m, directory)?))
     }),
     Builtin::new(
         "access_file(+File, +Mode)",
@@ -29,16 +28,18 @@ pub(super) const BUILTINS: &[Builtin] = &[
         |m| {
             let [file, mode] = m.args();
             let name = file_name(m, file)?;
-            let path = &os::native(&name);
+            let path = &host::native(&name);
             Ok(match m.heap.atoms.name(m.heap.atom(mode)?) {
                 "none" => true,
-                "exist" => status(path).is_ok(),
-                "read" => os::may_access(path, Access::Read),
-                "execute" => os::may_access(path, Access::Execute),
-                "search" => is_folder(path) && os::may_access(path, Access::Execute),
-                "write" | "append" | "update" if status(path).is_ok() => os::may_access(path, Access::Write),
+                "exist" => m.host.files().status(path).is_ok(),
+                "read" => m.host.files().may_access(path, Access::Read),
+                "execute" => m.host.files().may_access(path, Access::Execute),
+                "search" => m.host.files().is_folder(path) && m.host.files().may_access(path, Access::Execute),
+                "write" | "append" | "update" if m.host.files().status(path).is_ok() => {
+                    m.host.files().may_access(path, Access::Write)
+                }
                 "write" | "append" | "update" => {
-                    os::may_access(&os::native(super::file_names::directory_of(&name)), Access::Write)
+                    m.host.files().may_access(&host::native(super::file_names::directory_of(&name)), Access::Write)
                 }
                 _ => return Err(Error::domain("io_mode", mode).at(mode)),
             })
@@ -46,26 +47,26 @@ pub(super) const BUILTINS: &[Builtin] = &[
     ),
     Builtin::new("size_file(+File, -Bytes)", "Bytes is the size of File.", |m| {
         let [file, bytes] = m.args();
-        let size = inspect(m, file, status)?.size;
+        let size = inspect(m, file, |files, path| files.status(path))?.size;
         m.unify(bytes, size)
     }),
     Builtin::new("time_file(+File, -Stamp)", "Stamp is when File was last changed.", |m| {
         let [file, stamp] = m.args();
-        let time = inspect(m, file, status)?.modified;
+        let time = inspect(m, file, |files, path| files.status(path))?.modified;
         m.unify(stamp, stamp_of(time))
     }),
     Builtin::new("same_file(+File1, +File2)", "The two names lead to one file.", |m| {
         let [first, second] = m.args();
         let (first, second) = (file_path(m, first)?, file_path(m, second)?);
-        Ok(first == second || os::files::is_same(&first, &second))
+        Ok(first == second || m.host.files().is_same(&first, &second))
     }),
     Builtin::new(
         "read_link(+File, -Link, -Target)",
         "File is a symbolic link that says Link and ends at Target.",
         |m| {
             let [file, link, target] = m.args();
-            let Some((text, end)) = os::files::link(&file_path(m, file)?) else { return Ok(false) };
-            Ok(m.unify(link, &*os::name_text(text))? && m.unify(target, &*os::name_text(end))?)
+            let Some((text, end)) = m.host.files().link(&file_path(m, file)?) else { return Ok(false) };
+            Ok(m.unify(link, &*host::name_text(text))? && m.unify(target, &*host::name_text(end))?)
         },
     ),
     Builtin::new(
@@ -73,7 +74,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "Names are the entries of Directory, with `.` and `..`.",
         |m| {
             let [directory, names] = m.args();
-            let entries = inspect(m, directory, os::files::names_in)?;
+            let entries = inspect(m, directory, |files, path| files.names_in(path))?;
             let all = [".", ".."].into_iter().chain(entries.iter().map(String::as_str));
             let list = m.heap.map_to_list(all, |heap, name| heap.make(name));
             m.unify(names, list)
@@ -81,7 +82,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     ),
     Builtin::new("working_directory(-Old, +New)", "Old is the working directory, which becomes New.", |m| {
         let [old, new] = m.args();
-        let current = super::file_names::working_directory()?;
+        let current = super::file_names::working_directory(m)?;
         if !m.unify(old, &*current)? {
             return Ok(false);
         }
@@ -124,13 +125,13 @@ pub(super) const BUILTINS: &[Builtin] = &[
         |m| {
             let [file, keep, add] = m.args();
             let (keep, add) = (m.heap.int(keep)? as u32, m.heap.int(add)? as u32);
-            let bits = inspect(m, file, status)?.permissions & keep | add;
+            let bits = inspect(m, file, |files, path| files.status(path))?.permissions & keep | add;
             change(m, file, "chmod", "file", Change::Permissions(bits & 0o7777))
         },
     ),
     Builtin::new("$copy_permissions(+From, +To)", "Gives To the permissions of From, if that exists.", |m| {
         let [from, to] = m.args();
-        let Ok(Status { permissions, .. }) = status(&file_path(m, from)?) else { return Ok(true) };
+        let Ok(Status { permissions, .. }) = m.host.files().status(&file_path(m, from)?) else { return Ok(true) };
         change(m, to, "chmod", "file", Change::Permissions(permissions))
     }),
     Builtin::new(
@@ -138,7 +139,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "When File was last read, written and changed.",
         |m| {
             let [file, accessed, modified, changed] = m.args();
-            let found = inspect(m, file, status)?;
+            let found = inspect(m, file, |files, path| files.status(path))?;
             let times = [found.accessed, found.modified, found.changed].map(stamp_of);
             Ok(m.unify(accessed, times[0])? && m.unify(modified, times[1])? && m.unify(changed, times[2])?)
         },
@@ -178,15 +179,19 @@ pub fn file_name(m: &Machine, file: Cell) -> Result<String> {
     Ok(name)
 }
 
-fn file_path(m: &Machine, file: Cell) -> Result<PathBuf> {
-    Ok(os::native(&file_name(m, file)?))
+/// The path of a file that is about to be used. A sandbox refuses one whose output it has dropped.
+pub(super) fn file_path(m: &Machine, file: Cell) -> Result<PathBuf> {
+    let path = host::native(&file_name(m, file)?);
+    let is_silenced = m.streams.silenced_files().any(|name| m.host.files().is_same(&host::native(name), &path));
+    if is_silenced { Err(Error::aborted()) } else { Ok(path) }
 }
 
 /// The error for what the system said when asked to do `action` to `file`, which is a `kind` of thing.
 pub fn file_error(error: &io::Error, action: &'static str, kind: &'static str, file: Cell) -> Error {
     use io::ErrorKind::*;
     match error.kind() {
-        _ if os::is_out_of_files(error) => Error::resource("max_files"),
+        _ if Obstacle::of(error).is_some() => return Error::aborted(),
+        _ if host::is_out_of_files(error) => Error::resource("max_files"),
         NotFound | NotADirectory | IsADirectory | AlreadyExists => Error::existence(kind, file),
         InvalidFilename => Error::representation("max_path_length"),
         InvalidInput => Error::domain("file_name", file),
@@ -196,17 +201,12 @@ pub fn file_error(error: &io::Error, action: &'static str, kind: &'static str, f
     .at(file)
 }
 
-pub fn refuse_in_sandbox(m: &Machine, culprit: Cell) -> Result<()> {
-    if m.streams.is_sandboxed() { Err(Fault::Sandboxed.on(culprit)) } else { Ok(()) }
-}
-
-fn inspect<T>(m: &Machine, file: Cell, look: impl FnOnce(&Path) -> io::Result<T>) -> Result<T> {
-    look(&file_path(m, file)?).map_err(|error| file_error(&error, "access", "file", file))
+fn inspect<T>(m: &Machine, file: Cell, look: impl FnOnce(&dyn Files, &Path) -> io::Result<T>) -> Result<T> {
+    look(m.host.files(), &file_path(m, file)?).map_err(|error| file_error(&error, "access", "file", file))
 }
 
 fn change(m: &Machine, file: Cell, action: &'static str, kind: &'static str, change: Change) -> Result<bool> {
     let path = file_path(m, file)?;
-    refuse_in_sandbox(m, file)?;
-    os::files::change(&path, change).map_err(|error| file_error(&error, action, kind, file))?;
+    m.host.files().change(&path, change).map_err(|error| file_error(&error, action, kind, file))?;
     Ok(true)
 }

@@ -3,7 +3,7 @@
 use std::io;
 use std::rc::Rc;
 
-use super::files::{file_error, file_name};
+use super::files::{file_error, file_name, file_path};
 use super::process::finish_child;
 use super::shell::shell_launch;
 use super::time::wait_until;
@@ -17,7 +17,7 @@ use crate::builtins::io::stream::{
 };
 use crate::engine::{Builtin, Machine};
 use crate::error::{Datum, Error, Result};
-use crate::os::{self, Connection, Device};
+use crate::host::{Connection, Device};
 use crate::stream::{
     Buffering, Child, Encoding, EofAction, Input, Mode, Output, Settings, Sink, Source, Stream, StreamId, Streams,
 };
@@ -159,9 +159,10 @@ impl Request {
         Stream::Output(output)
     }
 
-    fn open_file(&self, m: &mut Machine, path: &str, file: Cell) -> Result<Box<dyn Device>> {
+    fn open_file(&self, m: &mut Machine, file: Cell) -> Result<Box<dyn Device>> {
         let refused = |error: io::Error| file_error(&error, "open", "source_sink", file);
-        let open = |mode| os::files::open(&os::native(path), mode, self.permissions).map_err(refused);
+        let (host, path) = (Rc::clone(&m.host), file_path(m, file)?);
+        let open = |mode| host.files().open(&path, mode, self.permissions).map_err(refused);
         let (mode, Some(is_exclusive)) = (self.settings.mode, self.lock) else { return open(self.settings.mode) };
         // The file is not emptied until the lock is ours.
         let mut device = open(if mode == Mode::Write { Mode::Update } else { mode })?;
@@ -208,17 +209,13 @@ fn open(m: &mut Machine, file: Cell, mut request: Request) -> Result<StreamId> {
         let line = text_of(m, line)?;
         let (mut launch, end) = (shell_launch(m, line)?, usize::from(is_read));
         launch.connections[end] = Connection::Pipe;
-        let (process, mut pipes) = launch.start().map_err(|error| file_error(&error, "open", "source_sink", file))?;
+        let (process, mut pipes) =
+            m.host.start(launch).map_err(|error| file_error(&error, "open", "source_sink", file))?;
         request.settings.child = Some(Rc::new(Child { process: Some(process), program: None }));
         request.stream(pipes[end].take().ok_or_else(|| Error::existence("source_sink", file))?)
     } else {
-        let path = file_name(m, file)?;
-        request.settings.file_name = Some(path.clone());
-        if !is_read && m.streams.is_sandboxed() {
-            request.output(Sink::Null)
-        } else {
-            request.stream(request.open_file(m, &path, file)?)
-        }
+        request.settings.file_name = Some(file_name(m, file)?);
+        request.stream(request.open_file(m, file)?)
     };
     let id = m.streams.open(opened);
     for alias in &request.aliases {

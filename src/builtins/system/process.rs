@@ -5,13 +5,13 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::files::{file_error, file_name, refuse_in_sandbox};
+use super::files::{file_error, file_name};
 use super::shell::{launch, system_error, wait_for};
 use crate::builtins::io::properties::default_encoding;
 use crate::builtins::io::stream::{flush, input_stream, output_stream, stream_term, text_of};
 use crate::engine::{Builtin, Extension, Machine};
 use crate::error::{Datum, Error, Result};
-use crate::os::{self, Connection, Ending, Process};
+use crate::host::{Connection, Ending, Process};
 use crate::stream::{Child, Input, Mode, Output, Settings, Sink, Source, Stream};
 use crate::term::Cell;
 
@@ -19,7 +19,11 @@ use crate::term::Cell;
 #[derive(Default)]
 struct Children(FxHashMap<i64, Process>);
 
-impl Extension for Children {}
+impl Extension for Children {
+    fn saved(&self) -> Option<Box<dyn Extension>> {
+        None
+    }
+}
 
 /// Whether Ctrl-C is `halt(1)`, as it is in a script that main/0 runs.
 #[derive(Clone, Default)]
@@ -40,7 +44,6 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new("$wait_for_child(+Pid, +Seconds, -Status)", "Status is exit(Code), killed(Signal) or timeout.", |m| {
         let [pid, seconds, result] = m.args();
         let (id, seconds) = (m.heap.int(pid)?, m.heap.number(seconds)?.to_f64());
-        refuse_in_sandbox(m, pid)?;
         let mut process =
             m.state::<Children>().0.remove(&id).ok_or_else(|| Error::existence("process", pid).at(pid))?;
         let outcome = wait_for(m, &mut process, seconds);
@@ -55,12 +58,11 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "Sends the signal with this number or name, such as 'SIGINT'.",
         |m| {
             let [pid, signal, is_group] = m.args();
-            refuse_in_sandbox(m, pid)?;
             let missing = || Error::existence("process", pid).at(pid);
             // To the system, 0 and -1 would mean many processes.
             let id = i32::try_from(m.heap.int(pid)?).ok().filter(|&id| id > 1).ok_or_else(missing)?;
             let target = if m.heap.boolean(is_group)? { -id } else { id };
-            os::send_signal(target, &m.heap.atomic_text(signal, "atom")?).map_err(|error| match error.kind() {
+            m.host.send_signal(target, &m.heap.atomic_text(signal, "atom")?).map_err(|error| match error.kind() {
                 io::ErrorKind::InvalidInput => Error::domain("signal", signal),
                 io::ErrorKind::NotFound => missing(),
                 io::ErrorKind::PermissionDenied => Error::permission("kill", "process", pid),
@@ -102,7 +104,6 @@ pub(super) fn finish_child(m: &mut Machine, mut child: Child, waits: bool) -> Re
 
 fn spawn(m: &mut Machine) -> Result<bool> {
     let [program, arguments, streams, options, pid] = m.args();
-    refuse_in_sandbox(m, program)?;
     let arguments = m.heap.list(arguments)?.into_iter().map(|argument| text_of(m, argument)).collect::<Result<_>>()?;
     let (path, mut is_kept) = (file_name(m, program)?, false);
     let mut launch = launch(m, path.clone(), arguments)?;
@@ -135,7 +136,8 @@ fn spawn(m: &mut Machine) -> Result<bool> {
         };
     }
 
-    let (process, devices) = launch.start().map_err(|error| file_error(&error, "execute", "source_sink", program))?;
+    let (process, devices) =
+        m.host.start(launch).map_err(|error| file_error(&error, "execute", "source_sink", program))?;
     let (id, mut settings) =
         (i64::from(process.id()), Settings { encoding: default_encoding(m), ..Settings::default() });
     if is_kept || pipes == [None; 3] {

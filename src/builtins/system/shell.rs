@@ -1,13 +1,15 @@
 //! Environment variables and shell commands.
 
+use std::rc::Rc;
+
 use indexmap::IndexMap;
 
 use super::time::wait_until;
 use crate::builtins::io::stream::{flush, text_of};
 use crate::engine::{Builtin, Extension, Machine};
 use crate::error::{Error, Result};
-use crate::os::{self, Ending, Launch, Process};
-use crate::stream::{Fault, Streams, cause};
+use crate::host::{self, Ending, Launch, Obstacle, Process};
+use crate::stream::{Streams, cause};
 use crate::term::Cell;
 
 pub(super) const BUILTINS: &[Builtin] = &[
@@ -44,15 +46,19 @@ pub(super) const BUILTINS: &[Builtin] = &[
 ];
 
 /// The program's changes to its environment. The process's own is left alone, as other threads may be reading it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Environment(IndexMap<String, Option<String>>);
 
-impl Extension for Environment {}
+impl Extension for Environment {
+    fn saved(&self) -> Option<Box<dyn Extension>> {
+        Some(Box::new(self.clone()))
+    }
+}
 
 pub fn environment_variable(m: &mut Machine, name: &str) -> Option<String> {
     match m.state::<Environment>().0.get(name) {
         Some(value) => value.clone(),
-        None => os::variable(name),
+        None => m.host.variable(name),
     }
 }
 
@@ -61,17 +67,13 @@ fn set_variable(m: &mut Machine, name: Cell, value: Option<String>) -> Result<bo
     if text.is_empty() || text.contains(['=', '\0']) {
         return Err(Error::domain("variable_name", name).at(name));
     }
-    super::files::refuse_in_sandbox(m, name)?;
     m.state::<Environment>().0.insert(text, value);
     Ok(true)
 }
 
 /// A shell that is ready to run `line`, after the output so far.
 pub fn shell_launch(m: &mut Machine, line: String) -> Result<Launch> {
-    if m.streams.is_sandboxed() {
-        return Err(Fault::Sandboxed.on(line));
-    }
-    let [shell, option] = os::SHELL.map(str::to_owned);
+    let [shell, option] = host::SHELL.map(str::to_owned);
     launch(m, shell, vec![option, line])
 }
 
@@ -85,7 +87,9 @@ pub fn launch(m: &mut Machine, program: String, arguments: Vec<String>) -> Resul
 
 fn run(m: &mut Machine, line: Cell) -> Result<i32> {
     let failure = |message| Error::compound("shell", ["execute".into(), line.into()]).with_message(message);
-    let (mut process, _) = shell_launch(m, text_of(m, line)?)?.start().map_err(|error| failure(cause(&error)))?;
+    let launch = shell_launch(m, text_of(m, line)?)?;
+    let refused = |error| if Obstacle::of(&error).is_some() { Error::aborted() } else { failure(cause(&error)) };
+    let (mut process, _) = m.host.start(launch).map_err(refused)?;
     match wait_for(m, &mut process, f64::INFINITY).inspect_err(|_| process.kill())? {
         Some(Ending::Killed(signal)) => Err(failure(format!("signal {signal} ended it"))),
         Some(Ending::Exit(code)) => Ok(code),
@@ -96,11 +100,16 @@ fn run(m: &mut Machine, line: Cell) -> Result<i32> {
 /// How a process ended, or `None` if `seconds` ran out first. Interrupts and limits end the wait too.
 pub fn wait_for(m: &mut Machine, process: &mut Process, seconds: f64) -> Result<Option<Ending>> {
     m.streams.console.is_lent = true;
-    let outcome = wait_until(m, seconds, || process.ending().map_err(|error| system_error(&error)));
+    let host = Rc::clone(&m.host);
+    let outcome = wait_until(m, seconds, || host.ending(process).map_err(|error| system_error(&error)));
     m.streams.console.is_lent = false;
     outcome
 }
 
 pub fn system_error(error: &std::io::Error) -> Error {
-    Error::formal("system_error").with_message(cause(error))
+    if Obstacle::of(error).is_some() {
+        Error::aborted()
+    } else {
+        Error::formal("system_error").with_message(cause(error))
+    }
 }

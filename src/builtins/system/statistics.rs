@@ -1,11 +1,10 @@
 //! What the program has used so far: time, inferences and memory.
 
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use super::time::stamp_of;
 use crate::engine::{Builtin, Extension, Machine};
 use crate::error::Error;
-use crate::os;
 use crate::term::Cell;
 
 pub(super) const BUILTINS: &[Builtin] = &[Builtin::new(
@@ -20,7 +19,7 @@ pub(super) const BUILTINS: &[Builtin] = &[Builtin::new(
 )];
 
 /// The last reading of each clock that reports the time since.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Readings {
     runtime: u64,
     system_time: u64,
@@ -28,7 +27,11 @@ struct Readings {
     walltime: u64,
 }
 
-impl Extension for Readings {}
+impl Extension for Readings {
+    fn saved(&self) -> Option<Box<dyn Extension>> {
+        Some(Box::new(self.clone()))
+    }
+}
 
 fn measure(m: &mut Machine, key: &str) -> Option<Cell> {
     let millis = |time: Duration| u64::try_from(time.as_millis()).unwrap_or(u64::MAX);
@@ -39,13 +42,17 @@ fn measure(m: &mut Machine, key: &str) -> Option<Cell> {
     );
     let frames = used.saturating_sub(heap + trail);
     let count = match key {
-        "cputime" | "process_cputime" | "thread_cputime" => return Some(m.heap.make(os::cpu_time().as_secs_f64())),
+        "cputime" | "process_cputime" | "thread_cputime" => return Some(m.heap.make(m.host.cpu_time().as_secs_f64())),
         "epoch" | "process_epoch" => return Some(m.heap.make(stamp_of(m.limits.started))),
-        "runtime" => return lap(m, millis(os::cpu_time()), |last| &mut last.runtime),
-        "system_time" => return lap(m, millis(os::usage().system_time), |last| &mut last.system_time),
-        "real_time" => return lap(m, stamp_of(SystemTime::now()) as u64, |last| &mut last.real_time),
-        "walltime" => return lap(m, millis(m.limits.started.elapsed().unwrap_or_default()), |last| &mut last.walltime),
-        "memory" | "core" => return list(m, &[os::usage().peak_bytes, 0]),
+        "runtime" => return lap(m, millis(m.host.cpu_time()), |last| &mut last.runtime),
+        "system_time" => return lap(m, millis(m.host.usage().system_time), |last| &mut last.system_time),
+        "real_time" => return lap(m, stamp_of(m.host.now()) as u64, |last| &mut last.real_time),
+        "walltime" => {
+            return lap(m, millis(m.host.now().duration_since(m.limits.started).unwrap_or_default()), |last| {
+                &mut last.walltime
+            });
+        }
+        "memory" | "core" => return list(m, &[m.host.usage().peak_bytes, 0]),
         "program" | "program_space" => return list(m, &[m.db.bytes() as u64, 0]),
         "global_stack" => return list(m, &[heap, limit.saturating_sub(used)]),
         "local_stack" => return list(m, &[frames, limit.saturating_sub(used)]),

@@ -1,6 +1,6 @@
 //! The clock and the calendar.
 
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, SystemTime};
 
 use jiff::civil::DateTime;
 use jiff::tz::{Offset, TimeZone};
@@ -26,7 +26,7 @@ struct Moment {
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new("get_time(-Stamp)", "Stamp is the number of seconds since the start of 1970, as a float.", |m| {
         let [stamp] = m.args();
-        m.unify(stamp, stamp_of(SystemTime::now()))
+        m.unify(stamp, stamp_of(m.host.now()))
     }),
     Builtin::new("sleep(+Seconds)", "Waits for Seconds, which may be a fraction.", |m| {
         let seconds = seconds_of(m, m.arg(0))?;
@@ -91,14 +91,14 @@ pub fn wait_until<T>(
     seconds: f64,
     mut attempt: impl FnMut() -> Result<Option<T>>,
 ) -> Result<Option<T>> {
-    let (start, mut nap) = (Instant::now(), 0.0002_f64);
+    let (start, mut nap) = (m.host.uptime(), 0.0002_f64);
     loop {
-        let (found, left) = (attempt()?, seconds - start.elapsed().as_secs_f64());
+        let (found, left) = (attempt()?, seconds - m.host.uptime().saturating_sub(start).as_secs_f64());
         m.poll()?;
         if found.is_some() || left <= 0.0 || left.is_nan() {
             return Ok(found);
         }
-        std::thread::sleep(Duration::from_secs_f64(left.min(nap)));
+        m.host.sleep(Duration::from_secs_f64(left.min(nap)), Duration::from_secs_f64(left.clamp(1e-6, 1e9)));
         nap = (nap * 2.0).min(0.01);
     }
 }
@@ -145,11 +145,13 @@ impl Moment {
 
 /// The system's zone, unless the program has set `TZ`. As in C, a zone that is not known is UTC.
 fn local_zone(m: &mut Machine) -> TimeZone {
-    match environment_variable(m, "TZ").filter(|name| Some(name) != crate::os::variable("TZ").as_ref()) {
-        Some(name) => {
-            TimeZone::get(name.trim_start_matches(':')).or_else(|_| TimeZone::posix(&name)).unwrap_or(TimeZone::UTC)
-        }
-        None => TimeZone::system(),
+    match environment_variable(m, "TZ").filter(|name| Some(name) != m.host.variable("TZ").as_ref()) {
+        Some(name) => m
+            .host
+            .time_zone(Some(name.trim_start_matches(':')))
+            .or_else(|| TimeZone::posix(&name).ok())
+            .unwrap_or(TimeZone::UTC),
+        None => m.host.time_zone(None).unwrap_or(TimeZone::UTC),
     }
 }
 

@@ -200,10 +200,8 @@ impl Scene<'_> {
         };
         let path = std::path::Path::new(&name);
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-        let entries =
-            std::fs::read_dir(folder.unwrap_or(".".as_ref())).into_iter().flatten().flatten().take(FILES_SEARCHED);
-        let mut names: Vec<String> = entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
-        names.sort();
+        let mut names = self.m.host.files().names_in(folder.unwrap_or(".".as_ref())).unwrap_or_default();
+        names.truncate(FILES_SEARCHED);
         let wanted = path.file_name().unwrap_or_default().to_string_lossy();
         let stem = |name: &str| name.split('.').next().unwrap_or_default().to_owned();
         let near = nearest(&stem(&wanted), names.iter().map(|name| (stem(name), name)), |near| &near.0);

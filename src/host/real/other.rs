@@ -9,7 +9,7 @@ use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant, SystemTime};
 use std::{fs, io};
 
-use super::{Access, Direction, Usage};
+use crate::host::{Access, Direction, Usage};
 
 pub fn name_text(name: impl AsRef<OsStr>) -> String {
     name.as_ref().to_string_lossy().into_owned()
@@ -20,7 +20,7 @@ pub fn native(text: &str) -> PathBuf {
 }
 
 /// Time on the clock stands in for CPU time.
-pub fn usage() -> Usage {
+pub(super) fn usage() -> Usage {
     static START: LazyLock<Instant> = LazyLock::new(Instant::now);
     Usage { user_time: START.elapsed(), ..Usage::default() }
 }
@@ -42,7 +42,7 @@ pub fn take_interrupt() -> bool {
 
 pub fn end_by(_signal: i32) {}
 
-pub fn is_ready<T>(_source: &T, _direction: Direction, _patience: Duration) -> bool {
+pub(super) fn is_ready<T>(_source: &T, _direction: Direction, _patience: Duration) -> bool {
     true
 }
 
@@ -54,7 +54,7 @@ pub fn read_key(show: impl FnOnce()) -> io::Result<Option<char>> {
     Ok(line.chars().next())
 }
 
-pub fn may_access(path: &Path, how: Access) -> bool {
+pub(super) fn may_access(path: &Path, how: Access) -> bool {
     fs::metadata(path).is_ok_and(|file| !(matches!(how, Access::Write) && file.permissions().readonly()))
 }
 
@@ -109,7 +109,7 @@ pub fn is_out_of_files(_error: &io::Error) -> bool {
     false
 }
 
-pub fn send_signal(_pid: i32, _signal: &str) -> io::Result<()> {
+pub(super) fn send_signal(_pid: i32, _signal: &str) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }
 

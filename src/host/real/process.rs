@@ -1,51 +1,16 @@
 //! Starting other programs, and learning how they ended.
 
-use std::fs::File;
 use std::io;
 use std::process::{Child, Command, Stdio};
 
-use super::device::{Device, OpenFile};
+use super::devices::OpenFile;
 use super::platform::{self, native};
-
-/// Where a standard stream of a child leads.
-#[derive(Default)]
-pub enum Connection {
-    #[default]
-    Inherited,
-    Null,
-    Pipe,
-    /// For standard error: the pipe of standard output.
-    OutputPipe,
-    Shared(File),
-}
-
-#[derive(Default)]
-pub struct Launch {
-    pub program: String,
-    pub arguments: Vec<String>,
-    pub folder: Option<String>,
-    /// Whether the environment starts empty.
-    pub is_bare: bool,
-    /// Variables to set or to remove.
-    pub environment: Vec<(String, Option<String>)>,
-    pub connections: [Connection; 3],
-    pub is_detached: bool,
-    pub priority: Option<i32>,
-}
-
-/// Our ends of the pipes to a child's standard input, output and error.
-pub type Pipes = [Option<Box<dyn Device>>; 3];
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Ending {
-    Exit(i32),
-    Killed(i32),
-}
+use crate::host::{Connection, Ending, Launch, Pipes};
 
 pub struct Process(Child);
 
 impl Launch {
-    pub fn start(self) -> io::Result<(Process, Pipes)> {
+    pub(super) fn start(self) -> io::Result<(Process, Pipes)> {
         let mut command = Command::new(native(&self.program));
         command.args(self.arguments.iter().map(|argument| native(argument)));
         if let Some(folder) = &self.folder {
@@ -94,7 +59,7 @@ impl Process {
     }
 
     /// How it ended, if it has.
-    pub fn ending(&mut self) -> io::Result<Option<Ending>> {
+    pub(super) fn ending(&mut self) -> io::Result<Option<Ending>> {
         let status = self.0.try_wait()?;
         Ok(status.map(|status| status.code().map_or(Ending::Killed(platform::ending_signal(status)), Ending::Exit)))
     }

@@ -22,7 +22,7 @@ use nix::unistd::{AccessFlags, access};
 use rustix::fs::FlockOperation;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
-use super::{Access, Direction, Usage};
+use crate::host::{Access, Direction, Usage};
 
 /// In the text of a name, a byte that is not UTF-8 is this private-use code plus the byte.
 const STRAY_BYTES: u32 = 0x10_FF00;
@@ -56,7 +56,7 @@ pub fn native(text: &str) -> PathBuf {
     OsString::from_vec(bytes).into()
 }
 
-pub fn usage() -> Usage {
+pub(super) fn usage() -> Usage {
     let duration = |time: TimeVal| Duration::from_micros(time.num_microseconds().unsigned_abs());
     let bytes_per_unit = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
     getrusage(UsageWho::RUSAGE_SELF).map_or_else(
@@ -116,7 +116,7 @@ pub fn end_by(signal: i32) {
 }
 
 /// Whether `source` can be read or written without blocking, waiting for at most `patience` or until a signal.
-pub fn is_ready(source: &impl AsFd, direction: Direction, patience: Duration) -> bool {
+pub(super) fn is_ready(source: &impl AsFd, direction: Direction, patience: Duration) -> bool {
     let event = if direction == Direction::In { PollFlags::POLLIN } else { PollFlags::POLLOUT };
     let timeout = PollTimeout::try_from(patience).unwrap_or(PollTimeout::MAX);
     !matches!(poll(&mut [PollFd::new(source.as_fd(), event)], timeout), Ok(0) | Err(Errno::EINTR))
@@ -153,7 +153,7 @@ fn read_whole_key(mut terminal: fs::File) -> io::Result<Option<char>> {
     Ok(String::from_utf8_lossy(&bytes[..length]).chars().next())
 }
 
-pub fn may_access(path: &Path, how: Access) -> bool {
+pub(super) fn may_access(path: &Path, how: Access) -> bool {
     let flags = match how {
         Access::Read => AccessFlags::R_OK,
         Access::Write => AccessFlags::W_OK,
@@ -212,8 +212,7 @@ pub fn is_out_of_files(error: &io::Error) -> bool {
     matches!(error.raw_os_error().map(Errno::from_raw), Some(Errno::EMFILE | Errno::ENFILE))
 }
 
-/// Sends a signal that is given by its number or by a name such as `SIGINT`. A negative `pid` is a process group.
-pub fn send_signal(pid: i32, signal: &str) -> io::Result<()> {
+pub(super) fn send_signal(pid: i32, signal: &str) -> io::Result<()> {
     let signal = signal.parse::<i32>().map_or_else(|_| signal.parse(), nix::sys::signal::Signal::try_from)?;
     nix::sys::signal::kill(nix::unistd::Pid::from_raw(pid), signal).map_err(|errno| match errno {
         Errno::ESRCH => io::ErrorKind::NotFound.into(),
