@@ -228,7 +228,6 @@ impl Machine {
 fn recover_from_halt(m: &mut engine::Machine) {
     load::abandon_loads(m);
     m.limits.alarms.clear();
-    m.shield(false);
     m.streams.set_input(m.streams.user(Streams::INPUT));
     m.streams.set_output(m.streams.user(Streams::OUTPUT));
 }

@@ -116,7 +116,7 @@ impl Machine {
                 self.resume(choice.target)?
             }
             _ => {
-                self.limits.is_shielded |= choice.kind == Kind::Cleanup;
+                self.limits.cleanups_due += u64::from(choice.kind == Kind::Cleanup);
                 self.control.node = if choice.kind == Kind::Cleanup { choice.target } else { FAIL };
                 self.drop_choices(self.control.choices.len() - 1);
                 return Ok(());

@@ -52,7 +52,7 @@ impl Machine {
         self.heap.take_refused_cycle();
         self.forget_above(index);
         self.exception.is_external = handler.has_exited;
-        self.shield(handler.kind == Kind::Cleanup);
+        self.limits.cleanups_due = u64::from(handler.kind == Kind::Cleanup);
         if handler.kind == Kind::Barrier {
             self.drop_choices(index + 1);
             return Some(Outcome::Exception(stored));
@@ -167,7 +167,7 @@ impl Machine {
             let handler = Cell(self.stack[choice.frame as usize + usize::from(FIRST_ARG) + 1]);
             let goal = self.heap.new_named("$run_cleanup", &[handler, reason]);
             self.schedule(goal);
-            self.limits.is_shielded = true;
+            self.limits.cleanups_due += 1;
         }
     }
 

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, SystemTime};
 
 use super::choice::Choice;
-use super::{Machine, Pause, Stop};
+use super::{Machine, Pause, Scope, Stop};
 use crate::error::{Error, Result};
 use crate::term::{Cell, Heap};
 
@@ -31,8 +31,9 @@ pub struct Limits {
     pub(super) pause: Option<Pause>,
     /// The inference count at which `inference_limit_exceeded` is thrown.
     inference_limit: u64,
-    /// A setup or a cleanup is running, which interrupts and limits wait for.
-    pub(super) is_shielded: bool,
+    /// The setups and cleanups that are running, and the cleanups about to. Interrupts and limits wait for them.
+    shields: u32,
+    pub(super) cleanups_due: u64,
     /// Since when one has waited, and for how many polls.
     waiting: Option<(Duration, u32)>,
     /// Called at each poll, for progress reports and signals.
@@ -66,7 +67,8 @@ impl Limits {
             pause_at: u64::MAX,
             pause: None,
             inference_limit: u64::MAX,
-            is_shielded: false,
+            shields: 0,
+            cleanups_due: 0,
             waiting: None,
             on_poll: None,
             forced_collection: None,
@@ -192,7 +194,7 @@ impl Machine {
         let alarm = limits.alarms.iter().position(|&(_, deadline)| Some(deadline) <= now);
         let spent = self.sandboxes.last_mut().filter(|sandbox| sandbox.is_spent(inferences));
         let is_due = is_interrupted || spent.is_some() || alarm.is_some() || inferences >= limits.inference_limit;
-        if is_due && limits.is_shielded {
+        if is_due && (limits.shields > 0 || limits.cleanups_due > 0) {
             let (since, polls) = limits.waiting.get_or_insert_with(|| (self.host.uptime(), 0));
             *polls += 1;
             if self.host.uptime().saturating_sub(*since) < LONGEST_SHIELD.0 || *polls < LONGEST_SHIELD.1 {
@@ -220,17 +222,17 @@ impl Machine {
         }
     }
 
-    /// Whether the query is to pause as soon as the running builtin lets it.
-    pub fn is_pause_due(&self) -> bool {
-        self.limits.pause.is_some()
-    }
-
-    /// Starts or ends a stretch that interrupts and limits wait for.
-    pub fn shield(&mut self, is_shielded: bool) {
-        self.limits.is_shielded = is_shielded;
-        if self.limits.waiting.is_some() {
-            self.poll_soon();
-        }
+    /// Starts a setup or a cleanup, which interrupts and limits wait for.
+    pub fn begin_shield(&mut self, is_cleanup: bool) {
+        let later_cleanups = std::mem::take(&mut self.limits.cleanups_due).saturating_sub(is_cleanup.into());
+        self.limits.shields += 1;
+        let undo = |m: &mut Self, later_cleanups| {
+            (m.limits.shields, m.limits.cleanups_due) = (m.limits.shields - 1, later_cleanups);
+            if m.limits.waiting.is_some() {
+                m.poll_soon();
+            }
+        };
+        self.begin_scope(Scope { height: self.choice_height(), is_opaque: true, undo, value: later_cleanups });
     }
 
     /// The check on entry to a predicate, when the fuel has run out.

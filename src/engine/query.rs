@@ -112,6 +112,7 @@ impl Machine {
         self.heap.rewind(barrier.heap_top as usize, barrier.trail_top as usize);
         self.drop_choices(query.barrier);
         self.forget_above(query.barrier);
+        self.limits.cleanups_due = 0;
     }
 
     /// Runs a goal to its first answer, and undoes its bindings.

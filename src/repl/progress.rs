@@ -8,7 +8,8 @@ use crate::builtins::system::file_names::remove_temporary_files;
 use crate::builtins::system::process::HaltsOnInterrupt;
 use crate::engine::{Extension, Machine};
 use crate::error::{Error, Result};
-use crate::host::real;
+use crate::host::Host;
+use crate::host::real::{self, System};
 use crate::stream::{Streams, WhenFull};
 
 const INTERVAL: Duration = Duration::from_millis(100);
@@ -57,7 +58,7 @@ pub fn obey_signal(m: &mut Machine) -> Result<()> {
 
 /// Runs `search` with a status line of at most `columns`.
 pub fn watching<T>(m: &mut Machine, columns: usize, search: impl FnOnce(&mut Machine) -> T) -> T {
-    let watch = Watch { start: m.host.uptime(), inferences: m.inferences(), columns };
+    let watch = Watch { start: System.uptime(), inferences: m.inferences(), columns };
     let solver = m.solver().1;
     (solver.nodes, solver.best) = (0, None);
     m.state::<Progress>().watch = Some(watch).filter(|_| m.host.terminal_takes_escapes());
@@ -68,7 +69,7 @@ pub fn watching<T>(m: &mut Machine, columns: usize, search: impl FnOnce(&mut Mac
 }
 
 fn report(m: &mut Machine) {
-    let (now, progress) = (m.host.uptime(), m.state::<Progress>());
+    let (now, progress) = (System.uptime(), m.state::<Progress>());
     if now - *progress.last_report.get_or_insert(now) < INTERVAL {
         return;
     }

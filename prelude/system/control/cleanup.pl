@@ -18,15 +18,15 @@ setup_call_cleanup(Setup, Goal, Cleanup) :- setup_call_catcher_cleanup(Setup, Go
 %   Like setup_call_cleanup/3, if Catcher unifies with how Goal ended: exit, fail, !, exception(Ball), or
 %   external_exception(Ball) if a later goal threw.
 setup_call_catcher_cleanup(Setup, Goal, Catcher, Cleanup) :-
-    '$shield'(true),
-    ( call(Setup) -> true ; '$shield'(false), fail ),
+    '$begin_shield'(setup),
+    ( call(Setup) -> true ; '$end_scope', fail ),
     '$must_be_goal'(Cleanup),
     guarded(Goal, Catcher-Cleanup).
 
 % The engine finds the handler in the second argument.
 guarded(Goal, Handler) :- '$cleanup'(unshielded(Goal), unwound(Handler)).
 
-unshielded(Goal) :- '$shield'(false), call(Goal).
+unshielded(Goal) :- '$end_scope', call(Goal).
 
 unwound(Handler) :-
     (   '$caught'(Ball)
@@ -45,9 +45,9 @@ urgency(Ball, Urgency) :-
     ).
 
 '$run_cleanup'(Catcher-Cleanup, Reason) :-
-    '$shield'(true),
+    '$begin_shield'(cleanup),
     ( Catcher = Reason, call(Cleanup) -> true ; true ),
-    '$shield'(false).
+    '$end_scope'.
 
 %!  call_cleanup(:Goal, :Cleanup) is nondet.
 %   setup_call_cleanup/3 with nothing to set up.

@@ -17,8 +17,8 @@ with_output_to(Sink, Goal) :-
     setup_call_cleanup('$begin_capture'(Sink, Old, New), capture(Goal, New, Sink), '$end_capture'(Sink, Old, New)).
 
 capture(Goal, Stream, Sink) :-
-    call(Goal),
-    !,
+    '$forbid_shift',
+    ( call(Goal) -> '$end_scope' ; '$end_scope', fail ),
     '$captured'(Stream, Sink).
 
 %!  with_output_to(+Sink, :Goal, +Options) is semidet.

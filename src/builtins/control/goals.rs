@@ -124,14 +124,6 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new("trim_heap", "The same as garbage_collect/0.", collect),
     Builtin::new("trim_stacks", "The same as garbage_collect/0.", collect),
     Builtin::new(
-        "$shield(+Boolean)",
-        "Starts or ends a setup or cleanup, which interrupts and limits wait for.",
-        |m| {
-            m.shield(m.arg(0) == Cell::TRUE);
-            Ok(true)
-        },
-    ),
-    Builtin::new(
         "halt",
         "Ends the program with status 0, or 1 if the on_error or on_warning flag asks for that.",
         |m| {

@@ -66,18 +66,21 @@ pub(super) const BUILTINS: &[Builtin] = &[
         }
         m.unify(m.arg(2), gauge.map_or(1, |gauge| gauge.deepest.max(1)))
     }),
-    Builtin::new("$forbid_shift", "Until '$allow_shift', shift/1 may not leave the goals that follow.", |m| {
-        let height = m.choice_height();
-        m.on_backtrack(|m| {
-            m.take_scope(|scope| scope.is_opaque);
-            Ok(false)
-        });
-        m.begin_scope(Scope { height, is_opaque: true, undo: |_, _| {}, value: 0 });
+    Builtin::new(
+        "$begin_shield(+Part)",
+        "Starts a `setup` or a `cleanup`, which interrupts and limits wait for.",
+        |m| {
+            m.begin_shield(m.heap.atom_name(m.arg(0)) == Some("cleanup"));
+            Ok(true)
+        },
+    ),
+    Builtin::new("$forbid_shift", "Starts a goal that shift/1 may not leave.", |m| {
+        m.begin_scope(Scope { height: m.choice_height(), is_opaque: true, undo: |_, _| {}, value: 0 });
         Ok(true)
     }),
-    Builtin::new("$allow_shift", "Ends what '$forbid_shift' began, and cuts the goals in between.", |m| {
+    Builtin::new("$end_scope", "Ends what '$begin_shield'/1 or '$forbid_shift' began, on success or failure.", |m| {
         if let Some(scope) = m.take_scope(|scope| scope.is_opaque) {
-            m.cut_to(scope.height);
+            (scope.undo)(m, scope.value);
         }
         Ok(true)
     }),
