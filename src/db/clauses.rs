@@ -3,21 +3,28 @@
 //! Clauses are kept in order of birth. Removing one only records its death; a sweep later drops those that no open
 //! scan can see.
 
-use std::hash::BuildHasher;
 use std::rc::Rc;
 
-use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
 
 use super::block::Block;
 use super::code::{NO_RULE, RuleId};
-use super::index::{Chain, END, Index, bound_paths, is_bound};
+use super::index::{Chain, END, Index};
+use super::paths::{Head, Sample};
+use crate::atom::known;
 use crate::source::SourceId;
 use crate::term::Cell;
 
 /// A chain of at most this many clauses is not worth another index.
 const SHORT_CHAIN: u32 = 8;
-const MAX_INDEXES: usize = 12;
-const MAX_CALL_SHAPES: usize = 64;
+const MAX_INDEXES: usize = 48;
+/// While a predicate has fewer indexes or clauses than these, a new kind of call gets an index at once.
+/// Otherwise scans must first have taken about as many steps as making one does.
+const EAGER_INDEXES: usize = 3;
+const EAGER_CLAUSES: usize = 512;
+const MAX_MODES: usize = 32;
+/// How many of a call's candidates, and how many other clauses, decide what an index looks at.
+const SAMPLE: usize = 24;
 const ALIVE: u64 = u64::MAX;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -64,6 +71,26 @@ impl Source {
             .map_or(&[], |head| &self.cells[head.first..][..head.arity])
     }
 
+    /// The arguments of the head, with the values that the unifications which start the body give them.
+    pub(super) fn called_args(&self) -> SmallVec<[Cell; 8]> {
+        let (block, mut args) = (Block(&self.cells), SmallVec::from_slice(self.head_args()));
+        let parts = |term, name| {
+            let goal = block.callable(term).filter(|goal| goal.name == name && goal.arity == 2)?;
+            Some([block.0[goal.first], block.0[goal.first + 1]])
+        };
+        let mut body = if self.form == Form::Rule { self.cells[self.body_position()] } else { Cell::TRUE };
+        while let [first, rest] = parts(body, known::COMMA).unwrap_or([body, Cell::TRUE])
+            && let Some([left, right]) = parts(first, known::UNIFY)
+        {
+            let (var, value) = if left.is_var() { (left, right) } else { (right, left) };
+            if var.is_var() && !value.is_var() {
+                args.iter_mut().filter(|arg| **arg == var).for_each(|arg| *arg = value);
+            }
+            body = rest;
+        }
+        args
+    }
+
     /// False if the principal functor of some argument rules the clause out.
     #[inline]
     fn may_match(&self, heap: Block, args: &[Cell]) -> bool {
@@ -107,7 +134,9 @@ impl Clause {
 #[derive(Clone, Copy)]
 pub struct Cursor {
     generation: u64,
-    index: u32,
+    index: u8,
+    /// The clauses will be run, not just looked at.
+    is_call: bool,
     positions: [u32; 2],
 }
 
@@ -122,9 +151,12 @@ pub struct Clauses {
     list: Vec<Clause>,
     /// The first one has no paths.
     indexes: Vec<Index>,
-    /// Hashes of the call shapes for which an index has been considered, and the number of clauses then.
-    shapes: Vec<u64>,
-    shapes_from: usize,
+    /// The modes of call for which an index has been considered, and the number of clauses then.
+    modes: Vec<u64>,
+    modes_from: usize,
+    /// Steps that scans have taken since an index was last considered, and how many more than its cost to wait for.
+    steps: usize,
+    patience: usize,
     alive: usize,
     rules: usize,
     /// Dead clauses that the last sweep had to keep.
@@ -175,10 +207,9 @@ impl Clauses {
 
     pub(super) fn add(&mut self, source: Source, born: u64, at_front: bool) -> &Clause {
         if self.indexes.is_empty() {
-            self.indexes.push(Index::new(Box::new([])));
+            self.indexes.push(Index::new(Box::new([]), false));
         }
-        let args = source.head_args();
-        self.indexes.iter_mut().for_each(|index| index.add(Block(&source.cells), args, at_front));
+        self.indexes.iter_mut().for_each(|index| index.add(&source, at_front));
         self.alive += 1;
         self.changed = born;
         self.rules += usize::from(source.form != Form::Fact);
@@ -217,17 +248,17 @@ impl Clauses {
 
     /// Starts a scan for the clauses that may match a call, and takes its first step. The arguments are dereferenced.
     #[inline(always)]
-    pub fn open(&mut self, heap: Block, args: &[Cell], generation: u64) -> Option<(usize, Cursor)> {
-        let (mut index, mut chains) = self.shortest_chains(heap, args);
+    pub fn open(&mut self, heap: Block, args: &[Cell], generation: u64, is_call: bool) -> Option<(usize, Cursor)> {
+        let (mut index, mut chains) = self.shortest_chains(heap, args, is_call);
         let length = chains[0].length + chains[1].length;
         if length <= 1 {
             // A chain starts at a clause that is alive, and there is no other to tell it from.
             let only = chains[0].first.min(chains[1].first);
-            return (length == 1).then_some((only as usize, Cursor { generation, index, positions: [END; 2] }));
-        } else if length > SHORT_CHAIN && self.add_index(heap, args) {
-            (index, chains) = self.shortest_chains(heap, args);
+            return (length == 1).then_some((only as usize, Cursor { generation, index, is_call, positions: [END; 2] }));
+        } else if length > SHORT_CHAIN && self.is_new_mode(args, is_call) && self.add_index(heap, args, is_call) {
+            (index, chains) = self.shortest_chains(heap, args, is_call);
         }
-        let mut cursor = Cursor { generation, index, positions: [chains[0].first, chains[1].first] };
+        let mut cursor = Cursor { generation, index, is_call, positions: [chains[0].first, chains[1].first] };
         for chain in 0..2 {
             if cursor.positions[chain] != END {
                 cursor.positions[chain] = self.candidate_from(cursor.positions[chain], &cursor, heap, args);
@@ -254,6 +285,7 @@ impl Clauses {
     #[inline]
     fn candidate_from(&mut self, mut position: u32, cursor: &Cursor, heap: Block, args: &[Cell]) -> u32 {
         while let Some(clause) = self.list.get(position as usize) {
+            self.steps += 1;
             if clause.is_visible(cursor.generation) {
                 if clause.source.may_match(heap, args) {
                     break;
@@ -262,27 +294,34 @@ impl Clauses {
                 self.wasted += 1;
             } else {
                 // Whatever follows a clause that was added at the end is newer still.
-                return END;
+                position = END;
+                break;
             }
             position = self.indexes[cursor.index as usize].next[position as usize];
+        }
+        if self.steps > self.list.len() / 2 + 256 + self.patience {
+            self.reconsider(heap, args, cursor.is_call);
         }
         position
     }
 
     #[inline]
-    fn shortest_chains(&mut self, heap: Block, args: &[Cell]) -> (u32, [Chain; 2]) {
+    fn shortest_chains(&mut self, heap: Block, args: &[Cell], is_call: bool) -> (u8, [Chain; 2]) {
         let is_dead = |position: u32| !self.list[position as usize].is_alive();
         let (mut best, mut shortest) = ((0, [Chain::EMPTY; 2]), u32::MAX);
         // The first index lists every clause, so it is the last resort.
         for (number, index) in self.indexes.iter_mut().enumerate().rev() {
-            let keyed = match index.key(heap, args) {
+            if index.reads_bodies && !is_call {
+                continue;
+            }
+            let keyed = match index.key((heap, args)) {
                 Some(key) => index.keyed.get_mut(&key).map_or(Chain::EMPTY, |chain| chain.trim(&index.next, is_dead)),
                 None if number == 0 => Chain::EMPTY,
                 None => continue,
             };
             let open = index.open.trim(&index.next, is_dead);
             if keyed.length + open.length < shortest {
-                (best, shortest) = ((number as u32, [keyed, open]), keyed.length + open.length);
+                (best, shortest) = ((number as u8, [keyed, open]), keyed.length + open.length);
                 if shortest <= 2 {
                     break;
                 }
@@ -291,33 +330,55 @@ impl Clauses {
         best
     }
 
-    /// Makes an index on the parts that this call has bound, unless that was considered before.
+    /// Whether an index may be made at once, and no call with these arguments bound has been considered.
     #[inline(never)]
-    fn add_index(&mut self, heap: Block, args: &[Cell]) -> bool {
-        if self.alive > 2 * self.shapes_from {
-            (self.shapes, self.shapes_from) = (Vec::new(), self.alive);
+    fn is_new_mode(&mut self, args: &[Cell], is_call: bool) -> bool {
+        if self.alive > 2 * self.modes_from {
+            (self.modes, self.modes_from) = (Vec::new(), self.alive);
         }
-        if self.indexes.len() == MAX_INDEXES
-            || self.shapes.len() == MAX_CALL_SHAPES
-            || args.iter().all(|arg| arg.is_var())
-        {
+        let mode = args.iter().fold(u64::from(is_call), |mode, arg| mode.rotate_left(1) ^ u64::from(arg.is_var()));
+        let is_eager = self.indexes.len() <= EAGER_INDEXES || self.alive < EAGER_CLAUSES;
+        let is_new = is_eager && self.modes.len() < MAX_MODES && !self.modes.contains(&mode);
+        self.modes.extend(is_new.then_some(mode));
+        is_new
+    }
+
+    /// Considers an index for the scan that happens to be running, so the costliest are the likeliest to get one.
+    #[cold]
+    fn reconsider(&mut self, heap: Block, args: &[Cell], is_call: bool) {
+        let cost = self.list.len() / 2 + 256;
+        // The wait varies, so that a program's own rhythm cannot keep one kind of scan from being seen.
+        let varied = fastrand::Rng::with_seed(self.patience as u64).usize(..cost);
+        self.patience = if self.add_index(heap, args, is_call) { 0 } else { (2 * self.patience).min(16 * cost) + varied };
+        self.steps = 0;
+    }
+
+    /// Makes an index on the parts of this call that rule out many of its candidates, if there are such.
+    #[inline(never)]
+    fn add_index(&mut self, heap: Block, args: &[Cell], is_call: bool) -> bool {
+        if self.indexes.len() == MAX_INDEXES || args.iter().all(|arg| arg.is_var()) {
             return false;
         }
-        let shape = FxBuildHasher.hash_one(bound_paths(heap, args, &|_| true));
-        if self.shapes.contains(&shape) {
+        let (number, chains) = self.shortest_chains(heap, args, is_call);
+        let (next, length) = (&self.indexes[usize::from(number)].next, chains[0].length + chains[1].length);
+        if length <= SHORT_CHAIN {
             return false;
         }
-        self.shapes.push(shape);
-        let sample = || self.list.iter().step_by(self.list.len() / 61 + 1).map(|clause| &clause.source);
-        let mostly_bound = |path: &_| {
-            4 * sample().filter(|source| is_bound(path, Block(&source.cells), source.head_args())).count()
-                >= 3 * sample().count()
-        };
-        let paths = bound_paths(heap, args, &mostly_bound).into_boxed_slice();
-        if self.indexes.iter().any(|index| index.paths == paths) {
+        let link = |position: u32| (position != END).then_some(position as usize);
+        let chained = chains.iter().flat_map(|chain| std::iter::successors(link(chain.first), |&at| link(next[at])));
+        let mut positions = spread(chained, length as usize);
+        let candidates = positions.len();
+        positions.extend(spread(0..self.list.len(), self.list.len()));
+        let sources = || positions.iter().map(|&position| &self.list[position].source);
+        let own: Vec<SmallVec<[Cell; 8]>> =
+            sources().map(|source| if is_call { source.called_args() } else { source.head_args().into() }).collect();
+        let heads: Vec<Head> = sources().zip(&own).map(|(source, args)| (Block(&source.cells), &args[..])).collect();
+        let Some(paths) = (Sample { heads: &heads, candidates }).selective_paths((heap, args)) else { return false };
+        let reads_bodies = sources().zip(&own).any(|(source, args)| source.head_args() != &args[..]);
+        if self.indexes.iter().any(|index| index.paths == paths && index.reads_bodies == reads_bodies) {
             return false;
         }
-        let mut index = Index::new(paths);
+        let mut index = Index::new(paths, reads_bodies);
         fill(&mut index, &self.list);
         self.indexes.push(index);
         true
@@ -363,5 +424,11 @@ impl Clauses {
 
 fn fill(index: &mut Index, list: &[Clause]) {
     index.clear(list.len());
-    list.iter().for_each(|clause| index.add(Block(&clause.source.cells), clause.source.head_args(), clause.at_front));
+    list.iter().for_each(|clause| index.add(&clause.source, clause.at_front));
+}
+
+/// A sample of `count` positions, at uneven distances so that it follows no pattern in the clauses.
+fn spread(mut positions: impl Iterator<Item = usize>, count: usize) -> Vec<usize> {
+    let (mut random, widest_gap) = (fastrand::Rng::with_seed(count as u64), 2 * (count / SAMPLE).saturating_sub(1));
+    std::iter::from_fn(|| positions.nth(random.usize(..=widest_gap))).take(SAMPLE).collect()
 }

@@ -6,92 +6,13 @@
 use std::hash::Hasher;
 
 use rustc_hash::{FxHashMap, FxHasher};
-use smallvec::SmallVec;
 
 use super::block::Block;
-use crate::term::Cell;
+use super::clauses::Source;
+use super::paths::{Head, Path};
 
 /// Ends a chain.
 pub(super) const END: u32 = u32::MAX;
-/// How much of a term goes into its hash.
-const HASHED_CELLS: usize = 256;
-/// How far into arguments, and how many arguments at each level, an index may look.
-const DEPTH: usize = 3;
-const WIDTH: usize = 12;
-
-/// A part of a head: argument positions from the outside in.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(super) struct Path {
-    steps: [u8; DEPTH],
-    depth: u8,
-    /// The key is the whole term there, not just its principal functor.
-    whole: bool,
-}
-
-impl Path {
-    /// Feeds the key at this path to the hasher. `None` if a variable is in the way.
-    #[inline(always)]
-    fn hash(&self, block: Block, args: &[Cell], hasher: &mut FxHasher) -> Option<()> {
-        let cell = args[usize::from(self.steps[0])];
-        if cell.is_atomic() {
-            hasher.write_u64(cell.0);
-            return Some(());
-        }
-        self.hash_inside(block, block.deref(cell), hasher)
-    }
-
-    #[inline(never)]
-    fn hash_inside(&self, block: Block, mut cell: Cell, hasher: &mut FxHasher) -> Option<()> {
-        for &step in &self.steps[1..usize::from(self.depth)] {
-            match block.callable(cell).filter(|compound| usize::from(step) < compound.arity) {
-                Some(compound) => cell = block.get(compound.first + usize::from(step)),
-                None => break,
-            }
-        }
-        if self.whole && cell.is_compound() {
-            return block.hash_ground(cell, HASHED_CELLS, hasher);
-        }
-        (!cell.is_var()).then(|| hasher.write_u64(block.key(cell).0))
-    }
-}
-
-/// The parts of a call that are bound and that `is_useful`, taking whole terms where possible.
-pub(super) fn bound_paths(heap: Block, args: &[Cell], is_useful: &impl Fn(&Path) -> bool) -> SmallVec<[Path; 4]> {
-    fn collect(
-        heap: Block,
-        args: &[Cell],
-        parent: Path,
-        is_useful: &impl Fn(&Path) -> bool,
-        found: &mut SmallVec<[Path; 4]>,
-    ) {
-        for (position, &arg) in (0..).zip(args.iter().take(WIDTH)) {
-            let arg = heap.deref(arg);
-            if arg.is_var() {
-                continue;
-            }
-            let mut path = Path { depth: parent.depth + 1, whole: true, ..parent };
-            path.steps[usize::from(parent.depth)] = position;
-            if heap.hash_ground(arg, HASHED_CELLS, &mut FxHasher::default()).is_some() && is_useful(&path) {
-                found.push(path);
-                continue;
-            }
-            path.whole = false;
-            if is_useful(&path) {
-                found.push(path);
-                if let Some(compound) = heap.callable(arg).filter(|_| usize::from(path.depth) < DEPTH) {
-                    collect(heap, &heap.0[compound.first..][..compound.arity], path, is_useful, found);
-                }
-            }
-        }
-    }
-    let mut found = SmallVec::new();
-    collect(heap, args, Path::default(), is_useful, &mut found);
-    found
-}
-
-pub(super) fn is_bound(path: &Path, block: Block, args: &[Cell]) -> bool {
-    path.hash(block, args, &mut FxHasher::default()).is_some()
-}
 
 #[derive(Clone, Copy)]
 pub(super) struct Chain {
@@ -117,6 +38,8 @@ impl Chain {
 /// An index with no paths has every clause in its open chain.
 pub(super) struct Index {
     pub paths: Box<[Path]>,
+    /// It goes by the unifications that start a body too, so it serves only calls.
+    pub reads_bodies: bool,
     pub keyed: FxHashMap<u32, Chain>,
     pub open: Chain,
     /// For each clause, the one after it in its chain.
@@ -124,15 +47,15 @@ pub(super) struct Index {
 }
 
 impl Index {
-    pub fn new(paths: Box<[Path]>) -> Self {
-        Self { paths, keyed: FxHashMap::default(), open: Chain::EMPTY, next: Vec::new() }
+    pub fn new(paths: Box<[Path]>, reads_bodies: bool) -> Self {
+        Self { paths, reads_bodies, keyed: FxHashMap::default(), open: Chain::EMPTY, next: Vec::new() }
     }
 
     #[inline(always)]
-    pub fn key(&self, block: Block, args: &[Cell]) -> Option<u32> {
+    pub fn key(&self, head: Head) -> Option<u32> {
         let mut hasher = FxHasher::default();
         for path in &self.paths {
-            path.hash(block, args, &mut hasher)?;
+            path.hash(head, &mut hasher)?;
         }
         let hash = hasher.finish();
         (!self.paths.is_empty()).then_some((hash ^ hash >> 32) as u32)
@@ -140,9 +63,11 @@ impl Index {
 
     /// Links in the newest clause.
     #[inline]
-    pub fn add(&mut self, block: Block, args: &[Cell], at_front: bool) {
+    pub fn add(&mut self, source: &Source, at_front: bool) {
         let position = self.next.len() as u32;
-        let chain = match self.key(block, args) {
+        let block = Block(&source.cells);
+        let key = if self.reads_bodies { self.key((block, &source.called_args())) } else { self.key((block, source.head_args())) };
+        let chain = match key {
             Some(key) => self.keyed.entry(key).or_insert(Chain::EMPTY),
             None => &mut self.open,
         };

@@ -15,6 +15,7 @@ mod guard;
 mod index;
 mod lambdas;
 mod lift;
+mod paths;
 mod shapes;
 mod switch;
 mod watches;

@@ -3,12 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::block::Block;
-use super::clauses::{Form, Source};
 use super::code::{
     Alt, AltId, BARRIER, Code, Dispatch, FIRST_ARG, Node, NodeId, Other, Pat, PredId, Rule, Slot, Switch,
 };
 use super::guard::Guard;
-use crate::atom::known;
 use crate::term::Cell;
 
 /// How many arguments one call may switch on, bound or not.
@@ -32,8 +30,7 @@ impl Candidate {
     pub fn new(code: &Code, rule: &Rule) -> Self {
         let block = Block(&rule.source.cells);
         let key = |term: Cell| (!term.is_var()).then(|| block.key(term));
-        let keys = rule.source.head_args().iter().take(WIDTH).flat_map(|&arg| {
-            let arg = leading_value(&rule.source, arg).unwrap_or(arg);
+        let keys = rule.source.called_args().into_iter().take(WIDTH).flat_map(|arg| {
             [
                 key(arg),
                 block
@@ -61,26 +58,6 @@ impl Candidate {
 /// The bit of the key that, once a call is known to have it, makes this part of the head sure to match.
 fn deciding_key((slot, pat): &(Slot, Pat)) -> Option<u32> {
     1u32.checked_shl(2 * u32::from(slot - FIRST_ARG)).filter(|_| pat.is_decided_by_key())
-}
-
-/// What the unifications that start a clause's body bind a variable to.
-fn leading_value(source: &Source, var: Cell) -> Option<Cell> {
-    let block = Block(&source.cells);
-    let parts = |term, name| {
-        block
-            .callable(term)
-            .filter(|goal| goal.name == name && goal.arity == 2)
-            .map(|goal| [block.0[goal.first], block.0[goal.first + 1]])
-    };
-    let mut body = (var.is_var() && source.form == Form::Rule).then(|| source.cells[source.body_position()])?;
-    for _ in 0..WIDTH {
-        let [first, rest] = parts(body, known::COMMA).unwrap_or([body, Cell::TRUE]);
-        match parts(first, known::UNIFY)? {
-            [left, value] | [value, left] if left == var && !value.is_var() => return Some(value),
-            _ => body = rest,
-        }
-    }
-    None
 }
 
 struct Builder<'a> {

@@ -29,7 +29,7 @@ impl Machine {
                 Err(Error::existence("matching_rule", goal))
             });
         }
-        self.begin_scan(pred, 0, Self::try_clause)
+        self.begin_scan(pred, 0, Self::try_clause, true)
     }
 
     /// Gives an answer for each clause that may match `head` and that `attempt` accepts.
@@ -38,7 +38,7 @@ impl Machine {
         let own = self.heap.as_compound(head).map_or(&[][..], |head| self.heap.args(head));
         let slots = &mut self.stack[self.control.frame + usize::from(FIRST_ARG)..];
         slots.iter_mut().zip(own.iter().chain(extra)).for_each(|(slot, arg)| *slot = arg.0);
-        self.begin_scan(pred, extra.len(), attempt)
+        self.begin_scan(pred, extra.len(), attempt, false)
     }
 
     #[inline(always)]
@@ -55,14 +55,14 @@ impl Machine {
     }
 
     #[inline(always)]
-    fn begin_scan(&mut self, pred: PredId, extra: usize, attempt: Attempt) -> Result<bool> {
+    fn begin_scan(&mut self, pred: PredId, extra: usize, attempt: Attempt, is_call: bool) -> Result<bool> {
         self.sweep_if_due(pred);
         let (args, generation) = (self.scanned_args(pred), self.db.generation);
         let heap = Block(self.heap.slice(0, self.heap.top()));
         if self.db.pred(pred).incremental {
             self.db.watches.read(pred, heap, &args);
         }
-        let Some((position, cursor)) = self.db.clauses_mut(pred).open(heap, &args, generation) else {
+        let Some((position, cursor)) = self.db.clauses_mut(pred).open(heap, &args, generation, is_call) else {
             return Ok(false);
         };
         if !cursor.is_done() {
@@ -145,7 +145,7 @@ impl Machine {
         let head = self.heap.as_callable(head).map_or(&[][..], |head| self.heap.args(head));
         let args: SmallVec<[Cell; 8]> = head.iter().map(|&arg| self.heap.deref(arg)).collect();
         let generation = self.db.generation;
-        let mut next = self.db.clauses_mut(pred).open(Block(self.heap.slice(0, self.heap.top())), &args, generation);
+        let mut next = self.db.clauses_mut(pred).open(Block(self.heap.slice(0, self.heap.top())), &args, generation, false);
         while let Some((position, mut cursor)) = next {
             let (snapshot, base) = (self.heap.snapshot(), self.heap.top());
             let source = &self.db.pred(pred).clauses.get(position).source;
