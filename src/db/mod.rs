@@ -35,7 +35,7 @@ use crate::atom::{Atom, Atoms, Marks, known};
 use crate::error::{Datum, Error, Result};
 use crate::source::SourceId;
 use crate::syntax::{Dialect, Quotes};
-use crate::term::{Cell, Heap, Stored};
+use crate::term::{Cell, Heap, Stored, can_allocate};
 
 /// A clause with more cells than this, not counting constants, might need more slots than a frame has.
 const ANALYSED_CELLS: usize = 60_000;
@@ -384,6 +384,10 @@ impl Db {
         if origin.is_some() && clause.form != Form::Fact && self.scratch.contains(&lambdas::LAMBDA) {
             self.scratch = vec![self.with_own_parameters(heap, clause.module, clause.term)];
             heap.export_as_tree(&mut self.scratch);
+        }
+        if std::mem::take(&mut heap.is_exhausted) || !can_allocate(size_of_val(&self.scratch[..])) {
+            self.scratch = Vec::new();
+            return Err(Error::out_of_memory());
         }
         if shared && heap.is_cyclic(clause.term) {
             return Err(Error::representation("cyclic_term"));

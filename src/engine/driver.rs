@@ -89,6 +89,7 @@ impl Machine {
     #[inline(always)]
     fn finish_call(&mut self, succeeded: bool) -> Result<()> {
         if self.limits.is_collection_due(&self.heap) {
+            self.reserve(0)?;
             self.poll_soon();
         }
         if std::mem::take(&mut self.transferred) {

@@ -43,6 +43,9 @@ impl Machine {
         }
         let is_rethrown = self.exception.caught.take() == Some(self.heap.deref(ball));
         let stored = self.store(ball);
+        if let Err(error) = self.reserve(0) {
+            return self.throw(error);
+        }
         let index = self.find_handler();
         let handler = self.control.choices[index];
         if !(is_rethrown && self.backtrace.as_ref().is_none_or(|trace| trace.ball == stored)) {

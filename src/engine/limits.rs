@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 use super::choice::Choice;
 use super::{Machine, Pause, Scope, Stop};
 use crate::error::{Error, Result};
-use crate::term::{Cell, Heap};
+use crate::term::{Cell, Heap, LARGE_BYTES, can_allocate};
 
 pub const DEFAULT_MEMORY_LIMIT: usize = 1 << 30;
 /// Heap indices are kept in 32 bits, and the heap may reach twice the limit before it is collected.
@@ -52,6 +52,8 @@ pub struct Limits {
     /// Sizes, in bytes, of the stacks and of the constant table at which they are next collected.
     next_collection: usize,
     next_atom_sweep: usize,
+    /// The size up to which the database is known to have room.
+    database_granted: usize,
     /// The limit was passed: once the stacks have unwound to this size, they are collected to give memory back.
     give_back_below: usize,
     /// The memory limit was hit, and what was used has not been given back yet.
@@ -80,6 +82,7 @@ impl Limits {
             fuel_end: 1,
             next_collection: LEAST_GROWTH,
             next_atom_sweep: LEAST_GROWTH,
+            database_granted: LARGE_BYTES,
             give_back_below: 0,
             is_recovering: false,
         }
@@ -106,7 +109,7 @@ impl Limits {
 
     #[inline(always)]
     pub(super) fn is_collection_due(&self, heap: &Heap) -> bool {
-        heap.top() * size_of::<Cell>() > self.next_collection || heap.atoms.bytes() > self.next_atom_sweep
+        heap.top() * size_of::<Cell>() > self.next_collection || heap.atoms.bytes() > self.next_atom_sweep || heap.is_exhausted
     }
 }
 
@@ -295,7 +298,8 @@ impl Machine {
         // Room to grow is in proportion to the cost of a collection, and shrinks near the limit.
         let (stacks, atoms, used) = (self.stack_bytes(), self.heap.atoms.bytes(), self.memory_used());
         // Past the limit there is a little more, so that handlers can run as the stacks unwind.
-        let (limit, is_over) = (self.limits.memory, used > self.limits.memory);
+        let limit = self.limits.memory.min(self.affordable(stacks + atoms, used));
+        let is_over = used > limit;
         let room = if is_over { (2 * limit).saturating_sub(used) / 8 } else { (limit - used).max(limit / 4) };
         self.limits.give_back_below = if is_over { stacks / 2 } else { 0 };
         self.limits.next_collection = stacks + (stacks + stacks / 2).max(LEAST_GROWTH).min(room);
@@ -305,6 +309,15 @@ impl Machine {
         self.release_spare_memory(self.limits.next_collection);
         self.limits.is_recovering = is_over && !self.limits.is_recovering;
         if self.limits.is_recovering { Err(Error::out_of_memory()) } else { Ok(()) }
+    }
+
+    /// The memory limit that the system can honour for now. Each of the `held` bytes may be in a vector that doubles.
+    fn affordable(&mut self, held: usize, used: usize) -> usize {
+        if can_allocate(4 * held) {
+            return usize::MAX;
+        }
+        self.release_spare_memory(0);
+        if can_allocate(held + held / 2) { used } else { used - used / 8 }
     }
 
     /// Memory in use by everything but clauses and constants.
@@ -331,13 +344,17 @@ impl Machine {
     /// Refuses an allocation that could not fit even after a collection.
     #[inline]
     pub fn reserve(&mut self, bytes: usize) -> Result<()> {
-        if bytes < 1 << 14 { Ok(()) } else { self.reserve_much(bytes) }
+        if bytes < 1 << 14 && !self.heap.is_exhausted { Ok(()) } else { self.reserve_much(bytes) }
     }
 
     #[cold]
     fn reserve_much(&mut self, bytes: usize) -> Result<()> {
         self.poll_soon();
-        if bytes > self.limits.memory || self.memory_used() + bytes > 2 * self.limits.memory {
+        let is_refused = std::mem::take(&mut self.heap.is_exhausted)
+            || bytes > self.limits.memory
+            || self.memory_used() + bytes > 2 * self.limits.memory
+            || (bytes >= LARGE_BYTES && !(self.heap.make_room(bytes / size_of::<Cell>()) && can_allocate(bytes)));
+        if is_refused {
             self.limits.is_recovering = true;
             return Err(Error::out_of_memory());
         }
@@ -346,8 +363,15 @@ impl Machine {
 
     /// Refuses a new clause if the database is full.
     #[inline]
-    pub fn check_database_limit(&self) -> Result<()> {
-        if self.db.bytes() > self.limits.database() { Err(Error::resource("database")) } else { Ok(()) }
+    pub fn check_database_limit(&mut self) -> Result<()> {
+        let bytes = self.db.bytes();
+        if bytes > self.limits.database_granted {
+            if bytes > self.limits.database() || !can_allocate(bytes) {
+                return Err(Error::resource("database"));
+            }
+            self.limits.database_granted = (bytes + bytes / 16).min(self.limits.database());
+        }
+        Ok(())
     }
 
     /// Like `reserve`, for a number of heap cells.

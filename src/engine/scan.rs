@@ -77,6 +77,14 @@ impl Machine {
                 frame + usize::from(FIRST_ARG) + args.len() + extra,
             );
         }
+        self.attempt_clause(attempt, pred, position)
+    }
+
+    #[inline(always)]
+    fn attempt_clause(&mut self, attempt: Attempt, pred: PredId, position: usize) -> Result<bool> {
+        if !self.heap.make_room(self.db.pred(pred).clauses.get(position).source.cells.len()) {
+            return Err(Error::out_of_memory());
+        }
         attempt(self, pred, position)
     }
 
@@ -90,7 +98,7 @@ impl Machine {
         if cursor.is_done() {
             self.control.pop(&mut self.heap);
         }
-        position.map_or(Ok(false), |position| attempt(self, pred, position))
+        position.map_or(Ok(false), |position| self.attempt_clause(attempt, pred, position))
     }
 
     fn try_clause(&mut self, pred: PredId, position: usize) -> Result<bool> {

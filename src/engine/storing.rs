@@ -3,7 +3,7 @@
 use super::Machine;
 use crate::atom::{Marks, known};
 use crate::error::{Error, Result};
-use crate::term::{Attributes, Cell, Stored, tag};
+use crate::term::{Attributes, Cell, Stored, make_room, tag};
 
 /// The solutions found so far, as a list in stored form. Cell 0 is its root.
 struct Bag {
@@ -64,6 +64,10 @@ impl Machine {
 
     /// A new copy of what `store` kept. Its constraints are posted when the running builtin returns.
     pub fn load(&mut self, stored: &Stored) -> Cell {
+        if !self.heap.make_room(stored.cells.len()) {
+            self.heap.is_exhausted = true;
+            return self.heap.new_cons(Cell::NIL, Cell::NIL);
+        }
         let copy = self.heap.load(stored);
         self.constrain_copy(copy)
     }
@@ -85,6 +89,7 @@ impl Machine {
         cells.clear();
         cells.push(term);
         let copied = self.heap.export(&mut cells, 0, Attributes::Keep);
+        self.reserve(0)?;
         let copy = if copied.constrained {
             let stored = self.store(term);
             self.load(&stored)
@@ -137,6 +142,9 @@ impl Machine {
     pub fn add_to_bag(&mut self, term: Cell) -> Result<()> {
         let bag = self.bags.open.last_mut().ok_or_else(no_bag)?;
         let head = bag.cells.len();
+        if !make_room(&mut bag.cells, 2) {
+            return Err(Error::out_of_memory());
+        }
         bag.cells[bag.end] = Cell::pointer(tag::LIST, head);
         bag.cells.extend([term, Cell::NIL]);
         bag.end = head + 1;
@@ -168,6 +176,9 @@ impl Machine {
         if bag.end == 0 {
             self.keep_spare(bag.cells);
             return Ok(tail);
+        }
+        if !self.heap.make_room(bag.cells.len()) {
+            return Err(Error::out_of_memory());
         }
         let base = self.heap.top();
         let list = self.heap.import(&bag.cells);

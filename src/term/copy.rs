@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::cell::{Cell, kind, tag};
 use super::heap::Heap;
+use super::room::{can_allocate, make_room};
 use crate::atom::Marks;
 
 /// A copy as a tree that has grown by this many cells starts again, and keeps its sharing.
@@ -136,6 +137,11 @@ impl Heap {
                 }
             } else if cell.is_compound() {
                 let (start, size) = (self.top(), if cell.is_cons() { 2 } else { self.at(cell.index()).arity() + 1 });
+                let has_room = outer.len() < outer.capacity() || can_allocate(2 * size_of_val(&outer[..]));
+                if !has_room || !make_room(&mut self.cells, size) || (REPEAT == SHARE && !can_grow(&copies)) {
+                    self.is_exhausted = true;
+                    break false;
+                }
                 self.cells.extend_from_within(cell.index()..cell.index() + size);
                 outer.push(open);
                 let (next, end) = (start as u32, (start + size) as u32);
@@ -207,7 +213,14 @@ impl Heap {
         self.export_within::<REPEAT>(block, root, attributes, limit).unwrap_or_else(|| {
             block.truncate(start);
             block[root] = term;
-            self.export_within::<SHARE>(block, root, attributes, usize::MAX).unwrap_or_default()
+            self.export_within::<SHARE>(block, root, attributes, usize::MAX).unwrap_or_else(|| {
+                self.is_exhausted = true;
+                block.truncate(start);
+                block.shrink_to_fit();
+                block[root] = Cell::pointer(tag::LIST, start);
+                block.extend([Cell::NIL; 2]);
+                Copied::default()
+            })
         })
     }
 
@@ -253,6 +266,9 @@ impl Heap {
             } else {
                 let copy = Cell::pointer(cell.tag(), block.len());
                 let size = if cell.is_cons() { 2 } else { self.at(cell.index()).arity() + 1 };
+                if !make_room(block, size) || (REPEAT == SHARE && !can_grow(&copies)) {
+                    break;
+                }
                 block.extend_from_slice(self.slice(cell.index(), size));
                 if REPEAT == SHARE {
                     copies.insert(cell, copy);
@@ -272,4 +288,10 @@ impl Heap {
         }
         (position >= block.len()).then_some(copied)
     }
+}
+
+/// Whether there is memory for one more entry.
+#[inline]
+fn can_grow(copies: &FxHashMap<Cell, Cell>) -> bool {
+    copies.len() < copies.capacity() || can_allocate(copies.len() * 40)
 }

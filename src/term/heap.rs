@@ -34,6 +34,8 @@ pub struct Heap {
     pub(super) new_attributed: Option<usize>,
     /// No cell below this has moved or been overwritten, other than by a binding, since this was last reset.
     pub unchanged_below: usize,
+    /// The system had no memory for a copy, which is therefore worthless. The engine raises the error.
+    pub is_exhausted: bool,
     pub(super) outside: Outside,
     pub(super) globals: Vec<Cell>,
     pub(super) checkpoints: Vec<super::globals::Checkpoint>,
@@ -88,6 +90,7 @@ impl Heap {
             refused_cycle: None,
             new_attributed: None,
             unchanged_below: 0,
+            is_exhausted: false,
             outside: Outside::default(),
             globals: Vec::new(),
             checkpoints: Vec::new(),

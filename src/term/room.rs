@@ -34,6 +34,7 @@ fn grow(cells: &mut Vec<Cell>, more: usize) -> bool {
 
 impl Heap {
     /// Makes room for more cells, unless the system refuses.
+    #[inline(always)]
     pub fn make_room(&mut self, more: usize) -> bool {
         make_room(&mut self.cells, more)
     }
