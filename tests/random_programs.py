@@ -17,7 +17,7 @@ PROGRAMS_PER_PROCESS = 250
 
 # Errors are compared only as being errors: which of two bad operands is named differs between systems.
 DRIVER = r"""
-:- use_module([library(apply), library(dif), library(lists), library(solution_sequences)]).
+:- use_module([library(apply), library(clpb), library(clpfd), library(dif), library(lists), library(solution_sequences)]).
 :- style_check(-singleton).
 :- dynamic fact/2.
 
@@ -37,10 +37,43 @@ run(Seed, Goals) :-
     retractall(fact(_, _)),
     nb_setval(undone, []),
     nb_setval(kept, []),
-    all_answers(Goals).
+    all_answers(Goals),
+    set_prolog_flag(occurs_check, false),
+    abolish_all_tables.
+
+constrain(Kind, X, Y) :- ( var(X), var(Y), X \== Y, term_attvars(X-Y, []) -> constraint(Kind, X, Y) ; true ).
+
+constraint(dif, X, Y) :- dif(f(X, Y), f(1, 0)).
+constraint(apart, X, Y) :- dif([X|Y], [Y|X]).
+constraint(when, X, Y) :- when(?=(X, Y), X \== Y).
+constraint(less, X, Y) :- [X, Y] ins 0..2, X #< Y.
+constraint(sum, X, Y) :- [X, Y, Z] ins 0..2, X + Y #= Z.
+constraint(different, X, Y) :- [X, Y] ins 0..2, all_different([X, Y]).
+constraint(reified, X, Y) :- X in 0..2, X #= 1 #<==> Y.
+constraint(or, X, Y) :- sat(X + Y).
+
+copied(copy_term, Term, Copy) :- copy_term(Term, Copy).
+copied(duplicate, Term, Copy) :- duplicate_term(Term, Copy).
+copied(findall, Term, Copy) :- findall(Term, true, [Copy]).
+copied(global, Term, Copy) :- nb_setval(copy, Term), nb_getval(copy, Copy).
+copied(ball, Term, Copy) :- catch(throw(copy(Term)), copy(Caught), true), Copy = Caught.
+copied(record, Term, Copy) :- recorda(copy, Term, Ref), recorded(_, Kept, Ref), erase(Ref), Copy = Kept.
+
+% Shows the values that the constraints on two terms allow.
+allowed(X, Y) :- findall(A-B, ( member(A, [0, 1]), member(B, [0, 1]), X = A, Y = B ), Pairs), show(Pairs).
+
+left(Exit) :- functor(Exit, Name, _), show(left(Name)).
+
+resumed(Continuation) :- ( Continuation == 0 -> true ; show(shifted), call(Continuation) ).
+
+sorted(Goal) :- findall(Goal, Goal, Answers), msort(Answers, Sorted), show(Sorted).
 """
 
-HOPPLE = "all_answers(Goals) :- maplist(answers, Goals).\n"
+# Stopping a tabled call must change no later answer, so only Hopple does it.
+HOPPLE = r"""
+all_answers(Goals) :- maplist(answers, Goals).
+stopped(Goal, Limit) :- \+ \+ ignore(call_with_inference_limit(Goal, Limit, _)).
+"""
 
 # SWI-Prolog 9.0.4 miscompiles some clauses whose variables first occur in a branch, or are moved by a last call.
 # Naming every variable at both ends of the body avoids that.
@@ -50,6 +83,7 @@ all_answers(Goals) :-
     ( Result == inference_limit_exceeded -> format("~ntoo long~n") ; true ).
 
 keep(_).
+stopped(_, _).
 
 :- set_prolog_flag(optimise_unify, false).
 term_expansion((Head :- Body), (Head :- keep(All), Body, keep(All))) :-
@@ -67,6 +101,8 @@ class Generator:
         self.pick = self.random.choice
         self.predicates = []
         self.variables = "ABCD"
+        self.theme = self.pick([None, None, "copies", "cleanups", "shifts", "variable goals", "occurs check"])
+        self.names = 0
 
     def variable(self):
         return self.pick(self.variables)
@@ -121,7 +157,35 @@ class Generator:
         terms = {"t": self.term(), "u": self.term(), "c": self.constant(), "d": self.constant()}
         return form.format(v=self.variable(), w=self.variable(), e=self.expression(), f=self.expression(), **terms)
 
+    def themed_goal(self, depth):
+        forms = {
+            "copies": ["constrain({kind}, {v}, {w})", "copied({how}, {t}, {v})", "allowed({v}, {w})", "dif({t}, {u})"]
+            + ["constrain({kind}, {X}, {Y}), copied({how}, {X}-{Y}, {v}-{w}), allowed({v}, {w}), allowed({X}, {Y})"] * 2
+            + ["constrain({kind}, {v}, {w}), copied({how}, {v}-{w}, {X}-{Y}), ( {} ), allowed({X}, {Y})"] * 2,
+            "cleanups": ["setup_call_catcher_cleanup(true, ( once(( {} )) ; once(( {} )) ), {X}, left({X}))"]
+            + ["setup_call_cleanup(( {} ), ( true ; once(( {} )) ), show(done))", "call_cleanup(once(( {} )), fail)"],
+            "shifts": ["reset(( call(( {} )), shift({t}), call(( {} )) ), {X}, {Y}), show({X}), resumed({Y})"]
+            + ["reset(catch(( shift(a), call(( {} )) ), ball({t}), show(caught)), a, {Y}), resumed({Y})"]
+            + ["reset(( reset(( shift(a), call(( {} )), shift(b) ), b, {X}), resumed({X}) ), a, {Y}), resumed({Y})"]
+            + ["reset(( shift(a), call(( {} )) ), a, {Y}), ( resumed({Y}) ; resumed({Y}) )"],
+            "variable goals": ["{X} = ( {} ), findall({t}, {X}, {v})", "{X} = ( {} ), forall({X}, ( {} ))"]
+            + ["{X} = ( {} ), findall({t}, ( member({w}, [1, 2]), {X} ), {v})", "{X} = ( {} ), \\+ ( {X}, {} )"]
+            + ["{X} = ( {} -> {} ), findall({t}, ( {X} ; {} ), {v})", "findall({t}, ( {X} = ( {} ), {X} ), {v})"],
+            "occurs check": ["{v} = f({w})", "g({v}, {w}) = g([{w}], {t})", "{v} \\= f({w})", "memberchk({v}, [{t}, {u}])"]
+            + ["arg(1, f(f({w})), {v})", "{v} =.. [f, {w}]", "msort([{t}], {v})"],
+        }
+        form, self.names = self.pick(forms[self.theme]), self.names + 1
+        return form.format(
+            *(self.body(max(depth - 1, 0), 2) for _ in range(form.count("{}"))),
+            **{"t": self.term(), "u": self.term(), "v": self.variable(), "w": self.variable()},
+            **{"X": f"X{self.names}", "Y": f"Y{self.names}"},
+            kind=self.pick(["dif", "apart", "when", "less", "sum", "different", "reified", "or"]),
+            how=self.pick(["copy_term", "duplicate", "findall", "global", "ball", "record"]),
+        )
+
     def goal(self, depth):
+        if self.theme and self.random.random() < (0.3 if depth else 0.05):
+            return self.themed_goal(depth)
         if depth == 0 or self.random.random() < 0.55:
             return self.simple_goal()
         form = self.pick(
@@ -158,7 +222,37 @@ class Generator:
             goals.append(self.call(self.pick(self.predicates)))
         return f"{name}({', '.join(head)}){' :- ' * bool(goals)}{', '.join(goals)}."
 
+    def tabled_program(self):
+        """Tables in layers over changing facts. Only one in a lower layer is negated or collected, as that is complete."""
+        edge, lines, lower = f"e{self.seed}", [], []
+        node = lambda: self.pick("0123")
+        lines += [f":- dynamic {edge}/2 as incremental.", *(f"{edge}({node()}, {node()})." for _ in range(4))]
+        for layer in range(self.random.randint(1, 3)):
+            names = [f"t{self.seed}_{layer}_{index}" for index in range(self.random.randint(1, 3))]
+            lines += [f":- table {name}/2 as incremental." for name in names]
+            steps = ["{e}({x}, {y})", "{p}({x}, {y})", "{p}({x}, {y})", "{p}({y}, {x})", "catch({p}({x}, {y}), never, fail)"]
+            steps += ["{p}({x}, {z}), catch(( {z} == {n} -> throw(b) ; {y} = {z} ), b, {y} = 0)"]
+            steps += ["( {e}({x}, {y}) ; {p}({x}, {y}) )"]
+            steps += ["{e}({x}, {z}), findall(N, {q}({z}, N), L{z}), length(L{z}, C{z}), {y} is C{z} mod 4"] * bool(lower)
+            steps += ["{e}({x}, {y}), tnot({q}({y}, {n}))", "{q}({x}, {y})", "{p}({x}, {y}), \\+ {q}({y}, _)"] * bool(lower)
+            for name in names:
+                for _ in range(self.random.randint(1, 3)):
+                    links = self.pick([["XY"], ["XZ", "ZY"]])
+                    parts = lambda: {"e": edge, "p": self.pick(names), "q": self.pick(lower or [""]), "n": node()}
+                    body = [self.pick(steps).format(x=x, y=y, z=x + y, **parts()) for x, y in links]
+                    lines.append(f"{name}(X, Y) :- {', '.join(body)}.")
+            lower += names
+        goals = []
+        for _ in range(10):
+            call = f"{self.pick(lower)}({self.pick(['_', node()])}, {self.pick(['_', '_', node()])})"
+            fact = f"{edge}({node()}, {node()})"
+            before = [f"assertz({fact})", f"retractall({fact})", f"stopped({call}, {self.random.randint(1, 300)})", "true"]
+            goals += [f"( {self.pick(before)}, {self.pick(before)}, sorted({call}), fail )"]
+        return "\n".join([*lines, f":- run({self.seed}, [{', '.join(goals)}]).\n"])
+
     def program(self):
+        if self.random.random() < 0.12:
+            return self.tabled_program()
         lines = []
         for index in range(self.random.randint(2, 5)):
             name, arity, is_recursive = predicate = (f"p{self.seed}_{index}", self.random.randint(1, 5), index % 2 == 1)
@@ -167,6 +261,8 @@ class Generator:
             lines += [self.clause(*predicate) for _ in range(self.random.randint(1, 4))]
             self.predicates.append(predicate)
         goals = [self.call(predicate) for predicate in self.predicates * 2] + ["fact(_, _)"]
+        if self.theme == "occurs check":
+            goals.insert(0, f"set_prolog_flag(occurs_check, {self.pick(['true', 'true', 'error'])})")
         return "\n".join([*lines, f":- run({self.seed}, [{', '.join(goals)}]).\n"])
 
 
