@@ -254,7 +254,8 @@ impl Clauses {
         if length <= 1 {
             // A chain starts at a clause that is alive, and there is no other to tell it from.
             let only = chains[0].first.min(chains[1].first);
-            return (length == 1).then_some((only as usize, Cursor { generation, index, is_call, positions: [END; 2] }));
+            return (length == 1)
+                .then_some((only as usize, Cursor { generation, index, is_call, positions: [END; 2] }));
         } else if length > SHORT_CHAIN && self.is_new_mode(args, is_call) && self.add_index(heap, args, is_call) {
             (index, chains) = self.shortest_chains(heap, args, is_call);
         }
@@ -349,7 +350,8 @@ impl Clauses {
         let cost = self.list.len() / 2 + 256;
         // The wait varies, so that a program's own rhythm cannot keep one kind of scan from being seen.
         let varied = fastrand::Rng::with_seed(self.patience as u64).usize(..cost);
-        self.patience = if self.add_index(heap, args, is_call) { 0 } else { (2 * self.patience).min(16 * cost) + varied };
+        self.patience =
+            if self.add_index(heap, args, is_call) { 0 } else { (2 * self.patience).min(16 * cost) + varied };
         self.steps = 0;
     }
 

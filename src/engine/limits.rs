@@ -109,7 +109,9 @@ impl Limits {
 
     #[inline(always)]
     pub(super) fn is_collection_due(&self, heap: &Heap) -> bool {
-        heap.top() * size_of::<Cell>() > self.next_collection || heap.atoms.bytes() > self.next_atom_sweep || heap.is_exhausted
+        heap.top() * size_of::<Cell>() > self.next_collection
+            || heap.atoms.bytes() > self.next_atom_sweep
+            || heap.is_exhausted
     }
 }
 

@@ -153,7 +153,8 @@ impl Machine {
         let head = self.heap.as_callable(head).map_or(&[][..], |head| self.heap.args(head));
         let args: SmallVec<[Cell; 8]> = head.iter().map(|&arg| self.heap.deref(arg)).collect();
         let generation = self.db.generation;
-        let mut next = self.db.clauses_mut(pred).open(Block(self.heap.slice(0, self.heap.top())), &args, generation, false);
+        let mut next =
+            self.db.clauses_mut(pred).open(Block(self.heap.slice(0, self.heap.top())), &args, generation, false);
         while let Some((position, mut cursor)) = next {
             let (snapshot, base) = (self.heap.snapshot(), self.heap.top());
             let source = &self.db.pred(pred).clauses.get(position).source;

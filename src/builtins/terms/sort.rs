@@ -6,7 +6,7 @@ use super::structure::count;
 use crate::atom::known;
 use crate::engine::{Builtin, Machine};
 use crate::error::{Error, Result};
-use crate::term::{Cell, Heap, tag};
+use crate::term::{Cell, Heap, can_allocate, tag};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new("sort(+List, -Sorted)", "Sorted is List in the standard order, without duplicates.", |m| {
@@ -76,7 +76,11 @@ fn sort_arguments(
     unique: bool,
 ) -> Result<bool> {
     let (list, sorted) = (m.arg(m.arity() - 2), m.arg(m.arity() - 1));
-    let mut items = Vec::with_capacity(m.heap.list_length(list)?);
+    let length = m.heap.list_length(list)?;
+    if !can_allocate(length * 4 * size_of::<Keyed>()) || !m.heap.make_room(2 * length) {
+        return Err(Error::out_of_memory());
+    }
+    let mut items = Vec::with_capacity(length);
     for element in m.heap.elements(list) {
         items.push(Keyed { key: key(&m.heap, element)?, element });
     }
