@@ -6,7 +6,7 @@ use crate::atom::Text;
 use crate::error::{Error, Result};
 use crate::number::Number;
 use crate::syntax::{format_float, format_ratio};
-use crate::term::{Cell, Heap, View};
+use crate::term::{Cell, Heap, View, tag};
 
 /// The ways in which a term can hold text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,7 +98,7 @@ impl Heap {
     }
 
     /// The character that a one-character atom names.
-    #[inline]
+    #[inline(always)]
     pub fn as_char(&self, cell: Cell) -> Option<char> {
         let atom = self.deref(cell).as_atom()?;
         self.atoms.as_made_char(atom).or_else(|| only_char(self.atoms.name(atom)))
@@ -176,15 +176,18 @@ impl Heap {
 
     /// The codes of `text` if `kind` says so, and otherwise its characters, in front of `tail`.
     pub fn make_text_list(&mut self, kind: TextKind, text: &str, tail: Cell) -> Cell {
-        let start = self.top();
-        if kind == TextKind::Codes {
-            return self.new_partial_list(text.chars().map(|char| Cell::small(char as i64)), tail);
+        if text.is_empty() {
+            return tail;
         }
-        let list = self.new_partial_list(text.chars().map(|_| Cell::NIL), tail);
-        for (position, char) in text.chars().enumerate() {
-            let atom = Cell::atom(self.atoms.char(char));
-            self.set(start + 2 * position, atom);
+        // The links are laid down first, in one sweep with no test for room.
+        let (start, end) = (self.top(), self.top() + 2 * text.chars().count());
+        self.extend((start..end).map(|index| Cell::pointer(tag::LIST, index + 1)));
+        for (index, char) in (start..).step_by(2).zip(text.chars()) {
+            let head =
+                if kind == TextKind::Codes { Cell::small(char as i64) } else { Cell::atom(self.atoms.char(char)) };
+            self.set(index, head);
         }
-        list
+        self.set(end - 1, tail);
+        Cell::pointer(tag::LIST, start)
     }
 }

@@ -130,7 +130,7 @@ impl Atoms {
     }
 
     /// The character of a one-character ASCII atom, if `char` has made it. This follows no pointer.
-    #[inline]
+    #[inline(always)]
     pub fn as_made_char(&self, atom: Atom) -> Option<char> {
         let first = (self.prefixes[atom.0 as usize] >> 120) as u8;
         (self.ascii.get(usize::from(first)) == Some(&atom) && atom != known::NIL).then_some(first.into())

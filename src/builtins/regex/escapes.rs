@@ -1,7 +1,7 @@
 //! The backslash escapes and the character classes of a PCRE pattern.
 
 use super::settings::{ANY_LINE_BREAK, CR_OR_LF};
-use super::translate::{Fault, Piece, Reader, Target};
+use super::translate::{Fault, MISPLACED_KEEP, Piece, Reader, Target};
 
 /// A class of POSIX, and what it has with the option `ucp`, if that is more.
 const NAMED_CLASSES: &[(&str, Option<&str>)] = &[
@@ -50,6 +50,7 @@ impl Reader<'_> {
             return Ok(());
         }
         match self.next().ok_or(r"\ at end of pattern")? {
+            'K' if self.is_looking_around() => return Err(MISPLACED_KEEP),
             letter @ ('A' | 'z' | 'G' | 'K') => self.add_text(format!(r"\{letter}"), false),
             'Z' => self.add_text(self.text_end(), false),
             letter @ ('b' | 'B') => {

@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use super::settings::{Capture, Options, Settings};
-use super::translate::Translation;
+use super::translate::{MISPLACED_KEEP, Translation};
 use crate::atom::{Text, known};
 use crate::engine::{Extension, Machine};
 use crate::error::{Error, Result};
@@ -181,6 +181,12 @@ impl Search {
             );
         };
         if let Some(groups) = &mut found {
+            // A group with `\K` may have been called from a lookaround.
+            if groups[0].as_ref().is_none_or(|whole| whole.start < self.position)
+                || groups.iter().flatten().any(|group| group.start > group.end)
+            {
+                return Err(Error::syntax(MISPLACED_KEEP));
+            }
             groups.truncate(groups.iter().rposition(Option::is_some).map_or(1, |last| last + 1));
         }
         Ok(found)

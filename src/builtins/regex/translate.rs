@@ -10,6 +10,8 @@ use super::settings::{ANY_LINE_BREAK, CR_OR_LF, Modes, Settings};
 /// Why a pattern is refused.
 pub type Fault = &'static str;
 
+pub const MISPLACED_KEEP: Fault = r"\K is not allowed in lookarounds";
+
 const NEVER: &str = r"[^\s\S]";
 /// Stands for a recursive call that is too deep. It backtracks until the limit raises an error, where failing
 /// would give another match.
@@ -44,6 +46,7 @@ struct Open {
     outer_modes: Modes,
     group: Option<usize>,
     close: &'static str,
+    looks_around: bool,
 }
 
 pub(super) struct Reader<'p> {
@@ -166,6 +169,10 @@ impl<'p> Reader<'p> {
         number.map(Target::Number).ok_or("reference to non-existent subpattern")
     }
 
+    pub fn is_looking_around(&self) -> bool {
+        self.open.last().is_some_and(|open| open.looks_around)
+    }
+
     fn newline(&self) -> &'static str {
         self.settings.newline.unwrap_or(r"\n")
     }
@@ -233,8 +240,14 @@ impl<'p> Reader<'p> {
         if !self.is_repeatable {
             return Err("quantifier does not follow a repeatable item");
         }
-        let bounds: Vec<_> = count.split(['{', ',', '}']).filter_map(|bound| bound.parse::<u128>().ok()).collect();
-        if !bounds.is_sorted() {
+        let bounds: Vec<_> = count
+            .split(['{', ',', '}'])
+            .filter(|bound| bound.starts_with(|c: char| c.is_ascii_digit()))
+            .map(|bound| bound.parse::<u16>().ok())
+            .collect();
+        if bounds.contains(&None) {
+            return Err("number too big in {} quantifier");
+        } else if !bounds.is_sorted() {
             return Err("numbers out of order in {} quantifier");
         }
         let manner = match self.skip("+") {
@@ -340,13 +353,15 @@ impl<'p> Reader<'p> {
 
     fn enter(&mut self, opening: Piece, close: &'static str) {
         let group = matches!(opening, Piece::Capture).then(|| self.translation.groups.len() - 1);
-        self.open.push(Open { outer_modes: self.settings.modes, group, close });
+        let looks_around =
+            self.is_looking_around() || matches!(&opening, Piece::Text(text) if text.ends_with(['=', '!']));
+        self.open.push(Open { outer_modes: self.settings.modes, group, close, looks_around });
         self.translation.nesting = self.translation.nesting.max(self.open.len());
         self.add(opening, false);
     }
 
     fn close_group(&mut self) -> Result<(), Fault> {
-        let Open { outer_modes, group, close } = self.open.pop().ok_or("unmatched closing parenthesis")?;
+        let Open { outer_modes, group, close, .. } = self.open.pop().ok_or("unmatched closing parenthesis")?;
         self.settings.modes = outer_modes;
         self.add_text(close, true);
         if let Some(group) = group {
