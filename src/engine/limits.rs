@@ -96,12 +96,6 @@ impl Limits {
         self.inference_limit
     }
 
-    /// Reads the microseconds since the machine started.
-    pub fn clock(&self) -> impl Fn() -> i64 + use<> {
-        let started = self.started;
-        move || started.elapsed().unwrap_or_default().as_micros() as i64
-    }
-
     /// The limit for clauses, which a small memory limit does not lower.
     pub fn database(&self) -> usize {
         self.memory.max(DEFAULT_MEMORY_LIMIT)

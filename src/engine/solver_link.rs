@@ -53,6 +53,11 @@ impl Machine {
         self.add_inferences(inferences);
     }
 
+    /// Whether the query has used its fuel, so that a search should leave itself as an alternative and fail.
+    pub fn is_pause_due(&self) -> bool {
+        self.limits.pause.is_some()
+    }
+
     pub(super) fn propagate_bindings(&mut self, vars: &[Cell]) -> Result<bool> {
         (self.solver_hooks.follow_bindings)(self, vars)
     }

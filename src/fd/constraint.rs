@@ -5,8 +5,8 @@ use super::bound::Bound;
 use super::int::Int;
 use super::propagator::{Propagator, Status};
 use super::propagators::{
-    Apart, Cardinality, Clause, Cumulative, Differs, Distinct, Element, Equals, Function, Linear, Member, Table,
-    Tripwire,
+    Apart, Cardinality, Clause, Connected, Cumulative, Differs, Distinct, Element, Equals, Function, Linear, Member,
+    Table, Tour, Tripwire,
 };
 use super::store::Store;
 use super::{Outcome, Var};
@@ -68,6 +68,8 @@ constraints! {
     Table(Table),
     Cardinality(Cardinality),
     Cumulative(Cumulative),
+    Connected(Connected),
+    Tour(Tour),
     Tripwire(Tripwire),
 }
 

@@ -15,7 +15,7 @@ pub fn is_affordable(store: &Store, vars: &[Var]) -> bool {
     vars.iter().try_fold(SPARE_EDGES, |spare, &var| spare.checked_sub(count(var) - 1)).is_some()
 }
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Graph {
     /// Where the edges of each node end in `targets`.
     ends: Vec<u32>,
@@ -25,6 +25,15 @@ pub struct Graph {
 const UNSEEN: u32 = u32::MAX;
 
 impl Graph {
+    pub fn of<T: IntoIterator<Item = usize>>(nodes: usize, mut targets: impl FnMut(usize) -> T) -> Self {
+        let mut graph = Self::default();
+        for node in 0..nodes {
+            targets(node).into_iter().for_each(|target| graph.add_edge(target as u32));
+            graph.end_node();
+        }
+        graph
+    }
+
     /// Adds an edge from the node that is being built.
     #[inline]
     pub fn add_edge(&mut self, target: u32) {

@@ -7,6 +7,7 @@
 mod agenda;
 mod bits;
 mod bound;
+mod branch;
 mod collect;
 mod condition;
 mod constraint;
@@ -19,13 +20,14 @@ mod int;
 mod marks;
 mod matching;
 mod members;
+mod model;
 mod narrow;
 mod post;
 mod propagator;
 mod propagators;
 mod range;
+mod sat;
 mod scalar;
-#[expect(dead_code)]
 mod search;
 mod set;
 mod solver;

@@ -5,9 +5,10 @@ use std::rc::Rc;
 use super::bound::Bound;
 use super::constraint::Constraint;
 use super::domain::Domain;
+use super::graph::Graph;
 use super::propagators::{
-    Cardinality, Cumulative, CumulativeTask, Differs, Distinct, Element, Equals, Function, Linear, Literal, Operation,
-    Relation, Rows, Strength, Table, Tripwire,
+    Cardinality, Connected, Cumulative, CumulativeTask, Differs, Distinct, Element, Equals, Function, Linear, Literal,
+    Operation, Relation, Rows, Strength, Table, Tripwire,
 };
 use super::solver::Solver;
 use super::{Int, Outcome, Scalar, Set, Sum, Var, ensure};
@@ -76,11 +77,11 @@ impl Solver {
     }
 
     pub fn post_distinct(&mut self, vars: Vec<Var>, strength: Strength) -> Outcome {
-        if strength == Strength::Circuit {
+        if strength >= Strength::Subcircuit {
             let nodes = Set::range(Int::Small(1), Int::Small(vars.len() as i64));
             for (node, &var) in (1..).zip(&vars) {
                 self.store.intersect(var, &nodes)?;
-                if vars.len() > 1 {
+                if vars.len() > 1 && strength == Strength::Circuit {
                     self.store.remove(var, node)?;
                 }
             }
@@ -121,6 +122,19 @@ impl Solver {
     /// The rows of a table that are still possible.
     pub fn possible_rows<'a>(&self, table: &'a Table) -> Vec<&'a [Int]> {
         table.possible_rows(&self.store)
+    }
+
+    /// The cells that are 1 form one piece. Each edge joins two positions, counted from 0.
+    pub fn post_connected(&mut self, cells: Vec<Var>, edges: &[(usize, usize)]) -> Outcome {
+        cells.iter().try_for_each(|&cell| self.store.intersect(cell, &Set::range(Int::ZERO, Int::ONE)))?;
+        let mut neighbours = vec![Vec::new(); cells.len()];
+        for &(a, b) in edges {
+            neighbours[a].push(b);
+            neighbours[b].push(a);
+        }
+        let graph = Rc::new(Graph::of(cells.len(), |node| std::mem::take(&mut neighbours[node])));
+        self.add(Constraint::Connected(Connected { cells, graph }));
+        Ok(())
     }
 
     /// Makes `signal` 1 as soon as `var` loses a value.

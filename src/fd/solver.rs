@@ -1,8 +1,8 @@
 //! The solver itself: its variables and constraints, its levels, and propagation to a fixpoint.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::fmt;
-use std::rc::Weak;
+use std::rc::{Rc, Weak};
 
 use super::agenda::{Events, Exclusion, Watch, flag};
 use super::bound::Bound;
@@ -51,6 +51,12 @@ pub struct Solver {
     pub(super) runs: usize,
     /// The constraints that ran lately in a fixpoint that is taking long.
     pub(super) busy: Vec<u32>,
+    /// The constraint that last failed.
+    pub(super) culprit: u32,
+    /// The memory that the advisers of searches hold.
+    pub(super) advisers_bytes: Rc<Cell<usize>>,
+    /// Whether the last search that took advice had an order to keep, for progress reports.
+    pub is_stuck_in_order: bool,
     /// The decisions that searches have made, for progress reports.
     pub nodes: u64,
     /// The best solution that the running optimisation has found, for progress reports.
@@ -228,7 +234,7 @@ impl Solver {
             }
             self.pause_if_due()?;
             let Some(id) = self.store.agenda.next() else { break };
-            self.run(id)?;
+            self.run(id).inspect_err(|_| self.culprit = id)?;
             self.runs += 1;
             if self.runs > RUNS_BEFORE_ELIMINATION {
                 self.watch_for_cycles(id)?;
@@ -249,6 +255,21 @@ impl Solver {
         let is_first = self.next_pause == 0;
         self.next_pause = self.work + WORK_PER_PAUSE;
         if is_first { Ok(()) } else { self.check_memory().and(Err(Stop::Paused)) }
+    }
+
+    /// Pauses a little early, so that most pauses come at a fixpoint.
+    #[inline]
+    pub(super) fn pause_if_near(&mut self) -> Outcome {
+        if self.work + WORK_PER_PAUSE / 2 < self.next_pause {
+            return Ok(());
+        }
+        self.next_pause = self.work.max(1);
+        self.pause_if_due()
+    }
+
+    /// Whether a pause has left propagation half done.
+    pub fn is_propagating(&self) -> bool {
+        self.store.agenda.is_running
     }
 
     /// The work done since this was last asked.
@@ -299,12 +320,17 @@ impl Solver {
             }
             match *exclusion {
                 Exclusion::Offset { other, offset, .. } => {
-                    value.plus(&i64::from(offset).into()).remove_from(&mut self.store, other)?;
+                    value
+                        .plus(&i64::from(offset).into())
+                        .remove_from(&mut self.store, other)
+                        .inspect_err(|_| self.culprit = exclusion.constraint())?;
                 }
                 Exclusion::Group { constraint, position } => {
                     if let Constraint::Distinct(distinct) = &self.constraints[constraint as usize] {
                         self.work += distinct.vars.len() as u64;
-                        distinct.exclude(&mut self.store, position as usize, value)?;
+                        distinct
+                            .exclude(&mut self.store, position as usize, value)
+                            .inspect_err(|_| self.culprit = constraint)?;
                     }
                 }
             }
@@ -387,5 +413,6 @@ impl Solver {
             + size_of_val(self.levels.as_slice())
             + store.hole_bytes
             + self.constraint_bytes
+            + self.advisers_bytes.get()
     }
 }

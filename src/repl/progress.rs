@@ -60,7 +60,7 @@ pub fn obey_signal(m: &mut Machine) -> Result<()> {
 pub fn watching<T>(m: &mut Machine, columns: usize, search: impl FnOnce(&mut Machine) -> T) -> T {
     let watch = Watch { start: System.uptime(), inferences: m.inferences(), columns };
     let solver = m.solver().1;
-    (solver.nodes, solver.best) = (0, None);
+    (solver.nodes, solver.best, solver.is_stuck_in_order) = (0, None, false);
     m.state::<Progress>().watch = Some(watch).filter(|_| m.host.terminal_takes_escapes());
     let outcome = search(m);
     m.state::<Progress>().watch = None;
@@ -88,6 +88,10 @@ fn report(m: &mut Machine) {
             status += &format!(", best {}", best.objective.big());
         }
         status += "; Ctrl-C stops";
+        if solver.is_stuck_in_order {
+            // In front, where a narrow terminal does not cut it off.
+            status.insert_str(2, "any_order may be faster: ");
+        }
         status.truncate(watch.columns.saturating_sub(1));
         let status = colour::paint(m.streams.shows_colour(Streams::ERROR), colour::DIM, &status);
         m.streams.console.show_status(&status);

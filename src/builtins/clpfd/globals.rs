@@ -23,6 +23,28 @@ pub(super) const BUILTINS: &[Builtin] = &[
         |m| distinct(m, Strength::Circuit),
     )
     .in_library("clpfd"),
+    Builtin::new(
+        "subcircuit(+Successors)",
+        "As circuit/1, but a position that is its own item is left out of the loop. All may be.",
+        |m| distinct(m, Strength::Subcircuit),
+    )
+    .in_library("clpfd"),
+    Builtin::new(
+        "connected(+Cells, +Edges)",
+        "Each of Cells is 0 or 1, and Edges join those that are 1. An edge I-J has two positions, counted from 1.",
+        |m| {
+            let [cells, edges] = m.args();
+            let count = m.heap.list_length(cells)?;
+            let edges =
+                m.heap.list(edges)?.into_iter().map(|it| edge(&m.heap, it, count)).collect::<Result<Vec<_>>>()?;
+            post(m, |bridge| {
+                let cells = bridge.vars(cells)?;
+                cells.iter().for_each(|&var| bridge.solver.count(var, 1));
+                Ok(bridge.solver.post_connected(cells, &edges)?)
+            })
+        },
+    )
+    .in_library("clpfd"),
     Builtin::new("element(?Index, +Items, ?Item)", "Item is the one of Items at Index, counted from 1.", |m| {
         let [index, items, item] = m.args();
         post(m, |bridge| bridge.element(index, items, item))
@@ -71,6 +93,16 @@ fn distinct(m: &mut Machine, strength: Strength) -> Result<bool> {
         vars.iter().for_each(|&var| bridge.solver.count(var, if strength == Strength::Values { 1 } else { 2 }));
         Ok(bridge.solver.post_distinct(vars, strength)?)
     })
+}
+
+/// The ends of an edge among so many cells, counted from 0.
+fn edge(heap: &Heap, edge: Cell, cells: usize) -> Result<(usize, usize)> {
+    let [from, to] = heap.args_named(heap.bound(edge)?, "-").ok_or_else(|| heap.expected("pair", edge))?;
+    let position = |end: Cell| match heap.clamped_int(end)? {
+        position if (1..=cells as i64).contains(&position) => Ok(position as usize - 1),
+        _ => Err(Error::domain("cell_position", end).at(edge).with_help(format!("the cells count from 1 to {cells}"))),
+    };
+    Ok((position(from)?, position(to)?))
 }
 
 /// The elements of a list whose type error names `list(Element)`.

@@ -3,7 +3,7 @@
 //! The search runs inside the solver and touches the heap only at a solution. If it fixes a variable that has other
 //! attributes it stops there, so that their goals run, and a new labeling finishes that branch.
 
-use super::bridge::{bind_settled, complete, integer, integer_term, owner_cell};
+use super::bridge::{bind_settled, integer, integer_term, owner_cell};
 use super::options::Options;
 use super::settings::Settings;
 use crate::atom::known;
@@ -41,7 +41,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     }),
     Builtin::new("$fd_clock(-Microseconds)", "The time on the clock that deadlines go by.", |m| {
         let [now] = m.args();
-        m.unify(now, m.limits.clock()())
+        m.unify(now, microseconds(m))
     }),
     Builtin::new("$fd_forget_best", "Notes that an optimisation has its answer.", |m| {
         m.solver().1.best = None;
@@ -100,30 +100,47 @@ enum Reached {
     Solution,
     Coroutine,
     Deadline,
+    /// The query must pause. The search goes on as an alternative.
+    Pause,
     End,
 }
 
-/// Sees a search through its pauses. It is given the test for variables that have goals waiting.
+/// Runs a search for as long as the query may run. It is given the test for variables that have goals waiting.
 fn advance(
     m: &mut Machine,
     deadline: Option<i64>,
     mut search: impl FnMut(&mut Solver, &dyn Fn(u32) -> bool) -> Outcome<Progress>,
 ) -> Result<Reached> {
-    let clock = m.limits.clock();
-    let is_late = || deadline.is_some_and(|deadline| clock() >= deadline);
-    let reached = complete(m, |heap, solver| match search(solver, &|owner| has_other_attributes(heap, owner)) {
-        Ok(Progress::Solved) => Ok(Reached::Solution),
-        Ok(Progress::Noticed) | Err(Stop::Paused) if is_late() => Ok(Reached::Deadline),
-        Ok(Progress::Noticed) => Ok(Reached::Coroutine),
-        Err(stop) => Err(stop),
-    });
-    // Only the message about an interrupt has a use for the best solution of a search that has been stopped.
-    if reached.as_ref().is_err_and(
-        |error| !matches!(error.0.cause, Cause::Ball(Datum::Cell(ball)) if ball.as_atom() == Some(known::ABORTED)),
-    ) {
+    let is_late = |m: &Machine| deadline.is_some_and(|deadline| microseconds(m) >= deadline);
+    loop {
+        let (heap, solver) = m.solver();
+        let (outcome, is_at_rest) =
+            (search(solver, &|owner| has_other_attributes(heap, owner)), !solver.is_propagating());
+        m.count_solver_work();
+        match outcome {
+            Ok(Progress::Solved) => return Ok(Reached::Solution),
+            Ok(Progress::Noticed) | Err(Stop::Paused) if is_late(m) => return Ok(Reached::Deadline),
+            Ok(Progress::Noticed) => return Ok(Reached::Coroutine),
+            Err(Stop::Failed) => return Ok(Reached::End),
+            Err(Stop::TooBig) => return Err(stopped(m, Error::out_of_memory())),
+            Err(Stop::Paused) => m.poll().map_err(|error| stopped(m, error))?,
+        }
+        if is_at_rest && m.is_pause_due() {
+            return Ok(Reached::Pause);
+        }
+    }
+}
+
+fn microseconds(m: &Machine) -> i64 {
+    m.host.uptime().as_micros() as i64
+}
+
+/// Only the message about an interrupt has a use for the best solution of a search that has been stopped.
+fn stopped(m: &mut Machine, error: Error) -> Error {
+    if !matches!(error.0.cause, Cause::Ball(Datum::Cell(ball)) if ball.as_atom() == Some(known::ABORTED)) {
         m.solver().1.best = None;
     }
-    Ok(reached?.unwrap_or(Reached::End))
+    error
 }
 
 struct Labeling {
@@ -136,14 +153,15 @@ impl Labeling {
     fn next_solution(mut self, m: &mut Machine) -> Result<bool> {
         let reached = advance(m, self.deadline, |solver, is_watched| self.search.resume(solver, is_watched))?;
         let (arguments, skips_free_vars) = (self.arguments, self.search.strategy().skips_free_vars);
-        if let Reached::Solution | Reached::Coroutine = reached {
-            if self.search.has_alternatives() {
-                m.on_backtrack(move |m| self.next_solution(m));
-            }
+        let is_found = matches!(reached, Reached::Solution | Reached::Coroutine);
+        if matches!(reached, Reached::Pause) || (is_found && self.search.has_alternatives()) {
+            m.on_backtrack(move |m| self.next_solution(m));
+        }
+        if is_found {
             bind_settled(m);
         }
         let name = match reached {
-            Reached::End => return Ok(false),
+            Reached::End | Reached::Pause => return Ok(false),
             Reached::Solution if !skips_free_vars => return Ok(true),
             Reached::Solution => "count_solutions",
             Reached::Coroutine => "labeling",
@@ -159,49 +177,73 @@ impl Labeling {
 }
 
 fn least_cost(m: &mut Machine) -> Result<bool> {
-    let [options, list, sense, cost, result] = m.args();
-    let is_negated = m.heap.atom_name(sense) == Some("max");
+    let [options, list, _, cost, result] = m.args();
     let (vars, mut options) = (finite_vars(m, list)?, Options::read(&m.heap, options)?);
-    let Some(cost_var) = m.heap.constraint(cost).map(Var) else {
+    let Some(cost) = m.heap.constraint(cost).map(Var) else {
         let least = m.heap.new_named("least", &[cost, options.guide.unwrap_or(Cell::NIL)]);
         return m.unify(result, least);
     };
-    // No order of solutions shows here.
-    (options.strategy.is_order_free, options.strategy.skips_free_vars) = (true, false);
-    let (deadline, cells) = (deadline(m, &options), m.heap.list(list)?);
+    options.strategy.skips_free_vars = false;
     let level = m.solver_to_change().1.push_level();
     let search = begin(m, &options, list, vars)?;
-    let (mut minimiser, mut best) = (Minimiser::new(m.solver().1, search, cost_var), None);
-    let reached = loop {
-        let reached = advance(m, deadline, |solver, is_watched| minimiser.improve(solver, is_watched))?;
-        let Reached::Solution = reached else { break reached };
-        let (heap, solver) = m.solver();
-        let cost = solver.value(cost_var).ok_or_else(open_objective)?;
-        let value = |&cell: &Cell| match heap.constraint(heap.deref(cell)) {
-            Some(var) => Ok(solver.bounds(Var(var)).0),
-            None => integer(heap, cell),
+    let minimiser = Minimiser::new(m.solver().1, search, cost);
+    Optimisation { minimiser, cost, level, deadline: deadline(m, &options), best: None }.finish(m)
+}
+
+/// Nothing is collected while this lives, since no predicate is called.
+struct Optimisation {
+    minimiser: Minimiser,
+    cost: Var,
+    /// The solver's level to go back to at the end.
+    level: usize,
+    deadline: Option<i64>,
+    /// The least cost so far, and the values that go with it.
+    best: Option<(Int, Vec<Int>)>,
+}
+
+impl Optimisation {
+    fn finish(mut self, m: &mut Machine) -> Result<bool> {
+        let reached = loop {
+            match advance(m, self.deadline, |solver, is_watched| self.minimiser.improve(solver, is_watched))? {
+                Reached::Solution => self.keep_solution(m)?,
+                Reached::Pause => {
+                    m.on_backtrack(move |m| self.finish(m));
+                    return Ok(false);
+                }
+                reached => break reached,
+            }
         };
-        let values: Vec<Int> = cells.iter().map(value).collect::<Result<_>>()?;
-        let objective = if is_negated { cost.negated() } else { cost.clone() };
+        let [_, _, _, _, result] = m.args();
+        let (heap, solver) = m.solver();
+        solver.undo_to(self.level);
+        let best = self.best.map(|(cost, values)| {
+            let values: Vec<Cell> = values.iter().map(|value| integer_term(heap, value)).collect();
+            [integer_term(heap, &cost), heap.new_list(values)]
+        });
+        let found = match (reached, best) {
+            (Reached::Coroutine, _) => heap.make("coroutines"),
+            (Reached::Deadline, best) => {
+                let values = best.map_or_else(|| heap.make("none"), |[_, values]| values);
+                heap.new_named("late", &[values])
+            }
+            (_, Some(best)) => heap.new_named("least", &best),
+            (_, None) => return Ok(false),
+        };
+        m.unify(result, found)
+    }
+
+    fn keep_solution(&mut self, m: &mut Machine) -> Result<()> {
+        let [_, list, sense, _, _] = m.args();
+        let (heap, solver) = m.solver();
+        let cost = solver.value(self.cost).ok_or_else(open_objective)?;
+        let value =
+            |cell: Cell| heap.constraint(cell).map_or_else(|| integer(heap, cell), |var| Ok(solver.bounds(Var(var)).0));
+        let values: Vec<Int> = heap.elements(list).map(value).collect::<Result<_>>()?;
+        let objective = if heap.atom_name(sense) == Some("max") { cost.negated() } else { cost.clone() };
         solver.best = Some(Best { objective, values: values.clone() });
-        best = Some((cost, values));
-    };
-    let (heap, solver) = m.solver();
-    solver.undo_to(level);
-    let best = best.map(|(cost, values)| {
-        let values: Vec<Cell> = values.iter().map(|value| integer_term(heap, value)).collect();
-        [integer_term(heap, &cost), heap.new_list(values)]
-    });
-    let found = match (reached, best) {
-        (Reached::Coroutine, _) => heap.make("coroutines"),
-        (Reached::Deadline, best) => {
-            let values = best.map_or_else(|| heap.make("none"), |[_, values]| values);
-            heap.new_named("late", &[values])
-        }
-        (_, Some(best)) => heap.new_named("least", &best),
-        (_, None) => return Ok(false),
-    };
-    m.unify(result, found)
+        self.best = Some((cost, values));
+        Ok(())
+    }
 }
 
 fn open_objective() -> Error {

@@ -128,6 +128,7 @@ impl Writer<'_> {
                 match distinct.strength {
                     Strength::Values => self.call("all_different", &[vars]),
                     Strength::Domains => self.call("all_distinct", &[vars]),
+                    Strength::Subcircuit => self.call("subcircuit", &[vars]),
                     Strength::Circuit => self.call("circuit", &[vars]),
                 }
             }
@@ -148,6 +149,15 @@ impl Writer<'_> {
                 });
                 self.call("global_cardinality", &[vars, pairs])
             }
+            Constraint::Connected(connected) => {
+                let edges = self.list(connected.edges(), |this, (from, to)| {
+                    this.call("-", &[from, to].map(|node| Cell::small(node as i64 + 1)))
+                });
+                let cells = self.vars(&connected.cells);
+                self.call("connected", &[cells, edges])
+            }
+            // It follows from other constraints.
+            Constraint::Tour(_) => Cell::TRUE,
             Constraint::Tripwire(tripwire) => {
                 let parts = [self.var(tripwire.var), self.var(tripwire.signal)];
                 self.call("$fd_tripwire", &parts)

@@ -108,11 +108,21 @@ pub(super) const BUILTINS: &[Builtin] = &[
     ),
 ];
 
+/// Whether a library exports this only in Hopple, so that programs take its name to be free.
+fn gives_way(m: &Machine, id: PredId) -> bool {
+    let (pred, atoms) = (m.db.pred(id), &m.heap.atoms);
+    matches!(
+        (atoms.name(pred.module), atoms.name(pred.name), pred.arity),
+        ("clpfd", "connected", 2) | ("clpfd", "subcircuit", 1)
+    )
+}
+
 /// The dynamic predicate that a new clause in this module goes to. It is made if there is none.
 #[inline]
 fn dynamic_for_change(m: &mut Machine, module: Atom, name: Atom, arity: usize) -> Result<PredId> {
     let own = m.db.intern(&mut m.heap.atoms, module, name, arity);
     let id = if let Definition::Imported(_) = m.db.pred(own).definition { m.db.home(own) } else { own };
+    let id = if !m.db.pred(id).dynamic && gives_way(m, id) { own } else { id };
     let pred = m.db.pred(id);
     if !pred.dynamic {
         if pred.clauses.count() > 0 || matches!(pred.definition, Definition::Builtin(_) | Definition::Call) {
@@ -127,6 +137,7 @@ fn dynamic_for_change(m: &mut Machine, module: Atom, name: Atom, arity: usize) -
 fn existing_dynamic(m: &mut Machine, module: Atom, functor: Cell) -> Result<Option<PredId>> {
     match m.db.find(module, functor).filter(|&own| m.db.pred(own).dynamic).or_else(|| m.db.visible(module, functor)) {
         Some(pred) if m.db.pred(pred).dynamic => Ok(Some(pred)),
+        Some(pred) if gives_way(m, pred) => Ok(None),
         Some(pred) if m.db.pred(pred).definition != Definition::Clauses || m.db.pred(pred).clauses.count() > 0 => {
             Err(not_modifiable(m, pred))
         }

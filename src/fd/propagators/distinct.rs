@@ -63,13 +63,16 @@ impl Propagator for Differs {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Strength {
     /// Removes a value once it is taken.
     Values,
     /// Removes every value that is in no solution.
     Domains,
-    /// As `Domains`, and the variables, as successors of the nodes from 1 on, form one cycle.
+    /// As `Domains`, and the variables are the successors of the nodes from 1 on. The nodes that are not their own
+    /// successors form one cycle, if there are any.
+    Subcircuit,
+    /// As `Subcircuit`, with every node in the cycle.
     Circuit,
 }
 
@@ -95,7 +98,7 @@ impl Distinct {
     }
 
     pub(in crate::fd) fn is_entailed(&self, store: &Store) -> bool {
-        self.strength != Strength::Circuit && self.vars.iter().filter(|&&var| !store.is_fixed(var)).nth(1).is_none()
+        self.strength < Strength::Subcircuit && self.vars.iter().filter(|&&var| !store.is_fixed(var)).nth(1).is_none()
     }
 }
 
@@ -111,10 +114,11 @@ impl Propagator for Distinct {
     #[inline(never)]
     fn propagate<N: Bound>(&mut self, store: &mut Store) -> Outcome<Status> {
         let status = matching::prune(store, &self.vars, &mut self.matched)?;
-        if self.strength != Strength::Circuit {
-            return Ok(status);
+        match self.strength {
+            Strength::Circuit => circuit::check(store, &self.vars)?,
+            Strength::Subcircuit => circuit::confine_loop(store, &self.vars)?,
+            _ => return Ok(status),
         }
-        circuit::check(store, &self.vars)?;
         // A variable that stands at two positions loses values that the matching gave to one of them.
         Ok(Status::Again)
     }

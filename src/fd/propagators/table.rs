@@ -98,6 +98,11 @@ impl Table {
         self.indexed.iter().map(|indexed| indexed.narrow_total).chain([self.possible])
     }
 
+    /// The rows as long as the tuple, possible or not, in the order in which they were given.
+    pub(in crate::fd) fn rows(&self) -> impl Iterator<Item = &Vec<Int>> {
+        self.rows.rows.iter().filter(|row| row.len() == self.vars.len())
+    }
+
     pub(in crate::fd) fn possible_rows(&self, store: &Store) -> Vec<&[Int]> {
         let mut numbers = self.order[..store.domain(self.possible).max as usize].to_vec();
         numbers.sort_unstable();

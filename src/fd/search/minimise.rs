@@ -30,7 +30,8 @@ pub struct Minimiser {
 
 impl Minimiser {
     /// `search` has not begun. The caller undoes the levels that are left at the end.
-    pub fn new(solver: &mut Solver, search: Search, cost: Var) -> Self {
+    pub fn new(solver: &mut Solver, mut search: Search, cost: Var) -> Self {
+        search.minimise(cost);
         let level = solver.push_level();
         search.tree.hold.borrow_mut().base = level + 1;
         Self {

@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 
 use crate::fd::bound::Bound;
+use crate::fd::branch::Branch;
 use crate::fd::store::Store;
-use crate::fd::{Int, Outcome, Scalar, Solver, Var};
+use crate::fd::{Int, Scalar, Solver, Var};
 
 /// Which variable comes next. Ties go to the leftmost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,37 +51,6 @@ pub struct Strategy {
     pub is_order_free: bool,
     /// Whether a variable that no constraint restricts is left with all its values.
     pub skips_free_vars: bool,
-}
-
-/// One side of a choice about a variable.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Branch {
-    Is(Int),
-    IsNot(Int),
-    AtMost(Int),
-    AtLeast(Int),
-}
-
-impl Branch {
-    #[inline]
-    pub fn other(&self) -> Self {
-        match self {
-            Self::Is(value) => Self::IsNot(value.clone()),
-            Self::IsNot(value) => Self::Is(value.clone()),
-            Self::AtMost(value) => Self::AtLeast(value.next()),
-            Self::AtLeast(value) => Self::AtMost(value.previous()),
-        }
-    }
-
-    #[inline]
-    pub fn take(&self, store: &mut Store, var: Var) -> Outcome {
-        match self {
-            Self::Is(value) => store.fix(var, value),
-            Self::IsNot(value) => value.remove_from(store, var),
-            Self::AtMost(value) => value.set_as_max(store, var),
-            Self::AtLeast(value) => value.set_as_min(store, var),
-        }
-    }
 }
 
 /// A strategy, with what it remembers.
@@ -136,6 +106,14 @@ impl Chooser {
             }
         };
         chosen.map(|(position, _)| position)
+    }
+
+    /// Adds weight to the variables of the constraint that has just failed.
+    #[inline(never)]
+    pub fn note_failure(&mut self, solver: &Solver) {
+        if let Some(constraint) = solver.constraints.get(solver.culprit as usize) {
+            constraint.watches(|var, _| self.weights[var.index()] += 1.0);
+        }
     }
 
     /// The branch to take first for the variable at a position.

@@ -7,13 +7,17 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::strategy::{Branch, Branching, Chooser, Selection, Strategy};
+use super::strategy::{Branching, Chooser, Selection, Strategy};
 use crate::fd::bound::Bound;
+use crate::fd::branch::Branch;
 use crate::fd::marks::Hold;
 use crate::fd::{Int, Outcome, Solver, Stop, Var};
 
 /// Decisions share a level once it has saved this many domains, and all the levels have saved that many.
 const LARGE_LEVEL: (usize, usize) = if cfg!(test) { (1, 4) } else { (256, 100_000) };
+
+/// No more exhausted branches than this are remembered. They only make questions about the search more exact.
+const MOST_EXHAUSTED: usize = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Progress {
@@ -49,6 +53,13 @@ pub struct Tree {
     pub decisions: Vec<Decision>,
     /// A variable and its greatest value from the next step back on.
     pub limit: Option<(Var, Int)>,
+    /// The dead ends met, and the least depth to which one has sent the search back. The caller resets them.
+    pub failures: u64,
+    pub closest: usize,
+    /// Under this many decisions there have been solutions that must not come again. The caller raises it.
+    pub fruitful: usize,
+    /// The other branches of decisions that had such solutions, each with its position and the decisions before it.
+    exhausted: Vec<(usize, Branch, usize)>,
     /// The next is last.
     steps: Vec<Step>,
     /// How many more decisions may be made in the newest level.
@@ -60,6 +71,8 @@ pub struct Tree {
     checked: usize,
     /// Whether nothing more is to be found in the current branch.
     is_spent: bool,
+    /// Whether it has made a decision since it last stopped for its work, as it must before it stops again.
+    has_decided: bool,
 }
 
 impl Tree {
@@ -76,12 +89,17 @@ impl Tree {
             chooser: Chooser::new(strategy),
             decisions: Vec::new(),
             limit: None,
+            failures: 0,
+            closest: usize::MAX,
+            fruitful: 0,
+            exhausted: Vec::new(),
             steps: Vec::new(),
             level_room: 0,
             first_open: 0,
             enumerating: None,
             checked: 0,
             is_spent: false,
+            has_decided: true,
         }
     }
 
@@ -95,15 +113,16 @@ impl Tree {
     ) -> Outcome<Option<Progress>> {
         let hold = Rc::clone(&self.hold);
         let hold = &mut *hold.borrow_mut();
-        let mut outcome = if std::mem::take(&mut self.is_spent) { Err(Stop::Failed) } else { Ok(()) };
+        let mut outcome = if std::mem::take(&mut self.is_spent) { self.step_back(solver, hold)? } else { Ok(()) };
         loop {
             match outcome.and_then(|()| solver.propagate()) {
                 Ok(()) => {}
                 Err(Stop::Failed) => {
-                    self.steps.clear();
-                    let depth = self.decisions.len().checked_sub(1).ok_or(Stop::Failed)?;
-                    let decision = self.undo(solver, hold, depth, Step::Refute);
-                    outcome = self.take(solver, hold, decision);
+                    (self.failures, self.closest) = (self.failures + 1, self.closest.min(self.decisions.len()));
+                    if !self.chooser.weights.is_empty() {
+                        self.chooser.note_failure(solver);
+                    }
+                    outcome = self.step_back(solver, hold)?;
                     continue;
                 }
                 Err(stop) => return Err(stop),
@@ -115,9 +134,10 @@ impl Tree {
                 outcome = self.take(solver, hold, step);
                 continue;
             }
-            if solver.work >= until {
+            if solver.work >= until && std::mem::take(&mut self.has_decided) {
                 return Ok(None);
             }
+            solver.pause_if_near()?;
             let position = match self.enumerating.take().filter(|&at| !solver.store.is_fixed(hold.vars[at])) {
                 Some(position) => position,
                 None => {
@@ -131,10 +151,35 @@ impl Tree {
                     }
                 }
             };
-            solver.nodes += 1;
+            (solver.nodes, self.has_decided) = (solver.nodes + 1, true);
             let branch = self.chooser.branch(&solver.store, position, hold.vars[position]);
             outcome = self.decide(solver, hold, position, branch);
         }
+    }
+
+    /// The branches that lead to where the search is, each with its position and the decisions that it takes.
+    pub fn path(&self) -> impl Iterator<Item = (usize, &Branch, usize)> {
+        let mut decided = self.decisions.iter().zip(1..).map(|(it, depth)| (it.position, &it.branch, depth)).peekable();
+        let mut exhausted =
+            self.exhausted.iter().map(|(position, branch, depth)| (*position, branch, *depth)).peekable();
+        std::iter::from_fn(move || {
+            exhausted.next_if(|step| decided.peek().is_none_or(|next| step.2 < next.2)).or_else(|| decided.next())
+        })
+    }
+
+    /// Gives up all that is left under so many decisions.
+    pub fn abandon(&mut self, depth: usize) {
+        self.decisions.truncate(depth);
+        self.is_spent = true;
+    }
+
+    /// Turns to the other branch of the last decision, and gives what came of that. Fails if there is none.
+    #[inline]
+    fn step_back(&mut self, solver: &mut Solver, hold: &mut Hold) -> Outcome<Outcome> {
+        self.steps.clear();
+        let depth = self.decisions.len().checked_sub(1).ok_or(Stop::Failed)?;
+        let step = self.undo(solver, hold, depth, Step::Refute);
+        Ok(self.take(solver, hold, step))
     }
 
     /// Forgets the decisions from a depth on, and chooses anew there.
@@ -210,7 +255,16 @@ impl Tree {
             Step::Retake(decision) => return self.decide(solver, hold, decision.position, decision.branch),
             Step::Refute(decision) => {
                 self.enumerating = is_enumerating.then_some(decision.position);
-                decision.branch.other().take(&mut solver.store, hold.vars[decision.position])?;
+                let (branch, depth) = (decision.branch.other(), self.decisions.len());
+                let outcome = branch.take(&mut solver.store, hold.vars[decision.position]);
+                if depth < self.fruitful {
+                    self.fruitful = depth;
+                    while self.exhausted.pop_if(|step| step.2 > depth).is_some() {}
+                    if self.exhausted.len() < MOST_EXHAUSTED {
+                        self.exhausted.push((decision.position, branch, depth));
+                    }
+                }
+                outcome?;
             }
             Step::Rechoose(_) => {}
         }

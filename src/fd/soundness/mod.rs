@@ -4,11 +4,13 @@
 //! `HOPPLE_SYSTEMS` sets the number of systems.
 
 mod model;
+mod puzzles;
 
 use std::rc::Rc;
 
 use model::{Formula, Generator, Rule, Term, VARS};
 
+use super::search::Patience;
 use super::*;
 use crate::number::BigInt;
 
@@ -36,7 +38,7 @@ fn set_of(values: &[BigInt]) -> Set {
 
 /// Repeats a piece of work until it is no longer paused, within reason.
 fn finish<T>(mut work: impl FnMut() -> Outcome<T>) -> Outcome<T> {
-    (0..30).map(|_| work()).find(|outcome| !matches!(outcome, Err(Stop::Paused))).unwrap_or(Err(Stop::Paused))
+    (0..300).map(|_| work()).find(|outcome| !matches!(outcome, Err(Stop::Paused))).unwrap_or(Err(Stop::Paused))
 }
 
 impl Run {
@@ -109,6 +111,9 @@ impl Run {
             Rule::Distinct(items, strength) => {
                 self.leaves(items).and_then(|vars| self.solver.post_distinct(vars, *strength))
             }
+            Rule::Connected(cells, edges) => {
+                self.leaves(cells).and_then(|cells| self.solver.post_connected(cells, edges))
+            }
             Rule::Element(index, items, value) => {
                 let (index, items, value) = (self.leaf(index)?, self.leaves(items)?, self.leaf(value)?);
                 self.solver.post_element(index, items, value)
@@ -171,41 +176,114 @@ impl Run {
         self.solver.propagate()
     }
 
-    /// `None` if non-linear constraints move huge bounds too slowly to wait for.
-    fn solutions(&mut self, steps: &[Step], generator: &mut Generator) -> Option<Vec<Vec<BigInt>>> {
+    /// `Paused` if non-linear constraints move huge bounds too slowly to wait for.
+    fn post_all(&mut self, steps: &[Step], generator: &mut Generator) -> Outcome {
         self.vars = (0..VARS as u32).map(|owner| self.solver.new_var(Some(owner))).collect();
         // A slow fixpoint is left open until more domains arrive. No level can begin meanwhile.
         let mut is_settled = true;
         for step in steps {
             if is_settled || matches!(step, Step::Domain(_) | Step::Hull(_) | Step::Post(_)) {
                 match self.take(step, generator) {
-                    Err(Stop::Failed) => return Some(Vec::new()),
-                    Err(Stop::TooBig) => return None,
-                    outcome => is_settled = outcome.is_ok(),
+                    Err(Stop::Paused) => is_settled = false,
+                    outcome => is_settled = outcome.map(|()| true)?,
                 }
             }
         }
-        use Selection::*;
-        let strategy = Strategy {
-            selection: generator.pick(&[Leftmost, FewestValues, MostConstrained, LowestMin, HighestMax, Random(1)]),
-            order: generator.pick(&[Order::Up, Order::Down, Order::Random(1)]),
-            branching: generator.pick(&[Branching::Step, Branching::Enumerate, Branching::Bisect]),
-            ..Strategy::default()
-        };
-        let (mut search, mut solutions) = (Search::new(&mut self.solver, self.vars.clone(), strategy), Vec::new());
+        finish(|| self.solver.propagate())
+    }
+
+    /// A search of the first `count` variables, at a level of its own.
+    fn search(&mut self, count: usize, strategy: Strategy, patience: Patience) -> (usize, Search) {
+        let level = self.solver.push_level();
+        let mut search = Search::new(&mut self.solver, self.vars[..count].to_vec(), strategy);
+        search.patience = patience;
+        (level, search)
+    }
+
+    /// The domains of all the variables after each labeling of the first `count`, with collections in between.
+    fn answers(&mut self, count: usize, strategy: Strategy, patience: Patience) -> Outcome<Vec<Vec<Set>>> {
+        let ((mut level, mut search), mut answers) = (self.search(count, strategy, patience), Vec::new());
         loop {
             match finish(|| search.resume(&mut self.solver, &|_| false)) {
-                Ok(_) => solutions.push(self.vars.iter().map(|&var| self.solver.value(var).unwrap().big()).collect()),
+                Ok(_) => answers.push(self.vars.iter().map(|&var| self.solver.values(var)).collect()),
                 Err(Stop::Failed) => break,
-                Err(_) => return None,
+                Err(stop) => return Err(stop),
             }
-            if generator.random.u8(..16) == 0 {
-                self.collect(None, &mut []);
+            if answers.len() % 7 == 2 {
+                level = self.collect(Some(level), &mut []).unwrap();
             }
         }
-        solutions.sort();
-        Some(solutions)
+        self.solver.undo_to(level);
+        Ok(answers)
     }
+
+    /// The least value of `cost` in any solution.
+    fn least(&mut self, cost: Var, strategy: Strategy, patience: Patience) -> Outcome<Option<Int>> {
+        let ((level, search), mut least) = (self.search(self.vars.len(), strategy, patience), None);
+        let mut minimiser = Minimiser::new(&mut self.solver, search, cost);
+        loop {
+            match finish(|| minimiser.improve(&mut self.solver, &|_| false)) {
+                Ok(_) => least = self.solver.value(cost),
+                Err(Stop::Failed) => break,
+                Err(stop) => return Err(stop),
+            }
+        }
+        self.solver.undo_to(level);
+        Ok(least)
+    }
+}
+
+/// Advice from the first node on, and none.
+const EAGER: Patience = Patience { work: 0, failures: 0, turn: 1 };
+const ALONE: Patience = Patience::ENDLESS;
+
+fn strategy(random: &mut fastrand::Rng) -> Strategy {
+    use Selection::*;
+    Strategy {
+        selection: random.choice([Leftmost, FewestValues, MostConstrained, LowestMin, HighestMax]).unwrap(),
+        order: random.choice([Order::Up, Order::Down]).unwrap(),
+        branching: random.choice([Branching::Step, Branching::Enumerate, Branching::Bisect]).unwrap(),
+        ..Strategy::default()
+    }
+}
+
+fn sorted(answers: Vec<Vec<Set>>) -> Vec<Vec<BigInt>> {
+    let mut rows: Vec<Vec<BigInt>> =
+        answers.iter().map(|row| row.iter().map(|set| set.min().big()).collect()).collect();
+    rows.sort();
+    rows
+}
+
+/// The seeds of the systems to try: `HOPPLE_SYSTEMS` of them, or one in `cost` of that.
+fn seeds(cost: u64) -> std::ops::Range<u64> {
+    0..std::env::var("HOPPLE_SYSTEMS").map_or(10_000, |count| count.parse().unwrap()) / cost
+}
+
+/// Posts each random system and checks it, given its solutions by brute force.
+fn check_systems(check: impl Fn(&mut Run, &mut fastrand::Rng, &[Vec<BigInt>]) -> Outcome<bool>) {
+    let (systems, mut solvable, mut unfinished) = (seeds(1).end, 0, 0);
+    for seed in seeds(1) {
+        let mut generator = Generator::new(seed);
+        let rules: Vec<Rule> = (0..generator.random.usize(1..=3)).map(|_| generator.rule()).collect();
+        let mut steps: Vec<Step> = (0..VARS).map(Step::Domain).chain(rules.iter().cloned().map(Step::Post)).collect();
+        steps.extend([Step::Hull(generator.var()), Step::Hull(generator.var()), Step::Detour(generator.rule())]);
+        steps.extend([Step::Level, Step::Level, Step::Collect]);
+        generator.random.shuffle(&mut steps);
+        if generator.random.u8(..3) == 0 {
+            steps.sort_by_key(|step| !matches!(step, Step::Hull(_) | Step::Domain(0 | 1)));
+        }
+        let (expected, mut run) = (brute_force(&generator.domains, &rules), Run::default());
+        let is_right = match run.post_all(&steps, &mut generator) {
+            Err(Stop::Failed) => Ok(expected.is_empty()),
+            posted => posted.and_then(|()| check(&mut run, &mut generator.random, &expected)),
+        };
+        assert!(is_right != Ok(false), "seed {seed}: {:?} {steps:?}\nexpected {expected:?}", generator.domains);
+        unfinished += u64::from(is_right.is_err());
+        solvable += u64::from(!expected.is_empty());
+    }
+    assert!(solvable > systems / 5, "only {solvable} systems had a solution");
+    assert!(unfinished <= systems / 50_000, "{unfinished} systems were not finished");
+    println!("{solvable} of {systems} systems had solutions, and {unfinished} were not finished");
 }
 
 fn brute_force(domains: &[Vec<BigInt>], rules: &[Rule]) -> Vec<Vec<BigInt>> {
@@ -222,33 +300,33 @@ fn brute_force(domains: &[Vec<BigInt>], rules: &[Rule]) -> Vec<Vec<BigInt>> {
 
 #[test]
 fn the_solver_finds_exactly_the_solutions_that_brute_force_finds() {
-    let systems = std::env::var("HOPPLE_SYSTEMS").map_or(10_000, |count| count.parse().unwrap());
-    let (mut solvable, mut unfinished) = (0, 0);
-    for seed in 0..systems {
-        let mut generator = Generator::new(seed);
-        let rules: Vec<Rule> = (0..generator.random.usize(1..=3)).map(|_| generator.rule()).collect();
-        let mut steps: Vec<Step> = (0..VARS).map(Step::Domain).chain(rules.iter().cloned().map(Step::Post)).collect();
-        steps.extend([Step::Hull(generator.var()), Step::Hull(generator.var()), Step::Detour(generator.rule())]);
-        steps.extend([Step::Level, Step::Level, Step::Collect]);
-        generator.random.shuffle(&mut steps);
-        if generator.random.u8(..3) == 0 {
-            steps.sort_by_key(|step| !matches!(step, Step::Hull(_) | Step::Domain(0 | 1)));
+    check_systems(|run, random, expected| {
+        let mut strategy = strategy(random);
+        match random.u8(..6) {
+            0 => strategy.selection = Selection::Random(1),
+            1 => strategy.order = Order::Random(1),
+            _ => {}
         }
-        let expected = brute_force(&generator.domains, &rules);
-        let Some(found) = Run::default().solutions(&steps, &mut generator) else {
-            unfinished += 1;
-            continue;
-        };
-        assert!(
-            found == expected,
-            "seed {seed}: {:?} {steps:?}\nfound {found:?}\nexpected {expected:?}",
-            generator.domains
-        );
-        solvable += u64::from(!found.is_empty());
-    }
-    assert!(solvable > systems / 5, "only {solvable} systems had a solution");
-    assert!(unfinished <= systems / 50_000, "{unfinished} systems were not finished");
-    println!("{solvable} of {systems} systems had solutions, and {unfinished} were not finished");
+        Ok(sorted(run.answers(VARS, strategy, ALONE)?) == expected)
+    });
+}
+
+#[test]
+fn learning_from_the_first_node_finds_the_solutions_and_the_optimum_that_brute_force_finds() {
+    check_systems(|run, random, expected| {
+        let (strategy, cost) = (Strategy { is_order_free: random.bool(), ..strategy(random) }, random.usize(..VARS));
+        let least = expected.iter().map(|row| Int::from(row[cost].clone())).min();
+        Ok(sorted(run.answers(VARS, strategy, EAGER)?) == expected
+            && run.least(run.vars[cost], strategy, EAGER)? == least)
+    });
+}
+
+#[test]
+fn learning_keeps_the_order_of_answers_and_what_they_leave_open() {
+    check_systems(|run, random, _| {
+        let (strategy, count) = (strategy(random), random.usize(2..=VARS + 1).min(VARS));
+        Ok(run.answers(count, strategy, ALONE)? == run.answers(count, strategy, EAGER)?)
+    });
 }
 
 #[test]

@@ -31,6 +31,8 @@ pub enum Rule {
     /// The variable is the formula's truth value.
     Reified(Formula, usize),
     Distinct(Vec<Term>, Strength),
+    /// Cells, and edges between their positions.
+    Connected(Vec<Term>, Vec<(usize, usize)>),
     Element(Term, Vec<Term>, Term),
     Table(Vec<Term>, Vec<Vec<BigInt>>),
     Cardinality(Vec<Term>, Vec<(BigInt, Term)>, bool),
@@ -157,11 +159,23 @@ impl Generator {
     }
 
     pub fn rule(&mut self) -> Rule {
-        match self.random.u8(..23) {
+        match self.random.u8(..24) {
+            23 => {
+                let cells = self.several(1..=5, Self::leaf);
+                let edges =
+                    self.several(0..=5, |this| (this.random.usize(..cells.len()), this.random.usize(..cells.len())));
+                Rule::Connected(cells, edges)
+            }
             20.. => Rule::Holds(self.idiom()),
             0 | 1 => Rule::Reified(self.formula(1), self.var()),
             2..5 => {
-                let strength = self.pick(&[Strength::Values, Strength::Domains, Strength::Domains, Strength::Circuit]);
+                let strength = self.pick(&[
+                    Strength::Values,
+                    Strength::Domains,
+                    Strength::Domains,
+                    Strength::Subcircuit,
+                    Strength::Circuit,
+                ]);
                 let mut items: Vec<Term> = (0..VARS).map(Term::Var).chain([self.leaf()]).collect();
                 self.random.shuffle(&mut items);
                 items.truncate(self.random.usize(..=VARS + 1));
@@ -279,6 +293,25 @@ impl Rule {
                 let items = all(items);
                 let tour = std::iter::successors(at(&items, &BigInt::ONE), |node| at(&items, node));
                 items.is_empty() || tour.take(items.len()).position(|node| node == BigInt::ONE) == Some(items.len() - 1)
+            }
+            Self::Distinct(items, Strength::Subcircuit) => {
+                let items = all(items);
+                let nodes = (1..=items.len()).map(BigInt::from);
+                let moving: Vec<BigInt> = nodes.filter(|node| at(&items, node).as_ref() != Some(node)).collect();
+                let tour =
+                    std::iter::successors(moving.first().and_then(|first| at(&items, first)), |node| at(&items, node));
+                tour.take(moving.len()).position(|node| node == moving[0]) == moving.len().checked_sub(1)
+            }
+            Self::Connected(cells, edges) => {
+                let cells = all(cells);
+                let is_on = |cell: &usize| cells[*cell] == BigInt::ONE;
+                let mut reached: Vec<usize> = (0..cells.len()).find(is_on).into_iter().collect();
+                for &(a, b) in edges.iter().cycle().take(edges.len() * cells.len()) {
+                    if is_on(&a) && is_on(&b) && reached.contains(&a) != reached.contains(&b) {
+                        reached.extend([a, b]);
+                    }
+                }
+                (0..cells.len()).all(|cell| cells[cell] == BigInt::ZERO || reached.contains(&cell))
             }
             Self::Distinct(items, _) => {
                 let items = all(items);
