@@ -52,6 +52,7 @@ mod help;
 mod host;
 mod load;
 mod number;
+mod profile;
 mod query;
 #[cfg(feature = "cli")]
 mod repl;

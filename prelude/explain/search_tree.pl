@@ -1,13 +1,15 @@
 % Draws the search for a goal as a tree: a node for each goal that is selected, a branch for each way to go on.
 %
-% The observer's state is drawing(Parent, Edge, Cap, Room). Parent and Edge say where the next node hangs, and follow
-% backtracking. Room is `open` until Cap nodes are drawn or enough answers found. From then on every step fails, so
-% backtracking visits the choices that are still open and marks them. The choices that it never comes back to were cut.
+% The observer's state is drawing(Parent, Edge, Naming, Limits, Room). The first three follow backtracking: where the
+% next node hangs, and what the variables are called. Room is `open` until the cap of nodes is reached, enough answers
+% are found or a loop is met. From then on every step fails, so backtracking visits the choices that are still open
+% and marks them. The choices that it never comes back to were cut.
 
 :- module('$search_tree', [search_tree/2, search_tree/3, '$draw_query'/2]).
 
 :- use_module(library(explain/interpreter)).
 :- use_module(library(explain/kinds)).
+:- use_module(library(explain/naming)).
 :- use_module(library(explain/query)).
 :- use_module(library(explain/sandbox)).
 :- use_module(library(explain/step)).
@@ -18,34 +20,50 @@
 % Of the clauses that a cut removes from one call, this many are drawn.
 most_pending(4).
 
+% A goal that repeats one of this many callers is a loop, unless the whole search ends within this many inferences.
+callers_compared(200).
+patience(20_000_000).
+
 %!  search_tree(:Goal, +File) is det.
 %   Writes the search tree of Goal to File as SVG. Goal runs as in why/1, so it changes nothing.
 search_tree(Goal, File) :- search_tree(Goal, File, []).
 
 %!  search_tree(:Goal, +File, +Options) is det.
-%   Like search_tree/2. The search stops at nodes(Count), 300 by default, or after answers(Count).
+%   Like search_tree/2. The search stops at nodes(Count), 300 by default, or after answers(Count). With
+%   fold(false), a tree that is too large for a screen is drawn whole.
 search_tree(Goal, File, Options) :-
     '$must_be_goal'(Goal),
     as_typed(Goal, 1, Place, Names),
-    draw(Goal, Place, Names, File, Options).
+    draw(Goal, Place, Names, File, Options, _).
 
-% Draws the current query, for `--tree`. Answers is a limit, or 0.
+% Draws the current query, for `--tree`. Answers is a limit, or 0. A loop is thrown as '$loops'(Answers, Goal).
 '$draw_query'(File, Answers) :-
     query_goal(current, Goal, Place, Names),
     ( Answers =:= 0 -> Options = [] ; Options = [answers(Answers)] ),
-    draw(Goal, Place, Names, File, Options).
+    draw(Goal, Place, Names, File, Options, room(Room, _, Found)),
+    ( Room = looping(Repeated) -> throw('$loops'(Found, Repeated)) ; true ).
 
-draw(Goal, Place, Names, File, Options) :-
+draw(Goal, Place, Names, File, Options, Room) :-
+    picture(Goal, Place, Names, Options, Svg, Room),
+    setup_call_cleanup(open(File, write, Stream, [encoding(utf8)]), write(Stream, Svg), close(Stream)).
+
+picture(Goal, Place, Names, Options, Svg, room(Room, Last, Answers)) :-
     option(nodes(Cap), Options, 300),
     must_be(between(1, 100000), Cap),
     option(answers(Wanted), Options, Cap),
     must_be(positive_integer, Wanted),
+    option(fold(Fold), Options, true),
+    must_be(boolean, Fold),
     strip_module(Goal, Module, Plain),
     goal_text(Plain, Module, Names, 100, Query),
     format(string(Title), "?- ~s.", [Query]),
-    duplicate_term(drawing(none, "", Cap, room(open, 0, 0)), Drawing),
-    arg(4, Drawing, Notes),
-    try([], search(Goal, Place, Names, Wanted, Drawing), 200_000_000, Outcome, Notes, room(Room, Last, Answers)),
+    callers_compared(Callers),
+    record(Goal, Place, Names, limits(Cap, Wanted, Callers), First),
+    (   First = _-room(looping(_), _, _),
+        comes_to_an_end(Goal, Options)
+    ->  record(Goal, Place, Names, limits(Cap, Wanted, 0), Outcome-room(Room, Last, Answers))
+    ;   First = Outcome-room(Room, Last, Answers)
+    ),
     (   Outcome == failed
     ->  Untried = cut
     ;   Untried = unexplored,
@@ -55,8 +73,20 @@ draw(Goal, Place, Names, File, Options) :-
     ending(Outcome, Room, Cap, Ending),
     ( Answers =:= 1 -> Noun = answer ; Noun = answers ),
     format(string(Note), "~D ~w. ~s", [Answers, Noun, Ending]),
-    '$tree_svg'(Title, Note, Untried, Svg),
-    setup_call_cleanup(open(File, write, Stream, [encoding(utf8)]), write(Stream, Svg), close(Stream)).
+    '$tree_svg'(Title, Note, Untried, Fold, Svg).
+
+record(Goal, Place, Names, Limits, Outcome-Room) :-
+    duplicate_term(room(open, 0, 0), Notes),
+    new_naming(Names, Naming),
+    try([], search(Goal, Place, Names, drawing(none, "", Naming, Limits, Notes)), 200_000_000, Outcome, Notes, Room).
+
+% A cut, a limit on answers or a change to the database can end a search that repeats a goal.
+comes_to_an_end(Goal, Options) :-
+    option(answers(Wanted), Options, infinite),
+    patience(Budget),
+    try([], forall(limit(Wanted, Goal), true), Budget, Outcome),
+    Outcome \== spent,
+    Outcome \= raised(error(resource_error(_), _)).
 
 stop_text(raised(Ball), Text) :-
     ( Ball = error(Formal, _) -> true ; Formal = Ball ),
@@ -65,6 +95,8 @@ stop_text(halted(_), "halt").
 stop_text(spent, "took too long").
 stop_text(refused(Effect), Text) :- format(string(Text), "needs ~q", [Effect]).
 
+ending(failed, looping(Goal), _, Text) :- !,
+    format(string(Text), "The search loops: ~s calls itself with the same arguments.", [Goal]).
 ending(failed, Room, Cap, Text) :- !,
     memberchk(Room-Format, [ open-"The whole search, within the cap of ~D nodes.",
                              full-"The search was stopped at the cap of ~D nodes.",
@@ -73,14 +105,14 @@ ending(failed, Room, Cap, Text) :- !,
     format(string(Text), Format, [Cap]).
 ending(_, _, Cap, Text) :- format(string(Text), "The search ended early. The cap is ~D nodes.", [Cap]).
 
-search(Goal, Place, Names, Wanted, Drawing) :-
+search(Goal, Place, Names, Drawing) :-
     strip_module(Goal, Module, _),
     include(is_open_name, Names, Asked),
     run_observed(Goal, Place, Names, observe(Drawing), _),
-    bindings_text(Asked, Module, Names, 60, Bindings),
+    bindings_text(Asked, Module, Drawing, 60, Bindings),
     ( Bindings == "" -> Label = "true" ; Label = Bindings ),
     node(Drawing, Label, success, _),
-    arg(4, Drawing, Room),
+    Drawing = drawing(_, _, _, limits(_, Wanted, _), Room),
     arg(3, Room, Before),
     Answers is Before + 1,
     nb_setarg(3, Room, Answers),
@@ -91,7 +123,7 @@ is_open_name(Name = Value) :- var(Value), \+ sub_atom(Name, 0, _, _, '_').
 
 % Adds a node and moves on to it. When there is no room, marks the branch as unexplored and fails.
 node(Drawing, Label, Kind, Id) :-
-    Drawing = drawing(Parent, Edge, Cap, Room),
+    Drawing = drawing(Parent, Edge, _, limits(Cap, _, _), Room),
     (   arg(1, Room, open)
     ->  '$tree_node'(Parent, Edge, Label, Kind, Id),
         nb_setarg(2, Room, Id),
@@ -101,12 +133,14 @@ node(Drawing, Label, Kind, Id) :-
         fail
     ).
 
+has_room(drawing(_, _, _, _, room(open, _, _))).
+
 hang(Drawing, Parent, Edge) :- setarg(1, Drawing, Parent), setarg(2, Drawing, Edge).
 
 % Takes one of a node's branches, with Others still to come. With no room left, it stands for all of them.
 branch(Drawing, Id, Choice, Edge, Others) :-
     hang(Drawing, Id, Edge),
-    (   Drawing = drawing(_, _, _, room(open, _, _))
+    (   has_room(Drawing)
     ->  '$tree_pending'(Id, Others)
     ;   '$tree_pending'(Id, []),
         prolog_cut_to(Choice),
@@ -117,19 +151,62 @@ observe(_, Step) :- step_kind(Step, closure(_)), !, step_into(Step).
 observe(Drawing, Step) :-
     step_kind(Step, Kind),
     step_goal(Step, Goal),
-    step_names(Step, Names),
-    label(Kind, Goal, Step, Label),
-    node(Drawing, Label, goal, Id),
+    step_names(Step, Written),
+    learn_names(Drawing, Goal, Written),
+    label(Kind, Goal, Step, Drawing, Label),
+    call_node(Step, Drawing, Label, Id),
     term_variables(Goal, Variables),
+    names(Drawing, Names),
     include(names_one_of(Variables), Names, Open),
     prolog_current_choice(Choice),
     expand(Kind, Step, at(Drawing, Id, Choice, Open)).
 
-label(Kind, Goal, Step, Label) :-
+% Adds the node of a step. If the step repeats a call that it is a part of, the search stops there.
+call_node(Step, Drawing, Label, Id) :-
+    Drawing = drawing(_, _, _, limits(_, _, Callers), Room),
+    step_goal(Step, Goal),
+    step_kind(Step, Kind),
+    (   ( Kind \= program(_, _, _) ; Callers =:= 0 ; \+ has_room(Drawing) )
+    ->  node(Drawing, Label, goal, Id)
+    ;   repeated_call(Step, Kind-Goal, Callers, Earlier)
+    ->  node(Drawing, Label, loop, Id),
+        '$tree_loop'(Id, Earlier),
+        nb_setarg(1, Room, looping(Label)),
+        fail
+    ;   node(Drawing, Label, goal, Id),
+        copy_term(Kind-Goal, Call),
+        step_note(Step, called(Call, Id))
+    ).
+
+repeated_call(Step, Call, Callers, Id) :-
+    Callers > 0,
+    step_parent(Step, Parent),
+    step_note(Parent, Note),
+    (   nonvar(Note),
+        Note = called(Earlier, Id),
+        Earlier =@= Call
+    ->  true
+    ;   Fewer is Callers - 1,
+        repeated_call(Parent, Call, Fewer, Id)
+    ).
+
+learn_names(Drawing, Term, Written) :-
+    arg(3, Drawing, Before),
+    name_variables(Term, Written, Before, After),
+    setarg(3, Drawing, After).
+
+names(Drawing, Names) :- arg(3, Drawing, Naming), naming_names(Naming, Names).
+
+text(Step, Drawing, Term, Width, Text) :-
+    step_module(Step, Module),
+    names(Drawing, Names),
+    goal_text(Term, Module, Names, Width, Text).
+
+label(Kind, Goal, Step, Drawing, Label) :-
     (   ( Kind = if(part(If, _), _, _) ; Kind = soft(part(If, _), _, _) )
-    ->  step_text(Step, If, 36, Condition),
+    ->  text(Step, Drawing, If, 36, Condition),
         format(string(Label), "~s -> ...", [Condition])
-    ;   step_text(Step, Goal, 44, Label)
+    ;   text(Step, Drawing, Goal, 44, Label)
     ).
 
 names_one_of(Variables, _ = Value) :- var(Value), member(Variable, Variables), Variable == Value, !.
@@ -149,7 +226,7 @@ expand(program(Home, Neck, Modes), Step, At) :-
     step_goal(Step, Goal),
     At = at(Drawing, _, _, _),
     most_pending(Most),
-    arg(3, Drawing, Cap),
+    arg(4, Drawing, limits(Cap, _, _)),
     Enough is Cap + Most,
     findall(Reference, limit(Enough, matching(Neck, Home:Goal, Reference)), References),
     try_clauses(program(Home, Neck, Modes), Step, clause_branch(Step, At, References)).
@@ -166,7 +243,7 @@ expand(library, Step, At) :-
 
 condition(If, Else, Step, at(Drawing, Id, Choice, _)) :-
     ( Else == none -> Others = [] ; Others = ["else"] ),
-    ( Drawing = drawing(_, _, _, room(open, _, _)) -> branch(Drawing, Id, Choice, "if", Others) ; true ),
+    ( has_room(Drawing) -> branch(Drawing, Id, Choice, "if", Others) ; true ),
     run_condition(Step, If).
 
 otherwise(Else, Step, at(Drawing, Id, Choice, _)) :-
@@ -184,6 +261,8 @@ clause_branch(Step, At, References, Reference) :-
     findall(Edge, limit(Most, ( member(Other, Later), clause_edge(Other, Edge) )), Edges),
     ( nth0(Most, Later, _) -> append(Edges, ["and more"], Others) ; Others = Edges ),
     clause_edge(Reference, Line),
+    step_goal(Step, Goal),
+    ( clause_parts(Reference, Goal, _, _, _, Written) -> learn_names(Drawing, Goal, Written) ; true ),
     new_bindings(Step, At, Bindings),
     ( Bindings == "" -> Taken = Line ; format(string(Taken), "~s: ~s", [Line, Bindings]) ),
     branch(Drawing, Id, Choice, Taken, Others).
@@ -203,12 +282,12 @@ answers(Step, At) :-
         fail
     ).
 
-new_bindings(Step, at(_, _, _, Open), Text) :-
+new_bindings(Step, at(Drawing, _, _, Open), Text) :-
     step_module(Step, Module),
-    step_names(Step, Names),
-    bindings_text(Open, Module, Names, 36, Text).
+    bindings_text(Open, Module, Drawing, 36, Text).
 
-bindings_text(Open, Module, Names, Width, Text) :-
+bindings_text(Open, Module, Drawing, Width, Text) :-
+    names(Drawing, Names),
     convlist(binding, Open, Bindings),
     (   Bindings == []
     ->  Text = ""
@@ -257,7 +336,7 @@ rank(max, Variable, Rank) :- clpfd:fd_sup(Variable, Greatest), Rank is -Greatest
 values(Variable, Variables, Selection, Order, Step, At) :-
     At = at(Drawing, Id, Choice, _),
     call(clpfd:Order, Variable, Value),
-    variable_text(Step, Variable, Variables, Name),
+    variable_text(Step, Drawing, Variable, Variables, Name),
     format(string(Edge), "~s = ~d", [Name, Value]),
     (   findall(Variable, ( clpfd: #\=(Variable, Value), integer(Variable) ), [Last])
     ->  format(string(Other), "~s = ~d", [Name, Last])
@@ -275,8 +354,8 @@ values(Variable, Variables, Selection, Order, Step, At) :-
     ).
 
 % A variable with no name goes by its position in the list.
-variable_text(Step, Variable, Variables, Text) :-
-    step_text(Step, Variable, 30, Name),
+variable_text(Step, Drawing, Variable, Variables, Text) :-
+    text(Step, Drawing, Variable, 30, Name),
     (   Name == "_",
         nth1(Position, Variables, Each),
         Each == Variable
@@ -289,7 +368,7 @@ settle(Decision, Variables, Selection, Order, Step, Drawing) :-
     (   call(Decision)
     *-> (   ground(Variables)
         ->  true
-        ;   step_text(Step, label(Variables), 44, Label),
+        ;   text(Step, Drawing, label(Variables), 44, Label),
             node(Drawing, Label, goal, Id),
             prolog_current_choice(Choice),
             choices(Variables, Selection, Order, Step, at(Drawing, Id, Choice, []))

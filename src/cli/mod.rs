@@ -15,6 +15,7 @@ use crate::host::real::{self, System};
 use crate::host::{self, Host, Standard};
 use crate::load::check::{Checking, finish_check};
 use crate::load::{self, Loading};
+use crate::profile;
 use crate::query::{Audience, Script};
 use crate::repl::{TopLevel, Verdict, progress};
 use crate::source::{SourceId, Span};
@@ -49,6 +50,9 @@ pub fn run() -> i32 {
             halt(&mut m, Some(status))
         }
     };
+    if options.profiles {
+        let _ = profile::finish(&mut m, profile::USUAL_ROWS);
+    }
     let status = flush(&mut m, status);
     let status = progress::obey_signal(&mut m).map_or_else(|error| exit_status(&mut m, &error), |()| status);
     // Freeing a large database takes time, and the system is about to do it. Only these have more to do than that.
@@ -71,6 +75,9 @@ fn work(m: &mut Machine, options: &Options) -> Result<()> {
         Task::TopLevel | Task::Answer => {}
     }
     configure(m, options)?;
+    if options.profiles {
+        m.start_profile();
+    }
     for file in &options.files {
         let goal = m.heap.make(&Datum::Compound("consult", vec![file.clone().into()]));
         // As in `swipl`, a file that cannot be loaded is a failure and not an error.

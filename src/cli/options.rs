@@ -39,6 +39,7 @@ pub struct Options {
     pub search_paths: Vec<(String, String)>,
     pub style: Style,
     pub is_quiet: bool,
+    pub profiles: bool,
     /// Whether `initialization(Goal, main)` is left unrun.
     pub skips_main: bool,
     /// Whether a terminal is read like any other input.
@@ -92,6 +93,10 @@ const OPTIONS: &[Entry] = &[
     }),
     entry("--tree FILE", "Draw the search for the last -e query in FILE, as SVG", |options, file| {
         options.tree = Some(file.to_owned());
+        Ok(())
+    }),
+    entry("--profile", "Report on standard error, at the end, where the time went", |options, on| {
+        options.profiles = on == "true";
         Ok(())
     }),
     entry("--limit N", "Print at most N answers to each query", |options, count| {

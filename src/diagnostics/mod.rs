@@ -19,7 +19,7 @@ pub use report::Reports;
 pub use runtime::{error_text, failed, uncaught, uncaught_in};
 pub use syntax::syntax_error;
 pub use unknown::undefined_calls;
-pub use words::{is_near, nearest};
+pub use words::{indicator, is_near, nearest};
 
 use crate::source::{SourceId, Span};
 

@@ -169,7 +169,7 @@ impl Machine {
     }
 
     /// The goals that go on to `resume`. Where branches join there are several.
-    fn goals_before(&self, rule: &Rule, resume: NodeId) -> SmallVec<[NodeId; 4]> {
+    pub(super) fn goals_before(&self, rule: &Rule, resume: NodeId) -> SmallVec<[NodeId; 4]> {
         let leads_there = |&id: &NodeId| match &self.db.code.nodes[id as usize] {
             Node::Call(call) | Node::Last(call, _) => call.next == resume,
             // A unification may wake a goal or a constraint.

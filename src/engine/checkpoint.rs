@@ -62,6 +62,7 @@ impl Machine {
             internals: _,
             construct_args: _,
             sandboxes: _,
+            profile: _,
         } = self;
         heap.checkpoint();
         db.checkpoint();

@@ -28,10 +28,10 @@ impl Machine {
             if let Some(pause) = self.limits.pause {
                 return Err(pause);
             }
-            let is_watched = (self.heap.occurs_check != OccursCheck::Off) | self.control.depth.gauge.is_some();
-            let solve = if is_watched { solve::<true> } else { solve::<false> };
-            let exit =
-                solve(&self.db.code, &mut self.heap, &mut self.control, as_words(&mut self.stack), &mut self.arith);
+            let is_watched = (self.heap.occurs_check != OccursCheck::Off)
+                | self.control.depth.gauge.is_some()
+                | self.profile.is_some();
+            let exit = if is_watched { self.solve_watched() } else { self.solve::<false>() };
             let step = match exit {
                 Exit::Builtin(builtin) => {
                     (self.builtins[builtin as usize].body)(self).and_then(|succeeded| self.finish_call(succeeded))
@@ -50,6 +50,25 @@ impl Machine {
         }
     }
 
+    #[inline(always)]
+    fn solve<const WATCHED: bool>(&mut self) -> Exit {
+        let (stack, profile) = (as_words(&mut self.stack), if WATCHED { self.profile.as_deref_mut() } else { None });
+        solve::<WATCHED>(&self.db.code, &mut self.heap, &mut self.control, stack, &mut self.arith, profile)
+    }
+
+    #[inline(never)]
+    fn solve_watched(&mut self) -> Exit {
+        // The time since the loop last ran is that of a builtin or a scan.
+        if self.profile.as_ref().is_some_and(|profile| profile.is_due()) {
+            self.sample(None);
+        }
+        let exit = self.solve::<true>();
+        if matches!(exit, Exit::Backtrack) && self.profile.is_some() {
+            self.count_redo();
+        }
+        exit
+    }
+
     #[inline(never)]
     fn handle_rare(&mut self, exit: Exit) -> Result<()> {
         match exit {
@@ -64,6 +83,10 @@ impl Machine {
                 Ok(())
             }
             Exit::Tick => self.tick(),
+            Exit::Sample => {
+                self.sample(Some(self.control.node));
+                Ok(())
+            }
             Exit::Cycle => self.heap.take_refused_cycle().map_or(Ok(()), |equation| {
                 let equation = self.heap.load(&equation);
                 let sides = self.heap.pair(equation.index() + 1).map(Datum::from);

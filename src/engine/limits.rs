@@ -237,6 +237,7 @@ impl Machine {
     /// The check on entry to a predicate, when the fuel has run out.
     pub(super) fn refuel(&mut self) -> Result<()> {
         self.fill_up();
+        self.sample_at_poll();
         self.poll()?;
         if let Some(calls) = self.limits.forced_collection.filter(|_| self.inferences() >= self.limits.next_forced) {
             return self.force_collection(calls);

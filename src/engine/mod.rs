@@ -17,6 +17,7 @@ mod exceptions;
 mod frame;
 mod generators;
 mod limits;
+mod profile;
 mod query;
 mod resolve;
 mod sandbox;
@@ -37,6 +38,7 @@ pub use builtin::{Builtin, Retry};
 use choice::{Control, SideStack};
 pub use depth::Gauge;
 pub use limits::{DEFAULT_MEMORY_LIMIT, Limits};
+pub use profile::{Posting, Profile, Usage};
 pub use query::{Outcome, Pause, Query};
 pub use sandbox::Stop;
 pub use scopes::Scope;
@@ -118,6 +120,7 @@ pub struct Machine {
     /// Innermost last.
     sandboxes: Vec<sandbox::Sandbox>,
     generators: generators::Generators,
+    profile: Option<Box<Profile>>,
 }
 
 impl Machine {
@@ -156,6 +159,7 @@ impl Machine {
             sandboxes: Vec::new(),
             host,
             generators: generators::Generators::default(),
+            profile: None,
         };
         machine.set_memory_limit(DEFAULT_MEMORY_LIMIT);
         builtins.for_each(|builtin| machine.define(builtin));

@@ -13,7 +13,7 @@ use crate::term::Cell;
 pub type Attempt = fn(&mut Machine, PredId, usize) -> Result<bool>;
 
 pub(super) struct Scan {
-    pred: PredId,
+    pub pred: PredId,
     /// The entry that was called.
     caller: PredId,
     cursor: Cursor,
@@ -104,7 +104,11 @@ impl Machine {
     fn try_clause(&mut self, pred: PredId, position: usize) -> Result<bool> {
         let source = &self.db.pred(pred).clauses.get(position).source;
         if source.form == Form::Fact {
-            return Ok(self.unify_head(pred, position).is_some());
+            let matches = self.unify_head(pred, position).is_some();
+            if !matches && let Some(profile) = &mut self.profile {
+                profile.miss();
+            }
+            return Ok(matches);
         } else if source.oversized || self.db.pred(pred).transparent {
             let source = source.clone();
             return self.interpret(pred, &source);

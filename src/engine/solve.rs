@@ -1,11 +1,12 @@
 //! The solve loop: walks nodes, enters predicates, matches heads and backtracks.
 //!
 //! It borrows the code and the frame stack. Whatever must change either leaves through an `Exit`, for the driver.
-//! It is compiled twice. The copy that is `WATCHED` also makes the occurs check and counts depth.
+//! It is compiled twice. The copy that is `WATCHED` also makes the occurs check, counts depth and takes a profile.
 //! Every variable added to the loop costs a register: measure after each change.
 
 use super::choice::{Control, Kind};
 use super::frame::{Frame, Word, pack_continuation, unpack_continuation};
+use super::profile::Profile;
 use crate::arith;
 use crate::atom::{Atom, known};
 use crate::db::code::{
@@ -26,6 +27,8 @@ pub(super) enum Exit {
     Poll,
     /// The fuel ran out on a step of counting, before the node.
     Tick,
+    /// The profiler wants a sample, before the node.
+    Sample,
     /// Woken goals must run before the node.
     Wake,
     /// The node needs a larger frame stack.
@@ -48,6 +51,7 @@ pub(super) fn solve<const WATCHED: bool>(
     control: &mut Control,
     stack: &[Word],
     arith: &mut arith::Context,
+    mut profile: Option<&mut Profile>,
 ) -> Exit {
     let (mut base, mut node) = (control.frame, control.node);
     let Some(mut frame) = Frame::at(stack, base) else { return Exit::Grow };
@@ -71,6 +75,14 @@ pub(super) fn solve<const WATCHED: bool>(
             let unified = $unification;
             check.map_or(unified, |check| heap.end_occurs_check(check, unified))
         }};
+    }
+
+    macro_rules! profiled {
+        ($profile:ident => $count:expr) => {
+            if WATCHED && let Some($profile) = &mut profile {
+                $count
+            }
+        };
     }
 
     if WATCHED && heap.has_refused_cycle() {
@@ -107,6 +119,7 @@ pub(super) fn solve<const WATCHED: bool>(
         'fail: {
             let alt = 'chosen: {
                 let caller = base;
+                profiled!(profile => if profile.is_due() { leave!(Exit::Sample) });
                 // Only a call has a depth.
                 if WATCHED
                     && control.depth.gauge.is_some()
@@ -321,13 +334,19 @@ pub(super) fn solve<const WATCHED: bool>(
                 let mut dispatch = &entry.dispatch;
                 loop {
                     let other = match dispatch {
-                        Dispatch::Try(alt) => break alt,
+                        Dispatch::Try(alt) => {
+                            profiled!(profile => profile.call(entry.id, control.choices.len()));
+                            break alt;
+                        }
                         Dispatch::Switch(switch) => {
                             dispatch = select(switch, frame, heap, frame.get(switch.slot));
                             continue;
                         }
                         Dispatch::Other(other) => other,
                     };
+                    profiled!(profile => if matches!(other, Other::Fail | Other::Builtin(_) | Other::Indexed(_)) {
+                        profile.call(entry.id, control.choices.len());
+                    });
                     let target = match other {
                         Other::Fail => break 'fail,
                         Other::Builtin(builtin) => leave_call!(Exit::Builtin(*builtin)),
@@ -365,6 +384,7 @@ pub(super) fn solve<const WATCHED: bool>(
             if unifies!(frame.unify_head(heap, &alt.head)) {
                 go_on!(alt.body)
             }
+            profiled!(profile => profile.miss());
         }
 
         loop {
@@ -379,12 +399,14 @@ pub(super) fn solve<const WATCHED: bool>(
                 move_to!(choice.frame);
                 let alt = &code.alts[choice.target as usize];
                 choice.target = alt.next;
+                profiled!(profile => code.rule(alt.rule).into_iter().for_each(|rule| profile.redo(rule.pred)));
                 if alt.next == 0 {
                     control.pop(heap);
                 }
                 if unifies!(frame.unify_head(heap, &alt.head)) {
                     go_on!(alt.body)
                 }
+                profiled!(profile => profile.miss());
             } else if choice.kind == Kind::Or {
                 move_to!(choice.frame);
                 node = choice.target;

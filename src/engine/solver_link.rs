@@ -34,6 +34,9 @@ impl Machine {
     /// The solver, for changes that backtracking undoes.
     #[inline]
     pub fn solver_to_change(&mut self) -> (&mut Heap, &mut Solver) {
+        if self.profile.is_some() {
+            self.note_posting();
+        }
         let trail_top = self.control.newest().trail_top as usize;
         // Some of what the solver holds may be garbage, so it gets the same margin as the heap.
         self.solver.limit_memory(self.limits.memory().saturating_mul(2));

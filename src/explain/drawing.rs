@@ -23,10 +23,16 @@ pub(super) const BUILTINS: &[Builtin] = &[
         m.state::<Tree>().set_pending(node, edges);
         Ok(true)
     }),
-    Builtin::new("$tree_svg(+Title, +Note, +Untried, -Svg)", "Ends the tree. What is left is Untried.", |m| {
-        let [title, note, untried, svg] = m.args();
+    Builtin::new("$tree_loop(+Id, +Ancestor)", "Joins a node to the earlier one that it repeats.", |m| {
+        let (id, ancestor) = (m.heap.natural(m.arg(0))?, m.heap.natural(m.arg(1))?);
+        let node = m.state::<Tree>().nodes.get_mut(id).filter(|_| ancestor < id);
+        Ok(node.map(|node| node.loops_to = Some(ancestor)).is_some())
+    }),
+    Builtin::new("$tree_svg(+Title, +Note, +Untried, +Fold, -Svg)", "Ends the tree. What is left is Untried.", |m| {
+        let [title, note, untried, fold, svg] = m.args();
         let mut tree = std::mem::take(m.state::<Tree>());
         tree.finish(node_kind(m, untried)?);
+        let tree = if m.heap.atom_name(fold) == Some("true") { tree.fold() } else { tree };
         let picture = tree.to_svg(&text(m, title)?, &text(m, note)?);
         let picture = m.heap.new_string(&picture);
         m.unify(svg, picture)

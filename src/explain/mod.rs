@@ -6,6 +6,7 @@
 mod comments;
 mod drawing;
 pub mod earlier;
+mod fold;
 mod places;
 mod program;
 mod sandbox;

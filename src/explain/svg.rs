@@ -10,8 +10,9 @@ const LEVEL: f64 = 62.0;
 const BOX: f64 = 24.0;
 const MARGIN: f64 = 16.0;
 const HEADER: f64 = 100.0;
-const LEGEND_WIDTH: f64 = 640.0;
+const LEGEND_WIDTH: f64 = 760.0;
 const LINE: &str = "#8a919c";
+const LOOP: &str = "#7b35b8";
 
 /// The fill, the border, the colour of the text, and the dashes of a node. Borders differ in more than colour.
 fn style(kind: NodeKind) -> [&'static str; 4] {
@@ -22,6 +23,9 @@ fn style(kind: NodeKind) -> [&'static str; 4] {
         NodeKind::Cut => ["#ffffff", "#8a919c", "#5b6472", "5 3"],
         NodeKind::Unexplored => ["#ffffff", "#2f6fd0", "#2f6fd0", "2 3"],
         NodeKind::Error => ["#ffe9b8", "#a86400", "#6b4000", "none"],
+        NodeKind::Loop => ["#f1e4fb", LOOP, "#4d1a78", "none"],
+        NodeKind::Folded => ["#fde8e6", "#c0362c", "#8f1f17", "8 2"],
+        NodeKind::Repeat => ["#f4f6f9", "#5b6472", "#5b6472", "8 2"],
     }
 }
 
@@ -63,6 +67,15 @@ impl Tree {
                      fill=\"#3d4450\">{edge}</text>\n"
                 );
             }
+            if let Some(target) = node.loops_to {
+                let (to_x, to_y) = top_middle(spots[target]);
+                let (from, to) = (x + box_width(&node.label) / 2.0, to_x + box_width(&self.nodes[target].label) / 2.0);
+                let (side, from_y, to_y) = (left + columns * COLUMN + MARGIN / 2.0, y + BOX / 2.0, to_y + BOX / 2.0);
+                svg += &format!(
+                    "<path d=\"M{from:.1} {from_y}H{side:.1}V{to_y}H{to:.1}m7 -4l-7 4l7 4\" fill=\"none\" \
+                     stroke=\"{LOOP}\" stroke-width=\"2\"/>\n"
+                );
+            }
             svg += &node_box(node.kind, &node.label, x, y);
         }
         svg + "</svg>\n"
@@ -75,6 +88,9 @@ impl Tree {
             (NodeKind::Cut, "removed by a cut"),
             (NodeKind::Unexplored, "not explored"),
             (NodeKind::Error, "stopped"),
+            (NodeKind::Loop, "loops"),
+            (NodeKind::Folded, "fails, folded"),
+            (NodeKind::Repeat, "repeated"),
         ];
         let (mut legend, mut left) = (String::new(), MARGIN);
         for (kind, label) in entries.into_iter().filter(|entry| self.nodes.iter().any(|node| node.kind == entry.0)) {

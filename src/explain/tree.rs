@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::engine::Extension;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum NodeKind {
     Goal,
     Success,
@@ -17,6 +17,12 @@ pub enum NodeKind {
     /// A branch that was left when the search was stopped.
     Unexplored,
     Error,
+    /// A goal that is a variant of one that it is a part of.
+    Loop,
+    /// Stands for a subtree with no answer.
+    Folded,
+    /// Stands for a subtree that is drawn already.
+    Repeat,
 }
 
 impl NodeKind {
@@ -27,6 +33,7 @@ impl NodeKind {
             "cut" => Self::Cut,
             "unexplored" => Self::Unexplored,
             "error" => Self::Error,
+            "loop" => Self::Loop,
             _ => return None,
         })
     }
@@ -40,6 +47,8 @@ pub(super) struct Node {
     pub kind: NodeKind,
     /// The edges of the alternatives that have not been tried yet.
     pending: Vec<String>,
+    /// The node that a loop comes back to.
+    pub loops_to: Option<usize>,
 }
 
 impl Node {
@@ -73,7 +82,7 @@ const GAP: usize = 4;
 impl Tree {
     pub fn add(&mut self, parent: Option<usize>, edge: String, label: String, kind: NodeKind) -> usize {
         let parent = parent.filter(|&parent| parent < self.nodes.len());
-        self.nodes.push(Node { parent, edge, label, kind, pending: Vec::new() });
+        self.nodes.push(Node { parent, edge, label, kind, pending: Vec::new(), loops_to: None });
         self.nodes.len() - 1
     }
 

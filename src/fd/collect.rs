@@ -140,6 +140,9 @@ impl Solver {
         store.trail.iter_mut().map(|entry| &mut entry.0).chain(&mut store.fixed).for_each(|var| *var = rename(*var));
 
         Renumbering::apply(&marks.constraints, &mut store.agenda.flags);
+        if let Some(tally) = &mut self.tally {
+            Renumbering::apply(&marks.constraints, &mut tally.origins);
+        }
         let constraints = Renumbering::apply(&marks.constraints, &mut self.constraints);
         self.constraints.iter_mut().for_each(|constraint| constraint.rename(rename));
         let kept: Vec<bool> = store.agenda.flag_trail.iter().map(|entry| marks.constraints[entry.0 as usize]).collect();

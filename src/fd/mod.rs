@@ -36,6 +36,7 @@ mod soundness;
 mod store;
 mod sum;
 mod support;
+mod tally;
 
 pub use condition::{Comparison, Condition};
 pub use constraint::Constraint;
@@ -48,6 +49,7 @@ pub use search::{Branching, Minimiser, Order, Progress, Search, Selection, Strat
 pub use set::Set;
 pub use solver::{Best, Solver};
 pub use sum::Sum;
+pub use tally::Share;
 
 /// A variable of the solver.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

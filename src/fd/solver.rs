@@ -14,6 +14,7 @@ use super::narrow::Image;
 use super::propagator::Status;
 use super::set::Set;
 use super::store::{Level, Store};
+use super::tally::Tally;
 use super::{Outcome, Stop, Sum, Var};
 
 /// The work, in runs of a cheap propagator, between two pauses.
@@ -39,6 +40,8 @@ pub struct Solver {
     /// The searches that someone may still resume.
     pub(super) searches: Vec<Weak<RefCell<Hold>>>,
     pub(super) marks: Marks,
+    /// Kept only while a profile is being taken.
+    pub tally: Option<Box<Tally>>,
     /// The memory that `constraints` holds.
     pub(super) constraint_bytes: usize,
     /// All the work done so far, in runs of a cheap propagator. It is the same on any machine.
@@ -183,6 +186,7 @@ impl Solver {
         }
         self.constraint_bytes += constraint.bytes();
         self.constraints.push(constraint);
+        self.tally.iter_mut().for_each(|tally| tally.add(id));
         self.subscribe(id, true);
     }
 
@@ -230,11 +234,15 @@ impl Solver {
             while let Some(&var) = self.store.fixed.get(self.excluded) {
                 self.pause_if_due()?;
                 self.excluded += 1;
-                self.exclude(var)?;
+                if self.tally.is_some() {
+                    self.tally_exclusions(var);
+                }
+                self.exclude(var).inspect_err(|&stop| self.tally_stop(stop))?;
             }
             self.pause_if_due()?;
             let Some(id) = self.store.agenda.next() else { break };
-            self.run(id).inspect_err(|_| self.culprit = id)?;
+            self.tally.iter_mut().for_each(|tally| tally.count(id, |share| share.runs += 1));
+            self.run(id).inspect_err(|_| self.culprit = id).inspect_err(|&stop| self.tally_stop(stop))?;
             self.runs += 1;
             if self.runs > RUNS_BEFORE_ELIMINATION {
                 self.watch_for_cycles(id)?;

@@ -13,6 +13,8 @@ pub mod real;
 mod sandbox;
 
 use std::io;
+use std::sync::Weak;
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, SystemTime};
 
 use jiff::tz::TimeZone;
@@ -86,6 +88,11 @@ pub trait Host {
     /// Reads one key from the terminal, unechoed and without waiting for Enter.
     fn read_key(&self) -> io::Result<Option<char>> {
         Err(self.refusal())
+    }
+
+    /// Sets a flag once in each period, for as long as the flag exists. False if this host cannot.
+    fn start_ticker(&self, _period: Duration, _flag: Weak<AtomicBool>) -> bool {
+        false
     }
 
     /// The columns and rows of the terminal, if standard output is one.

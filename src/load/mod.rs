@@ -39,7 +39,7 @@ pub fn new_machine(host: Rc<dyn Host>, more: &'static [Builtin]) -> Machine {
     let explaining = crate::explain::TABLES.iter().copied().flatten();
     Machine::new(
         host,
-        crate::builtins::all().chain(explaining).chain(own).chain(more),
+        crate::builtins::all().chain(explaining).chain(crate::profile::BUILTINS).chain(own).chain(more),
         prelude::AUTOLOADER,
         crate::builtins::clpfd::HOOKS,
     )

@@ -168,17 +168,39 @@ impl<'m> TopLevel<'m> {
                 let format = if self.style.is_json { "json" } else { "text" };
                 self.run_tool(&Datum::Compound("$explain_query", vec![format.into()]), place)
             }
-            Purpose::Draw(file) => {
-                let answers = self.style.limit.map_or(0, |limit| i64::try_from(limit.get()).unwrap_or(0));
-                let drawn = self.run_tool(&Datum::Compound("$draw_query", vec![file.into(), answers.into()]), place)?;
-                Ok(drawn.max(self.print_answers(running, place)?))
-            }
+            Purpose::Draw(file) => self.draw(file, running, place),
         }
+    }
+
+    /// Draws the search, then prints its answers. Of a search that loops, it prints those before the loop.
+    fn draw(&mut self, file: String, running: &Running, place: (SourceId, Span)) -> Result<Verdict> {
+        let answers = self.style.limit.map_or(0, |limit| i64::try_from(limit.get()).unwrap_or(0));
+        let goal = self.m.heap.make(&Datum::Compound("$draw_query", vec![file.into(), answers.into()]));
+        let outcome = self.m.once(goal);
+        let ball = if let Outcome::Exception(ball) = &outcome { self.m.heap.load(ball) } else { Cell::NIL };
+        let name = self.m.heap.atoms.intern("$loops");
+        let Some([found, repeated]) = self.m.heap.args_of(ball, name) else {
+            return Ok(self.conclude(outcome, place)?.max(self.print_answers(running, place)?));
+        };
+        let message =
+            format!("the query loops: `{}` calls itself with the same arguments", &*self.m.heap.text(repeated)?);
+        if let limit @ Some(_) = NonZeroUsize::new(self.m.heap.natural(found)?) {
+            let usual = std::mem::replace(&mut self.style.limit, limit);
+            let printed = self.print_answers(running, place);
+            self.style.limit = usual;
+            printed?;
+        }
+        self.complain(Diagnostic::error(message).at(place.0, place.1).note("the picture shows the search up to there"))
     }
 
     fn run_tool(&mut self, goal: &Datum, place: (SourceId, Span)) -> Result<Verdict> {
         let goal = self.m.heap.make(goal);
-        match self.m.once(goal) {
+        let outcome = self.m.once(goal);
+        self.conclude(outcome, place)
+    }
+
+    fn conclude(&mut self, outcome: Outcome, place: (SourceId, Span)) -> Result<Verdict> {
+        match outcome {
             Outcome::Answer { .. } => Ok(Verdict::Answered),
             Outcome::Failure => Ok(Verdict::NoAnswer),
             Outcome::Exception(ball) => self.raised(&ball, place),

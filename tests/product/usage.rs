@@ -2,9 +2,8 @@
 
 use hopple::Machine;
 
-/// Quasi quotations and the profiler are left out.
-const LEFT_OUT: [&str; 4] =
-    ["quasi_quotations", "phrase_from_quasi_quotation/2", "quasi_quotation_syntax/1", "profile/1"];
+/// Quasi quotations are left out.
+const LEFT_OUT: [&str; 3] = ["quasi_quotations", "phrase_from_quasi_quotation/2", "quasi_quotation_syntax/1"];
 
 /// A goal that succeeds if the item in `Name` and `Arity` is there.
 fn test_of(kind: &str, home: &str) -> Option<&'static str> {

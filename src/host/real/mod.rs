@@ -10,7 +10,8 @@ mod platform;
 mod process;
 
 use std::path::PathBuf;
-use std::sync::LazyLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{LazyLock, Weak};
 use std::time::{Duration, Instant, SystemTime};
 use std::{env, io};
 
@@ -76,6 +77,15 @@ impl Host for System {
 
     fn read_key(&self) -> io::Result<Option<char>> {
         read_key(|| ())
+    }
+
+    fn start_ticker(&self, period: Duration, flag: Weak<AtomicBool>) -> bool {
+        let tick = move || {
+            while flag.upgrade().map(|flag| flag.store(true, Ordering::Relaxed)).is_some() {
+                std::thread::sleep(period);
+            }
+        };
+        std::thread::Builder::new().spawn(tick).is_ok()
     }
 
     fn terminal_size(&self) -> Option<(u16, u16)> {
