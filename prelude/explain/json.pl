@@ -98,19 +98,4 @@ separated(Write, [First|Rest]) :-
     call(Write, First),
     forall(member(Item, Rest), ( write(', '), call(Write, Item) )).
 
-write_string(Text) :-
-    atom_codes(Text, Codes),
-    put_char('"'),
-    maplist(write_code, Codes),
-    put_char('"').
-
-write_code(Code) :-
-    (   memberchk(Code, `"\\`)
-    ->  format("\\~c", [Code])
-    ;   Code < 0x20
-    ->  Padded is 0x10000 + Code,
-        format(atom(Digits), "~16r", [Padded]),
-        sub_atom(Digits, 1, 4, 0, Hexadecimal),
-        format("\\u~w", [Hexadecimal])
-    ;   put_code(Code)
-    ).
+write_string(Text) :- '$json_string'(Text, Quoted), write(Quoted).

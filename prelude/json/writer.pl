@@ -114,31 +114,12 @@ item_fits(Style, Item, Room0, Room) :-
 
 take(Amount, Room0, Room) :- Room is Room0 - Amount, Room >= 0.
 
-quoted(Out, Text) :-
-    write(Out, '"'),
-    string_codes(Text, Codes),
-    ( is_plain(Codes) -> write(Out, Text) ; escaped(Codes, Out) ),
-    write(Out, '"').
-
-is_plain([]).
-is_plain([Code|Codes]) :- Code >= 0'\s, Code =\= 0'", Code =\= 0'\\, Code =\= 0'<, is_plain(Codes).
-
 % With `</` escaped, the text can stand in a page's <script>.
-escaped([], _).
-escaped([Code|Codes], Out) :-
-    (   escape(Code, Letter)
-    ->  format(Out, '\\~w', [Letter])
-    ;   Code < 0'\s
-    ->  format(Out, '\\u00~16r~16r', [Code >> 4, Code /\ 15])
-    ;   put_code(Out, Code),
-        ( Code =:= 0'<, Codes = [0'/|_] -> write(Out, \) ; true )
-    ),
-    escaped(Codes, Out).
-
-escape(0'", '"').
-escape(0'\\, \).
-escape(0'\b, b).
-escape(0'\f, f).
-escape(0'\n, n).
-escape(0'\r, r).
-escape(0'\t, t).
+quoted(Out, Text) :-
+    '$json_string'(Text, Quoted),
+    (   sub_string(Quoted, _, _, _, "</")
+    ->  atomic_list_concat(Parts, '</', Quoted),
+        atomic_list_concat(Parts, '<\\/', Safe),
+        write(Out, Safe)
+    ;   write(Out, Quoted)
+    ).

@@ -1,7 +1,5 @@
 //! An answer as one line of JSON. docs/command-line.md gives the form.
 
-use std::fmt::Write;
-
 use super::answer::Answer;
 use crate::atom::known;
 use crate::error::{Error, Result};
@@ -98,15 +96,5 @@ fn push_separated(steps: &mut Vec<Step>, terms: impl DoubleEndedIterator<Item = 
 }
 
 fn quote(text: &str) -> String {
-    let mut quoted = String::from('"');
-    for c in text.chars() {
-        match c {
-            '"' | '\\' => quoted.extend(['\\', c]),
-            '\n' => quoted += "\\n",
-            '\t' => quoted += "\\t",
-            ..' ' => drop(write!(quoted, "\\u{:04x}", u32::from(c))),
-            _ => quoted.push(c),
-        }
-    }
-    quoted + "\""
+    serde_json::Value::from(text).to_string()
 }

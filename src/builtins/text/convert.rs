@@ -114,6 +114,12 @@ pub(super) const BUILTINS: &[Builtin] = &[
             if string.is_var() { decode(m, bytes, encoding, string) } else { encode(m, string, encoding, bytes) }
         },
     ),
+    Builtin::new("$json_string(+Text, -Quoted)", "Quoted is Text as JSON writes a string.", |m| {
+        let quoted = serde_json::Value::from(&*m.heap.any_text(m.arg(0), "text")?).to_string();
+        m.reserve(quoted.len())?;
+        let quoted = m.heap.new_string(&quoted);
+        m.unify(m.arg(1), quoted)
+    }),
     Builtin::new("current_atom(?Atom)", "Atom is an atom that now exists.", |m| {
         let [atom] = m.args();
         if !atom.is_var() {
