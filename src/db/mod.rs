@@ -88,8 +88,12 @@ impl Pred {
 
     /// `Name/Arity`, with the module unless that is `user` or `system`.
     pub fn indicator(&self) -> Datum {
+        self.indicator_in(self.module)
+    }
+
+    fn indicator_in(&self, module: Atom) -> Datum {
         let indicator = Datum::indicator(self.name, self.arity);
-        match self.module {
+        match module {
             known::USER | known::SYSTEM => indicator,
             module => Datum::Compound(":", vec![module.into(), indicator]),
         }
@@ -227,6 +231,13 @@ impl Db {
         let module = self.module(atoms, name);
         (module.defaults, module.context) = (vec![home], Some(context));
         name
+    }
+
+    /// How an error names a predicate that has no definition. A module made by `in_context` stands for its home.
+    pub fn missing_indicator(&self, id: PredId) -> Datum {
+        let pred = self.pred(self.home(id));
+        let made = self.modules.get(&pred.module).filter(|module| module.context.is_some());
+        pred.indicator_in(made.map_or(pred.module, |module| module.defaults[0]))
     }
 
     pub fn is_library(&self, module: Atom) -> bool {

@@ -28,7 +28,7 @@ impl Machine {
     pub(super) fn resolve(&mut self, id: PredId) -> Result<()> {
         let (module, functor) = (self.db.pred(id).module, self.db.code.entries[id as usize].functor);
         let Some(home) = self.lookup(module, functor)? else {
-            let missing = self.db.pred(self.db.home(id)).indicator();
+            let missing = self.db.missing_indicator(id);
             match self.db.unknown(module) {
                 Unknown::Error => return Err(Error::existence("procedure", missing)),
                 Unknown::Fail => self.control.node = FAIL,
