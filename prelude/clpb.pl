@@ -9,6 +9,8 @@
             op(300, fy, ~), op(500, yfx, #)
           ]).
 
+:- use_module(library(clpb/bdd)).
+
 :- dynamic atom_index/2.
 
 %!  sat(+Formula) is semidet.

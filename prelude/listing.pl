@@ -2,6 +2,9 @@
 
 :- module(prolog_listing, [listing/0, listing/1, listing/2, portray_clause/1, portray_clause/2, portray_clause/3]).
 
+:- autoload(library(system/io/clause_layout), ['$print_clause'/4]).
+:- autoload(library(system/tabling), ['$table_modes'/2]).
+
 :- meta_predicate listing(:), listing(:, +), portray_clause(+, +, :).
 
 %!  listing is det.

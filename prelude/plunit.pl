@@ -8,6 +8,8 @@
     set_test_options/1, load_test_files/1, current_test/5, current_test_unit/2, test_report/1
 ]).
 
+:- autoload(library(plunit/report), ['$test_message'//1]).
+
 :- meta_predicate begin_tests(:), begin_tests(:, +).
 
 :- multifile system:term_expansion/2, prolog:assertion_failed/2, prolog:message//1.

@@ -1,6 +1,8 @@
-% The part of the top level that runs in Prolog: a query with the residual goals of its answer, and `[user].`
+% The part of the top level that runs in Prolog: a query with the residual goals of its answer.
 
-:- module('$toplevel', ['$answer'/4, '$consult_user'/1]).
+:- module('$toplevel', ['$answer'/4]).
+
+:- autoload(library(system/io/writing), ['$portrayed_parts'/2]).
 
 %!  '$answer'(+Goal, +Style, +Values, -Answer) is nondet.
 %   Answer is Copies-Residuals for each answer of Goal: Values without constraints, and the goals that restore them.
@@ -68,17 +70,4 @@ unqualified(Goal, Plain) :-
     ->  Goal =.. [Name, Trigger, user:Delayed],
         Plain =.. [Name, Trigger, Delayed]
     ;   Plain = Goal
-    ).
-
-%!  '$consult_user'(+Module) is det.
-%   Loads the clauses on standard input, up to its end or to `end_of_file.`
-'$consult_user'(Module) :-
-    flag('$user_texts', Earlier, Earlier + 1),
-    Number is Earlier + 1,
-    atom_concat('user://', Number, Name),
-    (   stream_property(user_input, tty(true))
-    ->  print_message(informational, format("Type clauses, then Ctrl-D on a line of its own.", [])),
-        '$load_terminal'(Name, Module)
-    ;   '$read_program'(user_input, Text),
-        '$load_text'(Name, Text, Module)
     ).

@@ -4,6 +4,7 @@
 
 mod answers;
 mod convert;
+mod display;
 mod error;
 mod explanation;
 mod predicates;

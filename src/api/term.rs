@@ -2,21 +2,15 @@
 //!
 //! Invariant: nothing recurses over it, not even dropping it.
 
-use std::fmt;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::transfer::Import;
 use super::{FromTerm, Result};
 use crate::number::Number;
-use crate::syntax::{Ops, WriteOptions, write_term};
-use crate::term::{HandleKind, Heap};
+use crate::term::HandleKind;
 
 pub(super) const CONS: &str = "[|]";
-
-/// The most text that displaying a term gives. Shared parts can make the whole of it astronomically long.
-const LONGEST_TEXT: usize = 1 << 26;
 
 /// A Prolog term that belongs to no machine. It is cheap to clone, and may be sent to another thread.
 ///
@@ -144,21 +138,3 @@ impl PartialEq for Term {
 }
 
 impl Eq for Term {}
-
-impl fmt::Display for Term {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (mut heap, mut text) = (Heap::new(), String::new());
-        let (ops, cell) = (Ops::new(&mut heap.atoms), Import::default().cell(&mut heap, self));
-        let options = WriteOptions { max_bytes: LONGEST_TEXT, ..WriteOptions::writeq() };
-        if write_term(&heap, &ops, cell, &options, &mut text).is_err() {
-            text += "...";
-        }
-        f.pad(&text)
-    }
-}
-
-impl fmt::Debug for Term {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}

@@ -228,7 +228,7 @@ pub fn set_flag(m: &mut Machine, name: &str, value: Cell, module: Atom) -> Resul
             }
         }
         "color_term" => m.streams.console.has_colour = m.heap.boolean(value)?,
-        "encoding" => drop(super::io::properties::encoding_of(m, value)?),
+        "encoding" => drop(super::io::encoding::encoding_of(m, value)?),
         "clpfd_any_order" => m.state::<clpfd::Settings>().is_order_free = is_on,
         "clpfd_monotonic" => m.state::<clpfd::Settings>().is_monotonic = is_on,
         "iso" => (m.arith.iso, m.heap.floats_come_first) = (is_on, is_on),

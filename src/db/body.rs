@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use super::clauses::Form;
 use super::code::MAX_PREDICATE_ARITY;
+use super::source::Form;
 use crate::atom::{Atom, known};
 use crate::error::{Error, Result};
 use crate::term::{Cell, Compound, Heap, Visits};

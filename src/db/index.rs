@@ -8,8 +8,8 @@ use std::hash::Hasher;
 use rustc_hash::{FxHashMap, FxHasher};
 
 use super::block::Block;
-use super::clauses::Source;
 use super::paths::{Head, Path};
+use super::source::Source;
 
 /// Ends a chain.
 pub(super) const END: u32 = u32::MAX;

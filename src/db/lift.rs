@@ -7,9 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::block::Block;
 use super::body::NewClause;
-use super::clauses::{Form, Source};
 use super::code::PredId;
 use super::lambdas::{LAMBDA, goal_argument};
+use super::source::{Form, Source};
 use super::{Db, Definition};
 use crate::atom::{Atom, known};
 use crate::term::{Cell, Compound, Heap, Stored, tag};

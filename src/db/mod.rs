@@ -17,6 +17,7 @@ mod lambdas;
 mod lift;
 mod paths;
 mod shapes;
+mod source;
 mod switch;
 mod watches;
 
@@ -28,8 +29,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 pub use analyse::{is_endless, unreachable_from};
 pub use block::Block;
 pub use body::{NewClause, head_of, to_body};
-pub use clauses::{Clauses, Cursor, Form, Origin, Source};
+pub use clauses::{Clauses, Cursor};
 use code::{Code, Dispatch, Entry, NO_RULE, Other, PredId};
+pub use source::{Form, Origin, Source};
 
 use crate::atom::{Atom, Atoms, Marks, known};
 use crate::error::{Datum, Error, Result};

@@ -1,6 +1,5 @@
 //! Finds the comment that goes with a goal. In a puzzle, that is the clue in the author's own words.
 
-use super::places::shorten;
 use crate::source::{Source, Span};
 use crate::syntax::comment_spans;
 
@@ -117,6 +116,13 @@ fn words<'a>(lines: impl Iterator<Item = &'a str>) -> Option<String> {
     let lines: Vec<&str> =
         lines.map(bare).filter(|line| line.contains(char::is_alphanumeric) && !is_goal(line)).collect();
     (!lines.is_empty()).then(|| shorten(&lines.join(" "), LONGEST_COMMENT))
+}
+
+pub(super) fn shorten(text: &str, width: usize) -> String {
+    match text.char_indices().nth(width) {
+        Some(_) => text.chars().take(width.saturating_sub(3)).chain("...".chars()).collect(),
+        None => text.to_owned(),
+    }
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::comments::{Comment, Comments};
+use super::comments::{Comment, Comments, shorten};
 use crate::atom::{Atom, known};
 use crate::builtins::dicts::notation::expand_goal;
 use crate::db::{Form, Origin, Source};
@@ -109,13 +109,6 @@ impl Places {
         };
         let comment = comments.about(source, span, clause.span);
         Some(Citation { file: source.name.clone(), line: source.line(span.start), text, folded, comment })
-    }
-}
-
-pub(super) fn shorten(text: &str, width: usize) -> String {
-    match text.char_indices().nth(width) {
-        Some(_) => text.chars().take(width.saturating_sub(3)).chain("...".chars()).collect(),
-        None => text.to_owned(),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::places::shorten;
+use super::comments::shorten;
 use crate::atom::{Atom, known};
 use crate::engine::Machine;
 use crate::syntax::{ARGUMENT_PRIORITY, MAX_PRIORITY, WriteOptions, needs_quotes, write_term};

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use super::path::path_text;
 use super::prelude::{self, Library};
-use crate::atom::known;
 use crate::error::{Error, Result};
 use crate::host::{self, Host};
 use crate::term::{Cell, Heap};
@@ -21,18 +21,6 @@ const OUT_OF_SCOPE: &[(&str, &[&str])] = &[
 pub(super) enum Located {
     Library(&'static Library),
     File(PathBuf),
-}
-
-/// The text of a path written as text or as `a/b/c`.
-pub fn path_text(heap: &Heap, mut path: Cell) -> Result<String> {
-    let mut parts = Vec::new();
-    while let Some([folder, last]) = heap.args_of(path, known::SLASH).filter(|_| parts.len() < 256) {
-        parts.push(heap.atomic_text(last, "file_path")?.to_string());
-        path = folder;
-    }
-    parts.push(heap.atomic_text(path, "file_path")?.to_string());
-    parts.reverse();
-    Ok(parts.join("/"))
 }
 
 /// A relative name is looked for beside the file that is being loaded, then in the working folder.

@@ -7,6 +7,7 @@ mod context;
 mod locate;
 mod messages;
 mod modules;
+mod path;
 pub mod prelude;
 mod reading;
 mod replace;
@@ -30,7 +31,7 @@ use crate::stream::StreamId;
 use crate::term::{Cell, Stored};
 use locate::{Located, locate};
 
-pub use locate::path_text;
+pub use path::path_text;
 
 /// A machine with every builtin up to here and those of `more`, and the embedded libraries to draw on.
 pub fn new_machine(host: Rc<dyn Host>, more: &'static [Builtin]) -> Machine {
@@ -140,7 +141,7 @@ const BUILTINS: &[Builtin] = &[
         m.unify(m.arg(1), found)
     }),
     Builtin::new("$is_library(+Name)", "There is an embedded library of this name.", |m| {
-        Ok(prelude::find(&locate::path_text(&m.heap, m.arg(0))?).is_some())
+        Ok(prelude::find(&path_text(&m.heap, m.arg(0))?).is_some())
     }),
     Builtin::new(
         "$loaded(?Path, -Module, -Context, -State)",

@@ -119,8 +119,7 @@ fn apply_directive(m: &mut Machine, directive: Cell, module: Atom) -> Result<()>
         // This only states a dependency. The predicates are found at their first call.
         ("autoload", &[_, _]) => Ok(()),
         (how @ ("use_module" | "reexport"), &[spec, ref selection @ ..]) => {
-            let name =
-                m.heap.args_named(spec, "library").map(|[name]| super::locate::path_text(&m.heap, name)).transpose()?;
+            let name = m.heap.args_named(spec, "library").map(|[name]| super::path_text(&m.heap, name)).transpose()?;
             let library = name.as_deref().and_then(find).ok_or_else(|| Error::existence("source_sink", spec))?;
             let from = load(m, library)?;
             modules::import(m, from, module, selection.first().copied(), how == "reexport")

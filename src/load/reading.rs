@@ -301,7 +301,7 @@ fn load_term(m: &mut Machine, term: Cell) -> Result<Option<Cell>> {
 
 /// Reads the rest of the file again, in the encoding with this name.
 fn change_encoding(m: &mut Machine, name: Cell) -> Result<()> {
-    let encoding = crate::builtins::io::properties::encoding_of(m, name)?;
+    let encoding = crate::builtins::io::encoding::encoding_of(m, name)?;
     let Some((old, offset)) = current(m)?.readings.last().map(|reading| (reading.source, reading.offset)) else {
         return Ok(());
     };

@@ -12,9 +12,11 @@ mod numbers;
 mod ops;
 mod parser;
 mod read;
+mod read_options;
 #[cfg(test)]
 mod tests;
 mod write;
+mod write_options;
 mod writer;
 
 pub use chars::{decimal_digit, is_alphanumeric, is_layout, is_symbol, is_variable_name, needs_quotes};
@@ -24,5 +26,7 @@ pub use escapes::Escapes;
 pub use lexer::{Lexer, Token, TokenKind, comment_spans};
 pub use numbers::{format_float, format_ratio, parse_number};
 pub use ops::{ARGUMENT_PRIORITY, MAX_PRIORITY, Op, OpKind, Ops};
-pub use read::{Dialect, Place, Quotes, Read, ReadOptions, Variable, read_term, skipped_predicate};
-pub use write::{ListStyle, WriteOptions, write_term};
+pub use read::{read_term, skipped_predicate};
+pub use read_options::{Dialect, Place, Quotes, Read, ReadOptions, Variable};
+pub use write::write_term;
+pub use write_options::{ListStyle, WriteOptions};

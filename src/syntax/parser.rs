@@ -10,7 +10,7 @@ use super::SyntaxErrorKind as Kind;
 use super::chars::needs_quotes;
 use super::lexer::{Lexer, Token, TokenKind};
 use super::ops::{ARGUMENT_PRIORITY, MAX_PRIORITY, Op, Ops, Roles};
-use super::read::{Place, Positions, Quotes, Read, ReadOptions, Variable};
+use super::read_options::{Place, Positions, Quotes, Read, ReadOptions, Variable};
 use crate::atom::{Atom, known};
 use crate::source::Span;
 use crate::term::{Cell, Heap};

@@ -2,15 +2,17 @@
 //!
 //! Invariant: nothing recurses. What is still to be written waits on `tasks`, last thing first.
 
+use std::collections::hash_map::Entry;
 use std::fmt::{Display, Write};
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::chars::{is_alphanumeric, is_symbol, is_variable_name, needs_quotes};
 use super::escapes::write_quoted;
 use super::numbers::{format_float, format_ratio};
 use super::ops::{ARGUMENT_PRIORITY, MAX_PRIORITY, Op, Ops, Roles};
-use super::write::{ListStyle, WriteOptions, unfolded_size};
+use super::write_options::{ListStyle, WriteOptions};
 use crate::atom::{Atom, known};
 use crate::term::{Cell, Compound, Dict, Heap, View};
 
@@ -495,4 +497,24 @@ impl<'a> Writer<'a> {
         }
         needed
     }
+}
+
+/// How many arguments the text of `term` would show, with each cycle followed once.
+fn unfolded_size(heap: &Heap, term: Cell, options: &WriteOptions) -> usize {
+    let mut sizes = FxHashMap::<Cell, usize>::default();
+    let mut stack = vec![(term, false)];
+    while let Some((cell, has_parts_measured)) = stack.pop() {
+        let Some(compound) = heap.as_compound(cell) else { continue };
+        let parts = (0..compound.arity).map(|index| heap.arg(compound, index));
+        let parts = parts.filter(|part| part.is_compound() && !options.variable_names.contains_key(part));
+        if has_parts_measured {
+            let size = parts.filter_map(|part| sizes.get(&part).copied()).fold(compound.arity, usize::saturating_add);
+            sizes.insert(cell, size);
+        } else if let Entry::Vacant(entry) = sizes.entry(cell) {
+            entry.insert(0);
+            stack.push((cell, true));
+            stack.extend(parts.map(|part| (part, false)));
+        }
+    }
+    sizes.get(&term).copied().unwrap_or(0)
 }

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::cell::{Cell, kind, tag};
 use super::heap::Heap;
 use super::room::{can_allocate, make_room};
-use crate::atom::Marks;
+use super::stored::Stored;
 
 /// A copy as a tree that has grown by this many cells starts again, and keeps its sharing.
 const TREE_CELLS: usize = 1 << 21;
@@ -35,22 +35,6 @@ pub struct Copied {
     pub constrained: bool,
     /// The copy may have shared or cyclic parts.
     pub shared: bool,
-}
-
-/// A term outside the heap. Its first cell is the root.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Stored {
-    pub cells: Box<[Cell]>,
-}
-
-impl Stored {
-    pub fn bytes(&self) -> usize {
-        size_of_val(&*self.cells) + 32
-    }
-
-    pub fn mark_atoms(&self, marks: &mut Marks) {
-        self.cells.iter().for_each(|cell| cell.mark(marks));
-    }
 }
 
 impl Heap {

@@ -3,27 +3,13 @@
 use rustc_hash::FxHashMap;
 
 use super::cell::Cell;
-use super::heap::Heap;
-use super::occurs::OccursCheck;
+use super::heap::{Checkpoint, Heap};
 use crate::atom::known;
 
 /// The value of a global variable that has none. No term is a bare functor cell.
 const UNSET: Cell = Cell::functor(known::NIL, 0);
 /// A global variable that can be backtracked holds its value in a term with this functor, whose argument is trailed.
 const BOX: Cell = Cell::functor(known::NIL, 1);
-
-pub(super) struct Checkpoint {
-    pub globals: Vec<Cell>,
-    /// The older cells that have been overwritten since, and what they held.
-    pub originals: FxHashMap<usize, Cell>,
-    occurs_check: OccursCheck,
-}
-
-impl Checkpoint {
-    pub fn terms(&self) -> impl Iterator<Item = &Cell> {
-        self.globals.iter().chain(self.originals.values())
-    }
-}
 
 impl Heap {
     /// Makes a global variable with no value, and returns its slot.

@@ -1,8 +1,9 @@
 //! The heap and its trail: where cells live, and how changes to them are undone.
 
+use rustc_hash::FxHashMap;
+
 use super::cell::{Cell, tag};
-use super::copy::Stored;
-use super::occurs::OccursCheck;
+use super::stored::Stored;
 use super::visits::Places;
 use crate::atom::{Atoms, Marks};
 
@@ -38,7 +39,7 @@ pub struct Heap {
     pub is_exhausted: bool,
     pub(super) outside: Outside,
     pub(super) globals: Vec<Cell>,
-    pub(super) checkpoints: Vec<super::globals::Checkpoint>,
+    pub(super) checkpoints: Vec<Checkpoint>,
     /// Reused by unification: two argument positions and how many arguments are left.
     pub(super) pending: Vec<(usize, usize, usize)>,
     /// Reused by `store_with`, and empty between uses.
@@ -46,6 +47,28 @@ pub struct Heap {
     /// Reused by copies: the compounds that have been met, and those that have been found ground.
     pub(super) met: Places,
     pub(super) ground: Places,
+}
+
+/// The value of the flag `occurs_check`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum OccursCheck {
+    Off,
+    Fail,
+    Error,
+}
+
+/// What backtracking does not undo, as it was when a sandbox was entered.
+pub(super) struct Checkpoint {
+    pub globals: Vec<Cell>,
+    /// The older cells that have been overwritten since, and what they held.
+    pub originals: FxHashMap<usize, Cell>,
+    pub occurs_check: OccursCheck,
+}
+
+impl Checkpoint {
+    pub fn terms(&self) -> impl Iterator<Item = &Cell> {
+        self.globals.iter().chain(self.originals.values())
+    }
 }
 
 /// What the trail restores besides heap cells.

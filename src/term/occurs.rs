@@ -3,20 +3,12 @@
 use smallvec::SmallVec;
 
 use super::cell::Cell;
-use super::copy::Stored;
-use super::heap::{Heap, Snapshot};
+use super::heap::{Heap, OccursCheck, Snapshot};
+use super::stored::Stored;
 use crate::atom::known;
 
 /// With more bindings than this, one walk over all their values comes before a walk over each.
 const FEW_BINDINGS: usize = 4;
-
-/// The value of the flag `occurs_check`.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum OccursCheck {
-    Off,
-    Fail,
-    Error,
-}
 
 impl Heap {
     /// Starts a stretch of unchecked unifications, whose bindings `end_occurs_check` then looks at.

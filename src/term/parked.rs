@@ -3,8 +3,7 @@
 use std::mem::swap;
 
 use super::cell::Cell;
-use super::globals::Checkpoint;
-use super::heap::{Change, Heap, Outside};
+use super::heap::{Change, Checkpoint, Heap, Outside};
 use crate::atom::Marks;
 
 #[derive(Default)]

@@ -1,8 +1,7 @@
 //! Unification and its one-sided form.
 
 use super::cell::{Cell, tag};
-use super::heap::Heap;
-use super::occurs::OccursCheck;
+use super::heap::{Heap, OccursCheck};
 use super::visits::Visits;
 
 impl Heap {

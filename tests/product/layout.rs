@@ -1,6 +1,9 @@
 //! The shape of the code: imports run one way, and every file says what its job is.
 
-use crate::{files, read};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use crate::{files, read, root};
 
 /// The modules in the order of the map in docs/architecture.md.
 fn documented_order() -> Vec<String> {
@@ -62,4 +65,88 @@ fn only_the_host_touches_the_outside_world() {
         faults.extend(found.map(|mark| format!("{} uses {mark}", path.display())));
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+/// For each file, the files that it imports.
+type Imports = BTreeMap<PathBuf, BTreeSet<PathBuf>>;
+
+fn assert_no_circle(imports: &Imports) {
+    let leads_back = |start: &PathBuf| {
+        let (mut pending, mut seen) = (vec![start], BTreeSet::new());
+        while let Some(file) = pending.pop() {
+            pending.extend(imports.get(file).into_iter().flatten().filter(|&imported| seen.insert(imported)));
+        }
+        seen.contains(start)
+    };
+    let in_circles: Vec<_> = imports.keys().filter(|file| leads_back(file)).collect();
+    assert!(in_circles.is_empty(), "these files import each other: {in_circles:#?}");
+}
+
+#[test]
+fn rust_files_import_in_no_circle() {
+    let mut imports = Imports::new();
+    for (path, text) in files("src", "rs").into_iter().filter(|(path, _)| !path.ends_with("mod.rs")) {
+        let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
+        let routes = code.split(|c: char| !c.is_alphanumeric() && !"_:".contains(c));
+        let mut imported = BTreeSet::new();
+        for route in routes.filter(|route| route.starts_with("super::") || route.starts_with("crate::")) {
+            let mut module = path.with_extension("");
+            for name in route.split("::") {
+                match name {
+                    "super" => _ = module.pop(),
+                    "crate" => module = "src".into(),
+                    _ => {
+                        module.push(name);
+                        imported.insert(module.with_extension("rs"));
+                    }
+                }
+            }
+        }
+        imported.remove(&path);
+        imports.insert(path, imported);
+    }
+    assert_no_circle(&imports);
+}
+
+/// The prelude files that a file names in `use_module`, `autoload` or `reexport`.
+fn declared_imports(text: &str) -> BTreeSet<PathBuf> {
+    let directives = text.lines().filter_map(|line| line.strip_prefix(":- ")?.split_once("(library("));
+    directives.map(|(_, rest)| format!("prelude/{}.pl", rest.split(')').next().unwrap()).into()).collect()
+}
+
+/// The names such as `'$construct'` in Prolog text, but for those of modules and those in comments.
+fn internal_names(text: &str) -> BTreeSet<&str> {
+    let code = text.lines().filter(|line| !line.trim_start().starts_with('%'));
+    let names = code.flat_map(|line| line.split("'$").skip(1)).filter_map(|rest| rest.split_once('\''));
+    names.filter(|(name, after)| !name.is_empty() && !after.starts_with(':')).map(|(name, _)| name).collect()
+}
+
+#[test]
+fn prolog_files_declare_their_imports() {
+    let prelude = files("prelude", "pl");
+    let mut exporters = BTreeMap::<&str, Vec<&PathBuf>>::new();
+    for (path, text) in &prelude {
+        let header = text.split_once(":- module(").unwrap().1.split_once(',').unwrap().1.split("]).").next().unwrap();
+        internal_names(header).into_iter().for_each(|name| exporters.entry(name).or_default().push(path));
+    }
+    assert!(exporters.contains_key("construct"));
+    let mut faults = Vec::new();
+    for (path, text) in &prelude {
+        let declared = declared_imports(text);
+        faults.extend(declared.iter().filter(|file| !root().join(file).exists()).map(|file| format!("no {file:?}")));
+        for name in internal_names(text.split_once(":- module(").unwrap().1.split_once(',').unwrap().1) {
+            if let Some(homes) = exporters.get(name)
+                && !homes.iter().any(|&home| home == path || declared.contains(home))
+            {
+                faults.push(format!("{} calls '${name}' without importing {}", path.display(), homes[0].display()));
+            }
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn prolog_files_import_in_no_circle() {
+    let imports = files("prelude", "pl").into_iter().map(|(path, text)| (path, declared_imports(&text)));
+    assert_no_circle(&imports.collect());
 }

@@ -6,6 +6,8 @@
             copy_predicate_clauses/2
           ]).
 
+:- autoload(library(system/tabling), ['$table_properties'/2]).
+
 :- meta_predicate
     predicate_property(:, ?), current_predicate(?, :), rule(:, -), rule(:, -, ?), source_file(:, ?),
     copy_predicate_clauses(:, :).

@@ -2,9 +2,12 @@
 
 :- module('$consult',
           [ consult/1, '[|]'/2, ensure_loaded/1, use_module/1, use_module/2, autoload/1, autoload/2,
-            reexport/1, reexport/2, load_files/1, load_files/2, '$load_text'/3, '$load_terminal'/2,
+            reexport/1, reexport/2, load_files/1, load_files/2, compile_aux_clauses/1, '$load_text'/3,
             '$run_directive'/1
           ]).
+
+:- autoload(library(system/io/messages), ['$offer_held_messages'/0, '$report_unless_hooked'/3, '$print_error'/1]).
+:- autoload(library(system/load/expansion), ['$expand_terms'/3]).
 
 :- meta_predicate
     consult(:), '[|]'(:, +), ensure_loaded(:), use_module(:), use_module(:, +), autoload(:), autoload(:, +),
@@ -86,14 +89,24 @@ first_setting([Option|Options], Wanted, Default, Value) :-
 
 '$load_text'(Name, Text, Module) :- load_source(text(Name, Text), Name, Module, []).
 
-'$load_terminal'(Name, Module) :- load_source(terminal(Name, user_input), Name, Module, []).
+% Loads the clauses on standard input, up to its end or to `end_of_file.`
+consult_user(Module) :-
+    flag('$user_texts', Earlier, Earlier + 1),
+    Number is Earlier + 1,
+    atom_concat('user://', Number, Name),
+    (   stream_property(user_input, tty(true))
+    ->  print_message(informational, format("Type clauses, then Ctrl-D on a line of its own.", [])),
+        load_source(terminal(Name, user_input), Name, Module, [])
+    ;   '$read_program'(user_input, Text),
+        '$load_text'(Name, Text, Module)
+    ).
 
 load(Qualified, Options) :-
     strip_module(Qualified, Module, Spec),
     (   is_list(Spec)
     ->  load_each(Spec, Module, Options)
     ;   Spec == user
-    ->  '$consult_user'(Module)
+    ->  consult_user(Module)
     ;   setting(if(exists), Options, true),
         \+ catch(locate(Spec, _), error(existence_error(source_sink, _), _), fail)
     ->  true
@@ -191,10 +204,20 @@ skip_term(Error) :-
 
 % Succeeds only at the end of the file.
 take_step(end).
-take_step(end(End)) :- '$load_expanded'(End).
+take_step(end(End)) :- load_expanded(End).
 take_step(if(Goal)) :- once(Goal), '$take_branch', fail.
-take_step(expand(Term)) :- '$load_expanded'(Term), fail.
+take_step(expand(Term)) :- load_expanded(Term), fail.
 take_step(run(Goal)) :- '$run_directive'(Goal), fail.
+
+load_expanded(Module:Term) :-
+    '$expand_terms'(Module, Term, Terms),
+    forall(( member(Expanded, Terms), Expanded \== end_of_file, Expanded \== begin_of_file ), load_term(Expanded)).
+
+%!  compile_aux_clauses(+Clauses) is det.
+%   During goal expansion, adds helper Clauses to the file that is being loaded.
+compile_aux_clauses(Clauses) :- forall(member(Clause, Clauses), load_term(Clause)).
+
+load_term(Term) :- '$load_term'(Term, Goal), '$run_directive'(Goal).
 
 initialize([]).
 initialize([Place-Goal|Goals]) :-

@@ -1,29 +1,17 @@
 % Term and goal expansion: a program's own rewriting of what is loaded.
 
 :- module('$expansion',
-          [ expand_term/2, expand_term/4, expand_goal/2, expand_goal/4, dcg_translate_rule/4, compile_aux_clauses/1,
-            '$load_expanded'/1
-          ]).
-
-'$load_expanded'(Module:Term) :-
-    expand_terms(Module, Term, Terms),
-    forall(( member(Expanded, Terms), Expanded \== end_of_file, Expanded \== begin_of_file ),
-           ( '$load_term'(Expanded, Goal), '$run_directive'(Goal) )).
-
-%!  compile_aux_clauses(+Clauses) is det.
-%   During goal expansion, adds helper Clauses to the file that is being loaded.
-compile_aux_clauses(Clauses) :-
-    forall(member(Clause, Clauses), ( '$load_term'(Clause, Goal), '$run_directive'(Goal) )).
+          [expand_term/2, expand_term/4, expand_goal/2, expand_goal/4, dcg_translate_rule/4, '$expand_terms'/3]).
 
 %!  expand_term(+Term, -Expanded) is det.
 %   Applies term_expansion/2, the translation of grammar rules, and goal_expansion/2, as loading does.
 expand_term(Term, Expanded) :-
     prolog_load_context(module, Module),
-    expand_terms(Module, Term, Terms0),
+    '$expand_terms'(Module, Term, Terms0),
     maplist(translated, Terms0, Terms),
     ( Terms = [Only] -> Expanded = Only ; Expanded = Terms ).
 
-expand_terms(Module, Term, Terms) :-
+'$expand_terms'(Module, Term, Terms) :-
     hook_modules(Module, Modules),
     foldl(expand_all_in, Modules, [Term], Terms0),
     (   ( member(Owner, Modules), has_hook(Owner, goal_expansion, _) ; leaves_out_debugging )

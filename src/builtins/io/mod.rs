@@ -1,6 +1,7 @@
 //! Streams, and reading and writing characters, text and terms on them.
 
 mod char_io;
+pub mod encoding;
 mod lines;
 mod messages;
 pub mod operators;

@@ -3,6 +3,7 @@
 use std::io::SeekFrom;
 use std::time::Duration;
 
+use super::encoding::encoding_of;
 use super::stream::{any_stream, on, output_stream, reading, stream_term, text_of};
 use crate::atom::known;
 use crate::builtins::flags::flag;
@@ -115,10 +116,6 @@ pub fn newline_of(m: &Machine, name: Cell) -> Result<Newline> {
 
 pub fn eof_action_of(m: &Machine, name: Cell) -> Result<EofAction> {
     value_named(m, EOF_ACTIONS, "eof_action", name)
-}
-
-pub fn encoding_of(m: &Machine, name: Cell) -> Result<Encoding> {
-    Encoding::named(m.heap.atoms.name(m.heap.atom(name)?)).ok_or_else(|| Error::domain("encoding", name).at(name))
 }
 
 /// The encoding of a text file for which none is given: the flag `encoding`.

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::read_layout::{Layout, comments};
+use super::read_layout::{Layout, advance, comments};
 use super::stream::{culprit, input_stream, read_clause_text, write_text};
 use super::write::{Request, append_term, ignore_option};
 use crate::atom::known;
@@ -245,13 +245,6 @@ impl Reading {
         }
         answers.into_iter().try_fold(true, |so_far, (wanted, value)| Ok(so_far && m.unify(wanted, value)?))
     }
-}
-
-/// The position after `text`, if it starts at `position`.
-pub fn advance(mut position: Position, text: &str) -> Position {
-    position.pass_text(text);
-    position.bytes += text.len() as u64;
-    position
 }
 
 /// The message for a syntax error in text that is not one of the machine's sources.

@@ -1,7 +1,6 @@
 //! The terms that the read options `subterm_positions` and `comments` give.
 
 use super::properties::position_term;
-use super::read::advance;
 use crate::atom::known;
 use crate::source::Span;
 use crate::stream::Position;
@@ -130,4 +129,11 @@ impl<'a> Layout<'a> {
         };
         [heap.new_list(elements), tail]
     }
+}
+
+/// The position after `text`, if it starts at `position`.
+pub fn advance(mut position: Position, text: &str) -> Position {
+    position.pass_text(text);
+    position.bytes += text.len() as u64;
+    position
 }

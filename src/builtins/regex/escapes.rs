@@ -1,7 +1,7 @@
 //! The backslash escapes and the character classes of a PCRE pattern.
 
 use super::settings::{ANY_LINE_BREAK, CR_OR_LF};
-use super::translate::{Fault, MISPLACED_KEEP, Piece, Reader, Target};
+use super::translate::{Fault, MISPLACED_KEEP, Piece, Reader, Target, spelled};
 
 /// A class of POSIX, and what it has with the option `ucp`, if that is more.
 const NAMED_CLASSES: &[(&str, Option<&str>)] = &[
@@ -26,11 +26,6 @@ enum Item {
     Char(char),
     /// A class, with its brackets.
     Set(String),
-}
-
-/// A character in a form that has no other meaning, in a class or outside.
-pub fn spelled(char: char) -> String {
-    if char.is_ascii_alphanumeric() { char.to_string() } else { format!(r"\x{{{:x}}}", u32::from(char)) }
 }
 
 fn set(members: &str, is_negated: bool) -> String {

@@ -150,7 +150,7 @@ impl<'p> Reader<'p> {
     }
 
     pub fn literal(&mut self, char: char) {
-        self.add_class(&super::escapes::spelled(char));
+        self.add_class(&spelled(char));
     }
 
     pub fn back_reference(&mut self, target: Target) {
@@ -369,4 +369,9 @@ impl<'p> Reader<'p> {
         }
         Ok(())
     }
+}
+
+/// A character in a form that has no other meaning, in a class or outside.
+pub fn spelled(char: char) -> String {
+    if char.is_ascii_alphanumeric() { char.to_string() } else { format!(r"\x{{{:x}}}", u32::from(char)) }
 }

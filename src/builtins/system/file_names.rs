@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use glob::{MatchOptions, Pattern};
 
-use super::files::{file_error, file_name};
+use super::files::{directory_of, file_error, file_name, working_directory};
 use super::shell::environment_variable;
 use crate::atom::known;
 use crate::builtins::flags::flag;
@@ -13,7 +13,6 @@ use crate::builtins::io::stream::text_of;
 use crate::engine::{Builtin, Extension, Machine};
 use crate::error::{Error, Result};
 use crate::host::{self, Change, Files, Host};
-use crate::stream::cause;
 use crate::term::Cell;
 
 pub(super) const BUILTINS: &[Builtin] = &[
@@ -152,24 +151,6 @@ fn temporary_file(m: &mut Machine, prefix: &str, suffix: &str) -> Result<PathBuf
 
 pub fn remove_temporary_files(m: &mut Machine) {
     *m.state() = Temporary::default();
-}
-
-/// The working directory, with a `/` at its end.
-pub fn working_directory(m: &Machine) -> Result<String> {
-    let directory = m
-        .host
-        .files()
-        .working_folder()
-        .map_err(|error| Error::existence("directory", ".").with_message(cause(&error)))?;
-    Ok(format!("{}/", host::name_text(directory).trim_end_matches('/')))
-}
-
-pub fn directory_of(path: &str) -> &str {
-    match path.trim_end_matches('/').rsplit_once('/').map(|(directory, _)| directory.trim_end_matches('/')) {
-        Some(directory) if !directory.is_empty() => directory,
-        _ if path.starts_with('/') => "/",
-        _ => ".",
-    }
 }
 
 fn split_extension(name: &str) -> (&str, &str) {

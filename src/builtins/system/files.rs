@@ -39,7 +39,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
                     m.host.files().may_access(path, Access::Write)
                 }
                 "write" | "append" | "update" => {
-                    m.host.files().may_access(&host::native(super::file_names::directory_of(&name)), Access::Write)
+                    m.host.files().may_access(&host::native(directory_of(&name)), Access::Write)
                 }
                 _ => return Err(Error::domain("io_mode", mode).at(mode)),
             })
@@ -82,7 +82,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     ),
     Builtin::new("working_directory(-Old, +New)", "Old is the working directory, which becomes New.", |m| {
         let [old, new] = m.args();
-        let current = super::file_names::working_directory(m)?;
+        let current = working_directory(m)?;
         if !m.unify(old, &*current)? {
             return Ok(false);
         }
@@ -209,4 +209,22 @@ fn change(m: &Machine, file: Cell, action: &'static str, kind: &'static str, cha
     let path = file_path(m, file)?;
     m.host.files().change(&path, change).map_err(|error| file_error(&error, action, kind, file))?;
     Ok(true)
+}
+
+/// The working directory, with a `/` at its end.
+pub fn working_directory(m: &Machine) -> Result<String> {
+    let directory = m
+        .host
+        .files()
+        .working_folder()
+        .map_err(|error| Error::existence("directory", ".").with_message(cause(&error)))?;
+    Ok(format!("{}/", host::name_text(directory).trim_end_matches('/')))
+}
+
+pub fn directory_of(path: &str) -> &str {
+    match path.trim_end_matches('/').rsplit_once('/').map(|(directory, _)| directory.trim_end_matches('/')) {
+        Some(directory) if !directory.is_empty() => directory,
+        _ if path.starts_with('/') => "/",
+        _ => ".",
+    }
 }

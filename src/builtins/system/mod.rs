@@ -7,6 +7,7 @@ pub mod process;
 mod shell;
 mod statistics;
 mod time;
+mod waiting;
 
 use crate::engine::Builtin;
 

@@ -6,11 +6,12 @@ use std::rc::Rc;
 use super::files::{file_error, file_name, file_path};
 use super::process::finish_child;
 use super::shell::shell_launch;
-use super::time::wait_until;
+use super::waiting::wait_until;
 use crate::atom::known;
+use crate::builtins::io::encoding::encoding_of;
 use crate::builtins::io::properties::{
-    Names, buffering_of, default_encoding, encoding_of, eof_action_of, newline_of, require_close_on_exec,
-    require_default_locale, value_named,
+    Names, buffering_of, default_encoding, eof_action_of, newline_of, require_close_on_exec, require_default_locale,
+    value_named,
 };
 use crate::builtins::io::stream::{
     any_stream, flush, input_stream, on, output_stream, stream_term, text_of, unify_stream,

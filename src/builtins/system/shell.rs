@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use indexmap::IndexMap;
 
-use super::time::wait_until;
+use super::waiting::wait_until;
 use crate::builtins::io::stream::{flush, text_of};
 use crate::engine::{Builtin, Extension, Machine};
 use crate::error::{Error, Result};

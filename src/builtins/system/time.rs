@@ -1,12 +1,13 @@
 //! The clock and the calendar.
 
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use jiff::civil::DateTime;
 use jiff::tz::{Offset, TimeZone};
 use jiff::{SignedDuration, Span, Timestamp, ZonedDateTime};
 
 use super::shell::environment_variable;
+use super::waiting::wait_until;
 use crate::builtins::io::stream::{Destination, flush, text_of};
 use crate::engine::{Builtin, Machine};
 use crate::error::{Datum, Error, Result};
@@ -84,24 +85,6 @@ pub(super) const BUILTINS: &[Builtin] = &[
         },
     ),
 ];
-
-/// Tries `attempt` until it gives something or `seconds` have passed. Interrupts and limits end the wait too.
-pub fn wait_until<T>(
-    m: &mut Machine,
-    seconds: f64,
-    mut attempt: impl FnMut() -> Result<Option<T>>,
-) -> Result<Option<T>> {
-    let (start, mut nap) = (m.host.uptime(), 0.0002_f64);
-    loop {
-        let (found, left) = (attempt()?, seconds - m.host.uptime().saturating_sub(start).as_secs_f64());
-        m.poll()?;
-        if found.is_some() || left <= 0.0 || left.is_nan() {
-            return Ok(found);
-        }
-        m.host.sleep(Duration::from_secs_f64(left.min(nap)), Duration::from_secs_f64(left.clamp(1e-6, 1e9)));
-        nap = (nap * 2.0).min(0.01);
-    }
-}
 
 pub fn stamp_of(time: SystemTime) -> f64 {
     time.duration_since(SystemTime::UNIX_EPOCH)

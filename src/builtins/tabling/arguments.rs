@@ -8,7 +8,6 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use super::store::Tables;
 use crate::atom::{Marks, known};
 use crate::builtins::terms::variant::spell_out;
 use crate::engine::Machine;
@@ -124,7 +123,13 @@ pub fn is_larger(heap: &Heap, term: Cell, most: usize, widest: usize) -> bool {
 }
 
 /// A head with handles for its large ground arguments. Those are added to `found`, and the caller must release them.
-pub fn with_handles(m: &mut Machine, head: Cell, found: &mut Found) -> Result<Cell> {
+/// `stored` finds the large arguments of a machine.
+pub fn with_handles(
+    m: &mut Machine,
+    head: Cell,
+    found: &mut Found,
+    stored: impl Fn(&mut Machine) -> (&mut LargeArguments, &mut Heap),
+) -> Result<Cell> {
     let Some(parts) = m.heap.as_compound(head) else { return Ok(head) };
     let (mut args, mut has_walked): (SmallVec<[Cell; 8]>, _) = (m.heap.args(parts).into(), false);
     for arg in &mut args {
@@ -132,8 +137,7 @@ pub fn with_handles(m: &mut Machine, head: Cell, found: &mut Found) -> Result<Ce
         if !term.is_compound() || !is_larger(&m.heap, term, SMALL_COMPOUNDS, SMALL_ARITY) {
             continue;
         }
-        let (tables, heap) = m.state_and_heap::<Tables>();
-        let large = &mut tables.calls.large;
+        let (large, heap) = stored(m);
         match large.recent(heap).into_iter().find(|pair| pair[0] == term && large.hold(pair[1])) {
             Some([_, handle]) => *arg = handle,
             None if m.heap.args(m.heap.compound(term)?).iter().any(|&part| m.heap.deref(part).is_var()) => continue,
@@ -142,7 +146,7 @@ pub fn with_handles(m: &mut Machine, head: Cell, found: &mut Found) -> Result<Ce
                 if !spelled.is_ground {
                     continue;
                 }
-                let large = &mut m.state::<Tables>().calls.large;
+                let large = stored(m).0;
                 (*arg, large.recent_top, has_walked) =
                     (large.intern(&spelled.cells), large.recent_top.max(spelled.heap_top), true);
                 large.hold(*arg);
@@ -151,8 +155,8 @@ pub fn with_handles(m: &mut Machine, head: Cell, found: &mut Found) -> Result<Ce
         found.push([term, *arg]);
     }
     if has_walked {
-        let (tables, heap) = m.state_and_heap::<Tables>();
-        tables.calls.large.remember(heap, found);
+        let (large, heap) = stored(m);
+        large.remember(heap, found);
     }
     Ok(if found.is_empty() { head } else { m.heap.new_compound(parts.name, &args) })
 }

@@ -10,10 +10,12 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet, FxHasher};
 use smallvec::SmallVec;
 
 use super::arguments::LargeArguments;
-use super::store::TableId;
 use crate::atom::Marks;
 use crate::db::Block;
 use crate::term::{Cell, Stored};
+
+/// The place of an incomplete table in the stack.
+pub type TableId = usize;
 
 /// Names a table for as long as it exists, and none after: a serial number, then its slot.
 pub type Token = u64;

@@ -4,8 +4,9 @@ mod arguments;
 mod calls;
 mod store;
 
+use calls::TableId;
 use smallvec::SmallVec;
-use store::{ConsumerId, Status, TableId, Tables};
+use store::{ConsumerId, Status, Tables};
 
 use crate::atom::{Marks, known};
 use crate::builtins::terms::variant::{variant_form, write_variant_form};
@@ -165,7 +166,7 @@ fn with_call(
     }
     let Some([module, head]) = m.heap.args_of(m.arg(0), known::COLON) else { return Ok(false) };
     let (mut cells, mut large) = (std::mem::take(&mut m.state::<Tables>().scratch), arguments::Found::new());
-    let result = arguments::with_handles(m, head, &mut large).and_then(|head| {
+    let result = arguments::with_handles(m, head, &mut large, large_arguments).and_then(|head| {
         let call = if large.is_empty() { m.arg(0) } else { m.heap.new_compound(known::COLON, &[module, head]) };
         write_variant_form(m, call, &mut cells)?;
         work(m, call, &cells, &mut large)
@@ -271,4 +272,9 @@ fn report(m: &mut Machine, status: Status) -> Result<bool> {
     };
     let status = m.heap.new_compound(name, &[Cell::small(table as i64)]);
     m.unify(m.arg(2), status)
+}
+
+fn large_arguments(m: &mut Machine) -> (&mut arguments::LargeArguments, &mut Heap) {
+    let (tables, heap) = m.state_and_heap::<Tables>();
+    (&mut tables.calls.large, heap)
 }

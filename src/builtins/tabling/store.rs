@@ -12,12 +12,9 @@ use std::rc::Rc;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::calls::{Calls, State, Token};
+use super::calls::{Calls, State, TableId, Token};
 use crate::atom::Marks;
 use crate::term::{Cell, Stored};
-
-/// The place of an incomplete table in the stack.
-pub type TableId = usize;
 
 pub enum Status {
     New(TableId),

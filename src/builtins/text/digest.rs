@@ -7,7 +7,7 @@ use md5::{Digest, Md5};
 use sha1::Sha1;
 use sha2::{Sha224, Sha256, Sha384, Sha512};
 
-use crate::builtins::io::properties::encoding_of;
+use crate::builtins::io::encoding::encoding_of;
 use crate::engine::{Builtin, Machine};
 use crate::error::{Datum, Error, Result};
 use crate::stream::Encoding;
