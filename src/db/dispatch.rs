@@ -73,7 +73,12 @@ impl Db {
             self.code.selector(id).rules.push(rule);
             candidates.extend(self.candidate(rule));
         }
-        switch::build(&mut self.code, id, &candidates, self.bindings_wake_goals)
+        let mut dispatch = switch::build(&mut self.code, id, &candidates, self.bindings_wake_goals);
+        if let (Dispatch::Switch(switch), Some(_)) = (&mut dispatch, self.pred(id).wrapper) {
+            // Its recursive call goes through the wrapper.
+            switch.copies_to = None;
+        }
+        dispatch
     }
 
     fn candidate(&self, rule: RuleId) -> Option<switch::Candidate> {

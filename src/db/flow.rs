@@ -42,6 +42,7 @@ impl Uses {
                 self.slot(*head, matches!(pat, Pat::ListNew(..)));
                 self.writes.push(*tail);
             }
+            Pat::ListOf(head, tail) => self.reads.extend([head, tail]),
             Pat::Compound(shape) => self.template(&shape.template),
             Pat::Build(template) => self.template(template),
             Pat::Const(_) | Pat::Void => {}
@@ -60,7 +61,7 @@ impl Uses {
         match node {
             Node::Call(call) | Node::Last(call, _) => {
                 call.args.made.iter().for_each(|(_, arg)| self.arg(arg));
-                self.reads.extend(call.args.copies.iter().map(|&(_, from)| from));
+                self.reads.extend(call.args.copies().iter().map(|&(_, from)| from));
             }
             Node::ArgOf { term, result, first, position, .. } => {
                 self.reads.push(*term);
@@ -154,16 +155,34 @@ impl Code {
 impl Moves {
     /// Writes the arguments into a new frame.
     pub(super) fn new(args: impl Iterator<Item = Arg>) -> Self {
+        let (made, copies) = Self::split(args);
+        Self::of(made, &copies)
+    }
+
+    fn split(args: impl Iterator<Item = Arg>) -> (Vec<(Slot, Arg)>, Vec<(Slot, Slot)>) {
         let (mut made, mut copies) = (Vec::new(), Vec::new());
         for (to, arg) in (FIRST_ARG..).zip(args) {
             if let Arg::Slot(from) = arg { copies.push((to, from)) } else { made.push((to, arg)) }
         }
-        Self { made: made.into(), copies: copies.into() }
+        (made, copies)
+    }
+
+    /// The first copies go with what is made, if there is no room for all.
+    fn of(mut made: Vec<(Slot, Arg)>, copies: &[(Slot, Slot)]) -> Self {
+        let mut moves = Self::default();
+        let (first, last) = copies.split_at(copies.len().saturating_sub(moves.copies.len()));
+        made.extend(first.iter().map(|&(to, from)| (to, Arg::Slot(from))));
+        moves.copies[..last.len()].copy_from_slice(last);
+        Self { made: made.into(), count: last.len() as u8, ..moves }
+    }
+
+    pub fn copies(&self) -> &[(Slot, Slot)] {
+        &self.copies[..self.count.into()]
     }
 
     /// The arguments that `new` was given.
     pub fn in_order(&self) -> Vec<Arg> {
-        let mut args: Vec<(Slot, Arg)> = self.copies.iter().map(|&(to, from)| (to, Arg::Slot(from))).collect();
+        let mut args: Vec<(Slot, Arg)> = self.copies().iter().map(|&(to, from)| (to, Arg::Slot(from))).collect();
         args.extend_from_slice(&self.made);
         args.sort_by_key(|&(to, _)| to);
         args.into_iter().map(|(_, arg)| arg).collect()
@@ -172,9 +191,10 @@ impl Moves {
     /// The same moves, for writing over the running frame: no slot changes before it has been read.
     /// Slots from `spare` up are free to use.
     pub(super) fn in_place(&self, mut spare: Slot) -> Self {
-        let mut pending: Vec<(Slot, Slot)> = self.copies.iter().copied().filter(|(to, from)| to != from).collect();
+        let (mut made, mut pending) = Self::split(self.in_order().into_iter());
+        pending.retain(|(to, from)| to != from);
         let mut read_later: FxHashSet<Slot> = pending.iter().map(|&(_, from)| from).collect();
-        let (mut made, mut copies) = (self.made.clone(), Vec::new());
+        let mut copies = Vec::new();
         for (to, arg) in made.iter_mut().rev() {
             if read_later.contains(to) {
                 pending.push((std::mem::replace(to, spare), spare));
@@ -194,6 +214,6 @@ impl Moves {
                 spare += 1;
             }
         }
-        Self { made, copies: copies.into() }
+        Self::of(made, &copies)
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! Later clauses' tests are not looked at, so a call leaves the same choicepoints as it would without this.
 
-use super::code::{Alt, BARRIER, Code, FAIL, FIRST_ARG, Node, NodeId, Pat, PredId, Slot};
+use super::code::{Alt, Code, FAIL, FIRST_ARG, Node, NodeId, Pat, PredId, Slot};
 use super::flow::Uses;
 
 const MOST_TESTS: usize = 4;
@@ -51,9 +51,13 @@ impl Guard {
 
     /// What to try in place of the chain `clause`. `otherwise` is that chain without its first clause.
     pub fn install(self, code: &mut Code, pred: PredId, clause: Alt, otherwise: Alt) -> Alt {
-        let mut next = match code.nodes[self.rest as usize] {
-            Node::Cut { mark: BARRIER, next } if self.uncertain.is_empty() => next,
-            _ => start_of(code, pred, Alt { head: self.uncertain.into(), body: self.rest, ..clause }),
+        let mut next = match code.after_cut(self.rest) {
+            Some(next) if self.uncertain.is_empty() => next,
+            cut => start_of(
+                code,
+                pred,
+                Alt { head: self.uncertain.into(), body: self.rest, commits: cut.is_some(), ..clause },
+            ),
         };
         let (rule, end) = (clause.rule, clause.end);
         let (undecided, otherwise) = (start_of(code, pred, clause), start_of(code, pred, otherwise));
@@ -67,7 +71,7 @@ impl Guard {
             }
             next = code.add_selector_node(pred, test);
         }
-        Alt { head: self.certain.into(), body: next, next: 0, rule, end }
+        Alt { head: self.certain.into(), body: next, next: 0, rule, end, commits: false }
     }
 }
 

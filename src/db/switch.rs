@@ -3,9 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::block::Block;
-use super::code::{
-    Alt, AltId, BARRIER, Code, Dispatch, FIRST_ARG, Node, NodeId, Other, Pat, PredId, Rule, Slot, Switch,
-};
+use super::code::{Alt, AltId, Code, Dispatch, FIRST_ARG, Node, NodeId, Other, Pat, PredId, Rule, Slot, Switch};
 use super::guard::Guard;
 use crate::term::Cell;
 
@@ -39,12 +37,7 @@ impl Candidate {
                     .and_then(|compound| key(block.0[compound.first])),
             ]
         });
-        let commits = match code.nodes[rule.alt.body as usize] {
-            Node::Cut { mark: BARRIER, next } => {
-                rule.alt.head.iter().map(deciding_key).sum::<Option<u32>>().map(|keys| (keys, next))
-            }
-            _ => None,
-        };
+        let commits = rule.alt.head.iter().map(deciding_key).sum::<Option<u32>>().zip(code.after_cut(rule.alt.body));
         Self { alt: rule.alt.clone(), keys: keys.collect(), commits }
     }
 
@@ -106,8 +99,22 @@ impl Builder<'_> {
         let unbound = self.select(clauses, bound, arg + 1, depth - 1);
         let slot = FIRST_ARG + arg as Slot / 2;
         let split = if arg % 2 == 0 { take_split(&mut list, slot) } else { None };
-        let switch = Box::new(Switch { slot, unbound, list, split, keys: keys.into(), targets });
+        let copies_to = split.filter(|_| depth == DEPTH).and_then(|split| self.copies_to(&list, slot, split));
+        let switch = Box::new(Switch { slot, unbound, list, split, copies_to, keys: keys.into(), targets });
         if arg % 2 == 0 { Dispatch::Switch(switch) } else { Dispatch::Other(Other::SwitchInside(switch)) }
+    }
+
+    /// The slot of the second list, if a list chooses only a clause like `p([H|T], [H|R]) :- p(T, R)`.
+    fn copies_to(&self, list: &Dispatch, from: Slot, [head, tail]: [Slot; 2]) -> Option<Slot> {
+        let Dispatch::Try(Alt { head: patterns, body, next: 0, .. }) = list else { return None };
+        let (&[(to, Pat::ListOnto(element, rest))], Node::Last(call, moves)) =
+            (&patterns[..], &self.code.nodes[*body as usize])
+        else {
+            return None;
+        };
+        let passes_tails =
+            [[(from, tail), (to, rest)], [(to, rest), (from, tail)]].iter().any(|copies| copies == moves.copies());
+        (element == head && call.pred == self.pred && moves.made.is_empty() && passes_tails).then_some(to)
     }
 
     /// Tries clauses in turn.

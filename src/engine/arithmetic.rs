@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 
 use super::frame::Frame;
 use crate::arith::{Context, Function};
-use crate::db::code::{Chain, Expr, Operation, Operator};
+use crate::db::code::{Chain, Expr, Operation, Operator, Sum};
 use crate::number::Number;
 use crate::term::{Cell, Heap};
 
@@ -22,25 +22,31 @@ impl Frame<'_> {
         if expr.slot != 0 {
             return self.plain(heap, expr);
         }
-        expr.chain.as_ref().map_or(Some(expr.offset), |chain| self.apply(heap, chain))
+        let Some(chain) = &expr.chain else { return Some(expr.offset) };
+        if chain.summed == chain.operations.len() { self.sum(heap, &chain.sum) } else { self.apply(heap, chain) }
     }
 
-    /// Most chains are one operation on plain operands. With no loop and no call, that needs no registers saved.
+    #[inline(always)]
+    fn sum(self, heap: &Heap, sum: &Sum) -> Option<i64> {
+        let mut value = sum.offset;
+        for (slot, factor) in sum.terms {
+            if slot == 0 {
+                break;
+            }
+            value = value.checked_add(heap.small_integer(self.get(slot))?.checked_mul(factor)?)?;
+        }
+        Some(value)
+    }
+
     #[inline(never)]
     fn apply(self, heap: &Heap, chain: &Chain) -> Option<i64> {
-        match &chain.operations[..] {
-            [only] if only.right.chain.is_none() => {
-                on_integers(only.operator, self.plain(heap, &chain.first)?, self.plain(heap, &only.right)?)
-            }
-            _ => self.apply_all(heap, chain),
-        }
-    }
-
-    #[inline(never)]
-    fn apply_all(self, heap: &Heap, chain: &Chain) -> Option<i64> {
-        let mut value = self.plain(heap, &chain.first)?;
-        for operation in &chain.operations {
-            value = on_integers(operation.operator, value, self.integer(heap, &operation.right)?)?;
+        let mut value = self.sum(heap, &chain.sum)?;
+        for Operation { operator, right, .. } in chain.operations.get(chain.summed..)? {
+            let right = match &right.chain {
+                None => self.plain(heap, right)?,
+                Some(inner) => self.apply(heap, inner)?,
+            };
+            value = on_integers(*operator, value, right)?;
         }
         Some(value)
     }

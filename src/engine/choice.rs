@@ -36,6 +36,19 @@ pub(super) struct Choice {
     pub trail_top: u32,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Tops {
+    pub heap_top: u32,
+    pub trail_top: u32,
+}
+
+impl Tops {
+    #[inline(always)]
+    pub fn of(heap: &Heap) -> Self {
+        Self { heap_top: heap.top() as u32, trail_top: heap.trail_top() as u32 }
+    }
+}
+
 pub(super) struct Control {
     /// Never empty.
     pub choices: Vec<Choice>,
@@ -85,7 +98,20 @@ impl Control {
 
     #[inline(always)]
     pub fn push(&mut self, heap: &mut Heap, kind: Kind, target: u32, frame: usize, stack_top: usize) {
-        let (heap_top, trail_top) = (heap.top() as u32, heap.trail_top() as u32);
+        heap.protect_all();
+        self.push_at(Tops::of(heap), kind, target, frame, stack_top);
+    }
+
+    /// Pushes a choicepoint for an earlier state of the heap, which has been protected since then.
+    #[inline(always)]
+    pub fn push_at(
+        &mut self,
+        Tops { heap_top, trail_top }: Tops,
+        kind: Kind,
+        target: u32,
+        frame: usize,
+        stack_top: usize,
+    ) {
         self.choices.push(Choice {
             kind,
             has_exited: false,
@@ -96,7 +122,6 @@ impl Control {
             trail_top,
         });
         self.stack_top = stack_top;
-        heap.protect_all();
     }
 
     /// Notes that the choicepoint about to be pushed has a cleanup handler.

@@ -70,10 +70,17 @@ impl<'a> Frame<'a> {
         for (to, arg) in &moves.made {
             callee.set(*to, self.make(heap, arg));
         }
-        for &(to, from) in &moves.copies {
-            callee.set(to, self.get(from));
-            // Keeps the loop from being unrolled, which costs more than the few copies of a call.
-            std::hint::black_box(());
+        let copy_pair = |first: usize| {
+            for (to, from) in [moves.copies[first], moves.copies[first + 1]] {
+                callee.set(to, self.get(from));
+            }
+        };
+        copy_pair(0);
+        if moves.count > 2 {
+            copy_pair(2);
+            if moves.count > 4 {
+                copy_pair(4);
+            }
         }
     }
 
@@ -141,6 +148,17 @@ impl<'a> Frame<'a> {
                     heap.unify_unchecked(self.get(*head), first)
                 }
             }
+            Pat::ListOf(head, tail) => {
+                let (term, [head, tail]) = (heap.deref(term), [self.get(*head), self.get(*tail)]);
+                if term.is_var() {
+                    heap.bind_to_cons(term, [head, tail]);
+                    return true;
+                }
+                term.is_cons() && {
+                    let [first, rest] = heap.pair(term.index());
+                    heap.unify_unchecked(head, first) && heap.unify_unchecked(tail, rest)
+                }
+            }
             Pat::Compound(shape) => self.unify_shape(heap, shape, term),
             Pat::Build(template) => {
                 let built = self.build(heap, template);
@@ -204,6 +222,11 @@ impl<'a> Frame<'a> {
                 term.is_cons()
                     && heap.equal(self.get(*head), heap.at(term.index()))
                     && self.unify_rarely(heap, pat, term)
+            }
+            Pat::ListOf(head, tail) => {
+                term.is_cons()
+                    && heap.equal(self.get(*head), heap.at(term.index()))
+                    && heap.equal(self.get(*tail), heap.at(term.index() + 1))
             }
             Pat::Compound(shape) => self.take_apart(heap, shape, term).is_some_and(|first| {
                 shape.others.iter().all(|(position, pat)| self.matches(heap, pat, heap.at(first + *position as usize)))

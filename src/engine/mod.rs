@@ -17,6 +17,7 @@ mod exceptions;
 mod frame;
 mod generators;
 mod limits;
+mod list_copy;
 mod profile;
 mod query;
 mod resolve;

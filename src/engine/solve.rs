@@ -4,7 +4,7 @@
 //! It is compiled twice. The copy that is `WATCHED` also makes the occurs check, counts depth and takes a profile.
 //! Every variable added to the loop costs a register: measure after each change.
 
-use super::choice::{Control, Kind};
+use super::choice::{Control, Kind, Tops};
 use super::frame::{Frame, Word, pack_continuation, unpack_continuation};
 use super::profile::Profile;
 use crate::arith;
@@ -117,7 +117,7 @@ pub(super) fn solve<const WATCHED: bool>(
         }
 
         'fail: {
-            let alt = 'chosen: {
+            let mut alt = 'chosen: {
                 let caller = base;
                 profiled!(profile => if profile.is_due() { leave!(Exit::Sample) });
                 // Only a call has a depth.
@@ -339,7 +339,13 @@ pub(super) fn solve<const WATCHED: bool>(
                             break alt;
                         }
                         Dispatch::Switch(switch) => {
+                            if !WATCHED && let Some(to) = switch.copies_to {
+                                control.fuel -= frame.copy_list(heap, switch.slot, to, control.fuel - 1);
+                            }
                             dispatch = select(switch, frame, heap, frame.get(switch.slot));
+                            if !WATCHED && let Dispatch::Try(alt) = dispatch {
+                                break alt;
+                            }
                             continue;
                         }
                         Dispatch::Other(other) => other,
@@ -378,7 +384,29 @@ pub(super) fn solve<const WATCHED: bool>(
                     dispatch = &entry.dispatch;
                 }
             };
-            if alt.next != 0 {
+            // A head is tried before its choicepoint is made, so one that fails, or that a cut follows, costs none.
+            while !WATCHED && alt.next != 0 {
+                let (tops, boundary) = (Tops::of(heap), heap.boundary());
+                heap.protect_all();
+                if frame.unify_head(heap, &alt.head) {
+                    if alt.commits
+                        && heap.woken.is_empty()
+                        && let Some(next) = code.after_cut(alt.body)
+                    {
+                        heap.set_boundary(boundary);
+                        jump!(next)
+                    }
+                    control.push_at(tops, Kind::Clause, alt.next, base, base + usize::from(alt.end));
+                    go_on!(alt.body)
+                }
+                if Tops::of(heap) != tops {
+                    heap.rewind(tops.heap_top as usize, tops.trail_top as usize);
+                    heap.woken.clear();
+                }
+                heap.set_boundary(boundary);
+                alt = &code.alts[alt.next as usize];
+            }
+            if WATCHED && alt.next != 0 {
                 control.push(heap, Kind::Clause, alt.next, base, base + usize::from(alt.end));
             }
             if unifies!(frame.unify_head(heap, &alt.head)) {

@@ -81,7 +81,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         let Some((left, right)) = left.zip(right) else { return Ok(false) };
         // Short words such as `cat` and `bat` are often both meant.
         let is_long = left.chars().count().min(right.chars().count()) >= 4;
-        Ok(if is_long { crate::diagnostics::is_near(&left, &right) } else { left.eq_ignore_ascii_case(&right) })
+        Ok(if is_long { crate::diagnostics::is_near(left, right) } else { left.eq_ignore_ascii_case(right) })
     }),
     Builtin::new("$divert_calls(+On)", "Whether the program's calls go to '$traced_call'/1 from now on.", |m| {
         let is_on = m.heap.boolean(m.arg(0))?;

@@ -44,8 +44,9 @@ impl Heap {
                 if a != b
                     && let (a, b) = (self.deref(a), self.deref(b))
                     && a != b
+                    && let Some(found) = self.clash_in_argument(a, b)
                 {
-                    return if a.is_atomic() || b.is_atomic() { (a, b) } else { (left, right) };
+                    return found.unwrap_or((left, right));
                 }
             }
             return (left, left);
@@ -59,12 +60,31 @@ impl Heap {
             if a != b
                 && let (a, b) = (self.deref(a), self.deref(b))
                 && a != b
+                && let Some(found) = self.clash_in_argument(a, b)
             {
-                return if a.is_atomic() || b.is_atomic() { (a, b) } else { (left, right) };
+                return found.unwrap_or((left, right));
             }
             (left, right) = (self.deref(left_tail), self.deref(right_tail));
         }
         (left, right)
+    }
+
+    /// Looks one level into two different cells, for keys such as `X-Y-Z`. `None` if they are equal terms, and
+    /// otherwise the first difference, if that is a constant on this level.
+    #[inline(always)]
+    fn clash_in_argument(&self, left: Cell, right: Cell) -> Option<Option<(Cell, Cell)>> {
+        if left.is_atomic() || right.is_atomic() {
+            return Some(Some((left, right)));
+        }
+        let are_alike =
+            left.tag() == tag::STRUCT && right.tag() == tag::STRUCT && self.at(left.index()) == self.at(right.index());
+        if !are_alike || self.at(left.index()).arity() > 8 {
+            return Some(None);
+        }
+        (1..self.at(left.index()).arity() + 1).find_map(|position| {
+            let (a, b) = (self.deref(self.at(left.index() + position)), self.deref(self.at(right.index() + position)));
+            (a != b).then(|| (a.is_atomic() || b.is_atomic()).then_some((a, b)))
+        })
     }
 
     #[inline(never)]

@@ -233,8 +233,13 @@ impl Heap {
     #[inline(always)]
     pub fn bind_to_cons(&mut self, var: Cell, cells: [Cell; 2]) {
         let list = Cell::pointer(tag::LIST, self.top());
-        self.cells.extend_from_slice(&cells);
+        self.push_pair(cells);
         self.bind(var, list);
+    }
+
+    #[inline(always)]
+    pub fn push_pair(&mut self, cells: [Cell; 2]) {
+        self.cells.extend_from_slice(&cells);
     }
 
     #[cold]
@@ -252,6 +257,12 @@ impl Heap {
     #[inline(always)]
     pub fn protect_all(&mut self) {
         self.boundary = self.top();
+    }
+
+    /// The cells below this are trailed when they are bound.
+    #[inline(always)]
+    pub fn boundary(&self) -> usize {
+        self.boundary
     }
 
     /// Makes every cell now on the heap survive backtracking.

@@ -97,7 +97,12 @@ impl Heap {
     /// The value of an integer that fits in a cell.
     #[inline(always)]
     pub fn small_integer(&self, cell: Cell) -> Option<i64> {
-        cell.as_small().or_else(|| self.deref(cell).as_small())
+        if let Some(value) = cell.as_small() {
+            return Some(value);
+        }
+        // Most references lead straight to their value.
+        let next = self.cells.get(cell.index()).filter(|_| cell.is_var())?;
+        next.as_small().or_else(|| self.deref(*next).as_small())
     }
 
     /// The text of a dereferenced cell that is a string.

@@ -75,7 +75,7 @@ impl Db {
             Form::Rule | Form::Match => analyser.body(source, module, &mut head),
         };
         let (body, size, nodes) = analyser.finish(body);
-        let alt = Alt { head: head.into(), body, next: 0, rule, end };
+        let alt = Alt { head: head.into(), body, next: 0, rule, end, commits: self.code.after_cut(body).is_some() };
         self.code.rules[rule as usize] = Some(Rule { alt, size, pred, source: as_written, nodes, pinned: false });
         rule
     }

@@ -167,6 +167,11 @@ impl<'a> Terms<'a> {
             let ((head, new), (tail, _)) = (self.meet(args[0]), self.meet(args[1]));
             return if new { Pat::ListNew(head, tail) } else { Pat::ListOnto(head, tail) };
         }
+        if let (true, &[head, tail]) = (term.is_cons(), args)
+            && let (Some(head), Some(tail)) = (self.known_slot(head), self.known_slot(tail))
+        {
+            return Pat::ListOf(head, tail);
+        }
         let checkpoint = self.checkpoint();
         let template = self.template(term);
         if depth == 0 {
@@ -260,7 +265,7 @@ fn float(value: f64) -> Expr {
 }
 
 fn apply(mut left: Expr, operation: Operation) -> Expr {
-    let mut chain = left.chain.take().unwrap_or_else(|| Box::new(Chain { first: left, operations: Vec::new() }));
-    chain.operations.push(operation);
+    let mut chain = left.chain.take().unwrap_or_else(|| Box::new(Chain::new(left)));
+    chain.push(operation);
     Expr { chain: Some(chain), ..Expr::default() }
 }

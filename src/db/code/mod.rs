@@ -43,6 +43,8 @@ pub struct Alt {
     pub rule: RuleId,
     /// The slot after the last argument.
     pub end: Slot,
+    /// The body starts with a cut.
+    pub commits: bool,
 }
 
 /// Chooses among clauses by one argument.
@@ -52,6 +54,8 @@ pub struct Switch {
     pub list: Dispatch,
     /// The slots for the head and tail of a list, if the switch fills them for the first clause that it chooses.
     pub split: Option<[Slot; 2]>,
+    /// The slot that the list is copied to, if that clause does no more than copy an element and call itself.
+    pub copies_to: Option<Slot>,
     /// Sorted.
     pub keys: Box<[Cell]>,
     /// One for each key, then one for any other key.
@@ -59,6 +63,7 @@ pub struct Switch {
 }
 
 /// What a call does once its arguments are in the frame. Three cases take two tests, where more would take a table.
+#[repr(u8)]
 pub enum Dispatch {
     Try(Alt),
     Switch(Box<Switch>),
@@ -142,7 +147,7 @@ impl Code {
             places: vec![Place::NONE; nodes.len()],
             nodes,
             entries: Vec::with_capacity(1024),
-            alts: vec![Alt { head: Rc::new([]), body: FAIL, next: 0, rule: NO_RULE, end: FIRST_ARG }],
+            alts: vec![Alt { head: Rc::new([]), body: FAIL, next: 0, rule: NO_RULE, end: FIRST_ARG, commits: false }],
             table: FxHashMap::with_capacity_and_hasher(1500, Default::default()),
             recent: Box::new([const { std::cell::Cell::new((Cell::NIL, Atom(0), 0)) }; 256]),
             rules: Vec::new(),
@@ -162,6 +167,12 @@ impl Code {
             (known, owner, id) if known == functor && owner == module => Some(id),
             _ => self.table.get(&(functor, module)).copied().inspect(|&id| recent.set((functor, module, id))),
         }
+    }
+
+    /// Where a clause goes on if it starts with a cut at this node.
+    #[inline(always)]
+    pub fn after_cut(&self, node: NodeId) -> Option<NodeId> {
+        if let Node::Cut { mark: BARRIER, next } = self.nodes[node as usize] { Some(next) } else { None }
     }
 
     pub fn place(&self, node: NodeId) -> Place {

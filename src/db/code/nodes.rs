@@ -1,6 +1,6 @@
 //! The nodes of a clause body: one for each goal, each naming those that can follow it.
 
-use super::{Accept, Alt, Arg, Expr, Inspect, NodeId, Pat, PredId, RuleId, Slot, TypeTest};
+use super::{Accept, Alt, Arg, BARRIER, Expr, Inspect, NodeId, Pat, PredId, RuleId, Slot, TypeTest};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Branch {
@@ -13,11 +13,18 @@ pub enum Branch {
 }
 
 /// Writes the arguments of a call into slots: first those that have to be made, then plain copies.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Moves {
     pub made: Box<[(Slot, Arg)]>,
-    /// Each is to a slot, from a slot.
-    pub copies: Box<[(Slot, Slot)]>,
+    /// Each is to a slot, from a slot. They are done in pairs, so those past `count` must do no harm.
+    pub copies: [(Slot, Slot); 6],
+    pub count: u8,
+}
+
+impl Default for Moves {
+    fn default() -> Self {
+        Self { made: Box::default(), copies: [(BARRIER, BARRIER); 6], count: 0 }
+    }
 }
 
 #[derive(Clone)]

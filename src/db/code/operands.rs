@@ -45,6 +45,8 @@ pub enum Pat {
     ListNew(Slot, Slot),
     /// `[H|T]` with a known head and a new tail.
     ListOnto(Slot, Slot),
+    /// `[H|T]` with both known.
+    ListOf(Slot, Slot),
     Compound(Box<Shape>),
     /// Too deep to take apart by recursion: built, then unified.
     Build(Box<Template>),
@@ -115,6 +117,52 @@ pub struct Chain {
     /// Never a chain.
     pub first: Expr,
     pub operations: Vec<Operation>,
+    /// On integers, this gives at once what the first `summed` operations give.
+    pub sum: Sum,
+    pub summed: usize,
+}
+
+/// Two slots, each times a factor, and an offset. The slot 0 is none.
+#[derive(Clone, Copy)]
+pub struct Sum {
+    pub terms: [(Slot, i64); 2],
+    pub offset: i64,
+}
+
+impl Chain {
+    pub fn new(first: Expr) -> Self {
+        let sum = Sum { terms: [(first.slot, 1), (0, 0)], offset: first.offset };
+        Self { first, operations: Vec::new(), sum, summed: 0 }
+    }
+
+    pub fn push(&mut self, operation: Operation) {
+        if let Some(sum) = self.sum.then(&operation).filter(|_| self.summed == self.operations.len()) {
+            (self.sum, self.summed) = (sum, self.summed + 1);
+        }
+        self.operations.push(operation);
+    }
+}
+
+impl Sum {
+    fn then(mut self, Operation { operator, right, .. }: &Operation) -> Option<Self> {
+        let sign = match operator {
+            _ if right.chain.is_some() => return None,
+            Operator::Add => 1,
+            Operator::Subtract => -1,
+            Operator::Multiply if right.slot == 0 => {
+                let [first, second] = self.terms.map(|(slot, factor)| Some((slot, factor.checked_mul(right.offset)?)));
+                return Some(Self { terms: [first?, second?], offset: self.offset.checked_mul(right.offset)? });
+            }
+            Operator::Multiply if self.terms[0].0 == 0 && right.offset == 0 => {
+                return Some(Self { terms: [(right.slot, self.offset), (0, 0)], offset: 0 });
+            }
+            _ => return None,
+        };
+        if right.slot != 0 {
+            *self.terms.iter_mut().find(|term| term.0 == 0)? = (right.slot, sign);
+        }
+        Some(Self { offset: self.offset.checked_add(sign * right.offset)?, ..self })
+    }
 }
 
 #[derive(Clone)]
