@@ -262,7 +262,8 @@ class Generator:
             self.predicates.append(predicate)
         goals = [self.call(predicate) for predicate in self.predicates * 2] + ["fact(_, _)"]
         if self.theme == "occurs check":
-            goals.insert(0, f"set_prolog_flag(occurs_check, {self.pick(['true', 'true', 'error'])})")
+            # Under `error`, the result depends on the order in which a system finds a cycle and a clash.
+            goals.insert(0, "set_prolog_flag(occurs_check, true)")
         return "\n".join([*lines, f":- run({self.seed}, [{', '.join(goals)}]).\n"])
 
 

@@ -17,6 +17,8 @@ pub(super) struct Pending {
     caught: Option<Cell>,
     /// The handler is the cleanup of a goal that had exited, so the ball is a later goal's.
     pub is_external: bool,
+    /// The solver has refused a binding, so its constraints cannot be copied.
+    pub is_solver_unsettled: bool,
     pub pace: super::backtrace::Pace,
 }
 
@@ -42,7 +44,8 @@ impl Machine {
             self.note_stop(Stop::Refused(self.public_caller()));
         }
         let is_rethrown = self.exception.caught.take() == Some(self.heap.deref(ball));
-        let stored = self.store(ball);
+        let is_plain = std::mem::take(&mut self.exception.is_solver_unsettled);
+        let stored = if is_plain { self.heap.store(ball) } else { self.store(ball) };
         if let Err(error) = self.reserve(0) {
             return self.throw(error);
         }

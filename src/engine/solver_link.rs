@@ -62,7 +62,7 @@ impl Machine {
     }
 
     pub(super) fn propagate_bindings(&mut self, vars: &[Cell]) -> Result<bool> {
-        (self.solver_hooks.follow_bindings)(self, vars)
+        (self.solver_hooks.follow_bindings)(self, vars).inspect_err(|_| self.exception.is_solver_unsettled = true)
     }
 
     /// The goals that post the constraints on a term's variables.
