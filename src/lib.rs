@@ -23,7 +23,8 @@
 //! | Read an answer | [`Answer::get`], [`Term`], [`FromTerm`] |
 //! | Define a predicate in Rust | [`Machine::define`] |
 //! | Run a query a little at a time | [`Machine::start`], [`Machine::resume`] |
-//! | Ask why a query holds or fails | [`Machine::explain`] |
+//! | Ask why a query holds or fails | [`Machine::explain`], [`Machine::start_tool`] |
+//! | Offer help and completion | [`Machine::reference`] |
 //! | Keep a program from the outside world | [`Machine::in_memory`] |
 //! | Capture output | [`Machine::capture_output`] |
 //! | Stop a query | Drop its [`Answers`], or use an [`Interrupter`] from another thread |
@@ -32,6 +33,8 @@
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
+// Some of the crate is there only for the command, whose build is the one that finds what is unused.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod api;
 mod arith;
@@ -62,7 +65,9 @@ mod syntax;
 mod term;
 mod text;
 
-pub use api::{Answer, Answers, Diagnostic, Error, Explanation, FromTerm, Interrupter, Machine, Result, Step, Term};
+pub use api::{
+    Answer, Answers, Diagnostic, Error, Explanation, FromTerm, Interrupter, Machine, Result, Step, Term, Tool, Topic,
+};
 
 /// Runs the `hopple` command with the arguments of this process, and gives its exit status.
 #[cfg(feature = "cli")]

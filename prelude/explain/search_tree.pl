@@ -5,9 +5,10 @@
 % are found or a loop is met. From then on every step fails, so backtracking visits the choices that are still open
 % and marks them. The choices that it never comes back to were cut.
 
-:- module('$search_tree', [search_tree/2, search_tree/3, '$draw_query'/2]).
+:- module('$search_tree', [search_tree/2, search_tree/3, '$draw_query'/2, '$query_tree'/3]).
 
 :- use_module(library(explain/interpreter)).
+:- use_module(library(explain/json)).
 :- use_module(library(explain/kinds)).
 :- use_module(library(explain/naming)).
 :- use_module(library(explain/query)).
@@ -42,6 +43,12 @@ search_tree(Goal, File, Options) :-
     ( Answers =:= 0 -> Options = [] ; Options = [answers(Answers)] ),
     draw(Goal, Place, Names, File, Options, room(Room, _, Found)),
     ( Room = looping(Repeated) -> throw('$loops'(Found, Repeated)) ; true ).
+
+% The picture of the current query as a term, as text and as JSON, for the Rust interface.
+'$query_tree'(search_tree(Svg), Svg, Json) :-
+    query_goal(current, Goal, Place, Names),
+    picture(Goal, Place, Names, [], Svg, _),
+    with_output_to(string(Json), write_json(object([svg-Svg]))).
 
 draw(Goal, Place, Names, File, Options, Room) :-
     picture(Goal, Place, Names, Options, Svg, Room),

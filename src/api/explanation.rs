@@ -1,9 +1,28 @@
-//! `why`, for Rust code.
+//! `why` and the other tools that report on a query, for Rust code.
 
-use super::{Machine, Result, Term};
+use super::{Error, Machine, Result, Term};
 use crate::query::Audience;
 
-/// Why a query holds or fails. It displays as the report that `why/1` prints.
+/// A way to look into a query. Each is named after its option on the command line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Tool {
+    /// The proof of its first answer, or the reason why it has none.
+    Why,
+    /// Its search tree. The text is SVG, and so is the member `svg` of the JSON.
+    Tree,
+}
+
+impl Tool {
+    fn goal(self) -> &'static str {
+        match self {
+            Self::Why => "'$query_explanation'(Term, Text, Json)",
+            Self::Tree => "'$query_tree'(Term, Text, Json)",
+        }
+    }
+}
+
+/// What a [`Tool`] has found. It displays as the report that the command line prints.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Explanation {
     term: Term,
@@ -12,12 +31,12 @@ pub struct Explanation {
 }
 
 impl Explanation {
-    /// `explanation(Query, Result)`, where the name of `Result` is `success`, `failure`, `halted` or `declined`.
+    /// For `Why`, `explanation(Query, Result)`, where the name of `Result` is `success`, `failure`, `halted` or `declined`.
     pub fn term(&self) -> &Term {
         &self.term
     }
 
-    /// The object that `--why --json` writes.
+    /// The object that `--json` writes.
     pub fn json(&self) -> &str {
         &self.json
     }
@@ -32,11 +51,38 @@ impl std::fmt::Display for Explanation {
 impl Machine {
     /// Explains a query. It runs in a sandbox, so nothing changes but by the predicates that are defined in Rust.
     pub fn explain(&mut self, query: &str) -> Result<Explanation> {
+        self.start_tool(Tool::Why, query)?;
+        let step = self.advance(|m, running| Ok(m.next(&running.query)));
+        let explanation = step.and_then(|_| self.explanation()?.ok_or(Error::Interrupted));
+        self.stop();
+        explanation
+    }
+
+    /// Like [`start`](Self::start), to use a tool on the query. Its one answer is an [`explanation`](Self::explanation).
+    ///
+    /// ```
+    /// use hopple::{Machine, Step, Tool};
+    ///
+    /// let mut machine = Machine::new();
+    /// machine.start_tool(Tool::Why, "X = 1, X > 1")?;
+    /// while machine.resume(10_000)? == Step::OutOfFuel {}
+    /// assert!(machine.explanation()?.is_some_and(|why| why.to_string().contains("fails")));
+    /// # Ok::<(), hopple::Error>(())
+    /// ```
+    pub fn start_tool(&mut self, tool: Tool, query: &str) -> Result<()> {
         let (mut script, question) = self.read(query, Audience::Program)?;
         script.make_current(&mut self.engine, &question);
-        let answer = self.query("'$query_explanation'(Term, Text, Json)")?.next();
-        let answer = answer.unwrap_or(Err(super::Error::Interrupted))?;
+        let (_, mut call) = self.read(tool.goal(), Audience::Program)?;
+        // An error is shown at the query that is being explained.
+        call.span = question.span;
+        self.begin(script, call);
+        Ok(())
+    }
+
+    /// What the tool has found, once [`resume`](Self::resume) has given its answer.
+    pub fn explanation(&self) -> Result<Option<Explanation>> {
+        let Some(answer) = self.answer()? else { return Ok(None) };
         let line = |name| answer.get::<String>(name).map(|text| text.trim_end().to_owned());
-        Ok(Explanation { term: answer.get("Term")?, text: line("Text")?, json: line("Json")? })
+        Ok(Some(Explanation { term: answer.get("Term")?, text: line("Text")?, json: line("Json")? }))
     }
 }

@@ -8,6 +8,7 @@ mod display;
 mod error;
 mod explanation;
 mod predicates;
+mod reference;
 mod running;
 mod term;
 mod transfer;
@@ -22,7 +23,8 @@ use std::time::Duration;
 pub use answers::{Answer, Answers};
 pub use convert::FromTerm;
 pub use error::{Diagnostic, Error, Result};
-pub use explanation::Explanation;
+pub use explanation::{Explanation, Tool};
+pub use reference::Topic;
 pub use running::Step;
 pub use term::Term;
 
@@ -80,6 +82,7 @@ impl Machine {
     /// A machine whose queries raise a resource error when they need more than `bytes`, as with `--stack-limit`.
     ///
     /// The limit is kept between 256 KiB and 14 GiB. Clauses have their own limit: this one, or 1 GiB if that is more.
+    /// On a 32-bit target, such as WebAssembly, neither is more than 256 MiB.
     pub fn with_memory_limit(bytes: usize) -> Self {
         Self::on_host(Rc::new(System), bytes)
     }
@@ -164,6 +167,11 @@ impl Machine {
     pub fn read_file(&mut self, path: impl AsRef<Path>) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
         self.engine.host.files().open(path.as_ref(), Mode::Read, 0)?.read_to_end(&mut bytes).map(|_| bytes)
+    }
+
+    /// The names in the machine's working directory.
+    pub fn file_names(&self) -> io::Result<Vec<String>> {
+        self.engine.host.files().names_in(Path::new("."))
     }
 
     /// A handle to send to another thread.

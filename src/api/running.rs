@@ -3,7 +3,7 @@
 use super::transfer::{Export, Import};
 use super::{Answer, Diagnostic, Error, Machine, Result, Term};
 use crate::engine::{Outcome, Pause};
-use crate::query::{Audience, Question, Running, Script};
+use crate::query::{Audience, Effort, Question, Running, Script};
 use crate::source::Span;
 
 /// Where a query has got to. See [`Machine::resume`].
@@ -27,10 +27,15 @@ pub(super) struct Current {
     script: Script,
     span: Span,
     has_answer: bool,
+    effort: Effort,
+    /// It is run as if typed at the top level.
+    is_typed: bool,
 }
 
 impl Machine {
     /// Reads one query, for [`resume`](Self::resume) to run. Starting any other work ends it.
+    ///
+    /// As at the top level, `why.` is about the query before. To load a program a little at a time, start `consult/1`.
     ///
     /// ```
     /// use hopple::{Machine, Step};
@@ -43,14 +48,25 @@ impl Machine {
     /// ```
     pub fn start(&mut self, query: &str) -> Result<()> {
         let (mut script, question) = self.read(query, Audience::Person)?;
-        script.make_current(&mut self.engine, &question);
+        script.take_turn(&mut self.engine, &question);
         self.begin(script, question);
         Ok(())
     }
 
     /// Runs the query on, for about `fuel` inferences at most. An error ends it.
     pub fn resume(&mut self, fuel: u64) -> Result<Step> {
-        self.advance(|m, running| m.next_within(&running.query, fuel))
+        let step = self.advance(|m, running| m.next_within(&running.query, fuel))?;
+        if let Some(current) = self.current.as_ref().filter(|current| current.has_answer && current.is_typed) {
+            // A value that cannot be kept only has no `$Name`.
+            _ = current.running.remember(&mut self.engine);
+        }
+        Ok(step)
+    }
+
+    /// What the query has used so far, as in `1.2 million inferences, 3 MB, 5021 nodes, best 17`.
+    pub fn status(&self) -> Option<String> {
+        let advice = if self.engine.solver_as_is().is_stuck_in_order { "; any_order may be faster" } else { "" };
+        Some(self.current.as_ref()?.effort.text(&self.engine) + advice)
     }
 
     /// The answer that the query is at, if it is at one.
@@ -112,8 +128,10 @@ impl Machine {
     }
 
     pub(super) fn begin(&mut self, script: Script, question: Question) {
-        let span = question.span;
-        self.current = Some(Current { running: question.start(&mut self.engine), script, span, has_answer: false });
+        let (span, effort) = (question.span, Effort::begin(&mut self.engine));
+        let is_typed = question.audience == Audience::Person;
+        let running = question.start(&mut self.engine);
+        self.current = Some(Current { running, script, span, has_answer: false, effort, is_typed });
     }
 
     pub(super) fn advance(

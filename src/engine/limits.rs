@@ -9,9 +9,11 @@ use super::{Machine, Pause, Scope, Stop};
 use crate::error::{Error, Result};
 use crate::term::{Cell, Heap, LARGE_BYTES, can_allocate};
 
-pub const DEFAULT_MEMORY_LIMIT: usize = 1 << 30;
+/// With 32 bits, as in a browser, everything must fit in 4 GiB, and vectors that grow leave gaps behind.
+const IS_NARROW: bool = usize::BITS == 32;
+pub const DEFAULT_MEMORY_LIMIT: usize = if IS_NARROW { 256 << 20 } else { 1 << 30 };
 /// Heap indices are kept in 32 bits, and the heap may reach twice the limit before it is collected.
-const GREATEST_MEMORY_LIMIT: usize = 14 << 30;
+const GREATEST_MEMORY_LIMIT: usize = if IS_NARROW { DEFAULT_MEMORY_LIMIT } else { 14 << 30 };
 const LEAST_MEMORY_LIMIT: usize = 1 << 18;
 const CALLS_PER_POLL: u64 = 1024;
 /// How much garbage is made before collecting it is worth a start.

@@ -102,6 +102,10 @@ impl Machine {
         }
         self.heap.woken.clear();
         self.cut_to(query.barrier + 1);
+        if query.is_paused.get() && !self.sandboxes.is_empty() {
+            // A handler will leave the sandbox, and the scopes that began inside it must end first.
+            self.forget_above(query.barrier);
+        }
         for handler in
             std::mem::take(&mut self.heap.woken).into_iter().map(|goal| self.heap.store(goal)).collect::<Vec<_>>()
         {

@@ -3,12 +3,14 @@
 //! Prints nothing, and knows nothing of terminals.
 
 mod answer;
+mod effort;
 mod json;
 
 use std::rc::Rc;
 
 use answer::Answer;
 pub use answer::full_stop;
+pub use effort::Effort;
 
 use crate::atom::known;
 use crate::builtins::dicts::notation::expand_goal;
@@ -50,7 +52,7 @@ pub struct Question {
     pub goal: Cell,
     pub span: Span,
     pub variables: Vec<(String, Cell)>,
-    audience: Audience,
+    pub audience: Audience,
     offset: usize,
 }
 
@@ -113,6 +115,15 @@ impl Script {
         let named = read.variables.iter().map(|variable| (variable.name.of(&self.text).to_owned(), variable.cell));
         let variables = named.filter(|(name, _)| shows_all || !name.starts_with('_')).collect();
         Some(Ok(Question { goal, span: read.span, variables, audience, offset }))
+    }
+
+    /// Like `make_current`, and the query before becomes the last one. A query that asks about the last is left out.
+    pub fn take_turn(&mut self, m: &mut Machine, question: &Question) {
+        let queries = m.state::<Queries>();
+        queries.last = queries.current.take().or(queries.last);
+        if !m.heap.atom_name(question.goal).is_some_and(|name| ["why", "clues", "steps", "show"].contains(&name)) {
+            self.make_current(m, question);
+        }
     }
 
     /// Makes a query of this script the one that the explaining tools are asked about.

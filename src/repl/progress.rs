@@ -10,6 +10,7 @@ use crate::engine::{Extension, Machine};
 use crate::error::{Error, Result};
 use crate::host::Host;
 use crate::host::real::{self, System};
+use crate::query::Effort;
 use crate::stream::{Streams, WhenFull};
 
 const INTERVAL: Duration = Duration::from_millis(100);
@@ -27,7 +28,7 @@ struct Progress {
 #[derive(Clone, Copy)]
 struct Watch {
     start: Duration,
-    inferences: u64,
+    effort: Effort,
     columns: usize,
 }
 
@@ -58,9 +59,7 @@ pub fn obey_signal(m: &mut Machine) -> Result<()> {
 
 /// Runs `search` with a status line of at most `columns`.
 pub fn watching<T>(m: &mut Machine, columns: usize, search: impl FnOnce(&mut Machine) -> T) -> T {
-    let watch = Watch { start: System.uptime(), inferences: m.inferences(), columns };
-    let solver = m.solver().1;
-    (solver.nodes, solver.best, solver.is_stuck_in_order) = (0, None, false);
+    let watch = Watch { start: System.uptime(), effort: Effort::begin(m), columns };
     m.state::<Progress>().watch = Some(watch).filter(|_| m.host.terminal_takes_escapes());
     let outcome = search(m);
     m.state::<Progress>().watch = None;
@@ -78,30 +77,14 @@ fn report(m: &mut Machine) {
     // A failure is remembered by the stream, and the program meets it at its next write or at exit.
     let _ = m.streams.flush_or(Streams::OUTPUT, WhenFull::Pause);
     if let Some(watch) = watch {
-        let (seconds, inferences) = ((now - watch.start).as_secs_f64(), rounded(m.inferences() - watch.inferences));
-        let mut status = format!("% {seconds:.1} s, {inferences} inferences, {} MB", m.memory_used().div_ceil(1 << 20));
-        let solver = m.solver_as_is();
-        if solver.nodes > 0 {
-            status += &format!(", {} nodes", rounded(solver.nodes));
-        }
-        if let Some(best) = &solver.best {
-            status += &format!(", best {}", best.objective.big());
-        }
-        status += "; Ctrl-C stops";
-        if solver.is_stuck_in_order {
+        let seconds = (now - watch.start).as_secs_f64();
+        let mut status = format!("% {seconds:.1} s, {}; Ctrl-C stops", watch.effort.text(m));
+        if m.solver_as_is().is_stuck_in_order {
             // In front, where a narrow terminal does not cut it off.
             status.insert_str(2, "any_order may be faster: ");
         }
         status.truncate(watch.columns.saturating_sub(1));
         let status = colour::paint(m.streams.shows_colour(Streams::ERROR), colour::DIM, &status);
         m.streams.console.show_status(&status);
-    }
-}
-
-fn rounded(count: u64) -> String {
-    match count {
-        ..100_000 => count.to_string(),
-        100_000..1_000_000_000 => format!("{:.1} million", count as f64 / 1e6),
-        _ => format!("{:.2} billion", count as f64 / 1e9),
     }
 }

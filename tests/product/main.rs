@@ -2,6 +2,7 @@
 
 mod api;
 mod layout;
+mod pausing;
 mod reference;
 #[cfg(unix)]
 mod transcripts;
