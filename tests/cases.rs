@@ -7,10 +7,12 @@
 //! $ command       a bash command, run in the file's folder, then its output and `exit N`;
 //!                 $PL is the hopple binary and $TMP an empty folder
 //! # comment
+//! # stderr: text   before a case: the first line of its standard error has this text
 //! anything else   Prolog text, loaded before each query of the file
 //! ```
 //!
 //! An expected line that starts with `|` is standard output, and `|-` marks one with no newline after it.
+//! Without a `# stderr:` line, any output on standard error fails a case.
 
 use std::fs;
 use std::io::{Read, Seek};
@@ -31,6 +33,7 @@ struct Case {
     is_query: bool,
     source: String,
     expected: Vec<String>,
+    expected_on_stderr: Option<String>,
 }
 
 fn main() {
@@ -90,6 +93,10 @@ fn parse(text: &str) -> (String, Vec<Case>) {
             is_query,
             source,
             expected: expected.iter().map(|&line| line.into()).collect(),
+            expected_on_stderr: block[..start]
+                .iter()
+                .find_map(|(_, line)| line.strip_prefix("# stderr: "))
+                .map(Into::into),
         });
     }
     (program, cases)
@@ -110,7 +117,7 @@ fn check(case: &Case, program: &str, root: &Path, file: &Path) -> Result<(), Fai
         command.args(["-c", &case.source]).current_dir(file.parent().unwrap_or(root));
     }
     command.env("PL", HOPPLE).env("TMP", scratch.path()).env("LANG", "C.UTF-8").env("LC_ALL", "C.UTF-8");
-    let (output, status) = run(&mut command)?;
+    let (output, errors, status) = run(&mut command)?;
     // The driver brackets each answer with the characters 2 and 3.
     let parts = output.split(|char| case.is_query && matches!(char, '\x02' | '\x03')).enumerate();
     let mut actual: Vec<String> =
@@ -118,15 +125,21 @@ fn check(case: &Case, program: &str, root: &Path, file: &Path) -> Result<(), Fai
     if !case.is_query || status != "exit 0" || actual.is_empty() {
         actual.push(status);
     }
-    if actual == case.expected {
-        return Ok(());
+    if actual != case.expected {
+        let (expected, actual) = (case.expected.join("\n"), actual.join("\n"));
+        return Err(format!("{}\nexpected:\n{expected}\nactual:\n{actual}\n{errors}", case.source).into());
     }
-    Err(format!("{}\nexpected:\n{}\nactual:\n{}", case.source, case.expected.join("\n"), actual.join("\n")).into())
+    match (&case.expected_on_stderr, errors.lines().find(|line| !line.is_empty())) {
+        (None, None) => Ok(()),
+        (Some(text), Some(line)) if line.contains(text) => Ok(()),
+        (text, _) => Err(format!("{}\nexpected on stderr: {text:?}\nactual:\n{errors}", case.source).into()),
+    }
 }
 
-fn run(command: &mut Command) -> std::io::Result<(String, String)> {
-    let mut file = tempfile::tempfile()?;
-    let mut child = command.stdin(Stdio::null()).stdout(file.try_clone()?).stderr(Stdio::null()).spawn()?;
+/// Standard output, standard error, and how the command ended.
+fn run(command: &mut Command) -> std::io::Result<(String, String, String)> {
+    let (output, errors) = (tempfile::tempfile()?, tempfile::tempfile()?);
+    let mut child = command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(errors.try_clone()?).spawn()?;
     let started = Instant::now();
     let status = loop {
         if let Some(status) = child.try_wait()? {
@@ -136,10 +149,14 @@ fn run(command: &mut Command) -> std::io::Result<(String, String)> {
         }
         std::thread::sleep((started.elapsed() / 4).clamp(Duration::from_millis(1), Duration::from_millis(100)));
     };
-    let mut output = Vec::new();
+    Ok((contents(output)?, contents(errors)?, status))
+}
+
+fn contents(mut file: fs::File) -> std::io::Result<String> {
+    let mut bytes = Vec::new();
     file.rewind()?;
-    file.read_to_end(&mut output)?;
-    Ok((String::from_utf8_lossy(&output).into_owned(), status))
+    file.read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 fn quoted(output: &str) -> Vec<String> {
