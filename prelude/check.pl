@@ -1,3 +1,9 @@
-% Programs load this library to have their code checked by hand. In Hopple that is `hopple --check`.
+% Looks for mistakes in the program that is loaded.
 
-:- module(check, []).
+:- module(check, [check/0, list_undefined/0, list_undefined/1]).
+
+%!  list_undefined(+Options) is det.
+%   The same as list_undefined/0. The options choose among modules of the system, which are never at fault.
+list_undefined(Options) :-
+    must_be(list, Options),
+    list_undefined.

@@ -19,6 +19,7 @@
     open_unit/4,    % open_unit(Unit, Module, OuterModule, File), innermost first
     setting/1,
     running/1,      % running(Test), where Test is test(Unit, Name, Place, ForallBindings)
+    verdict_given/1,
     outcome/2.      % outcome(Kind, Test)
 
 %!  begin_tests(+Unit) is det.
@@ -190,16 +191,7 @@ set_test_options(Options) :-
 %!  load_test_files(+Options) is det.
 %   Loads the `.plt` file beside each loaded source file, into the module of that file.
 load_test_files(_) :-
-    forall(( source_file(File),
-             file_name_extension(Base, Extension, File),
-             Extension \== plt,
-             file_name_extension(Base, plt, Tests),
-             exists_file(Tests)
-           ),
-           (   module_property(Module, file(File))
-           ->  ensure_loaded(Module:Tests)
-           ;   ensure_loaded(user:Tests)
-           )).
+    forall('$test_file'(File), '$load_as_tested'(File)).
 
 %!  current_test_unit(?Unit, ?Options) is nondet.
 %   Unit is a loaded unit, begun with Options.
@@ -233,7 +225,7 @@ run_tests(Tests) :-
 run_tests(Tests, Options) :-
     findall(Setting, setting(Setting), Settings),
     append(Options, Settings, Defaults),
-    retractall(outcome(_, _)),
+    forget_outcomes,
     run_selected(Tests, Defaults),
     findall(Kind, ( outcome(Outcome, _), functor(Outcome, Kind, _) ), Kinds),
     msort(Kinds, Sorted),
@@ -243,6 +235,10 @@ run_tests(Tests, Options) :-
         fail
     ;   progress(summary(Counts))
     ).
+
+forget_outcomes :-
+    retractall(outcome(_, _)),
+    retractall(verdict_given(_)).
 
 run_selected(Tests, Defaults) :-
     must_be(nonvar, Tests),
@@ -313,6 +309,7 @@ fixture_problem(Name, Subject, Problem) :-
     ;   Kind = error
     ),
     print_message(Kind, plunit(fixture(Name, Subject, Problem))),
+    ( Kind == error -> assertz(outcome(failed, Subject)), assertz(verdict_given(Problem)) ; true ),
     fail.
 
 % As catch/3, but a request to stop the program is not a test's own exception.
@@ -321,6 +318,7 @@ guarded(Goal, Ball, Recovery) :-
 
 run_test(Test, Module, Options, Inherited, Body) :-
     append(Options, Inherited, All),
+    copy_term(Options-Body, Unrun),
     setup_call_cleanup(asserta(running(Test)),
                        verdict(Options, All, Module, Module:Body, Verdict0),
                        once(retract(running(_)))),
@@ -329,7 +327,8 @@ run_test(Test, Module, Options, Inherited, Body) :-
         Verdict = assertion_failed
     ;   Verdict = Verdict0
     ),
-    conclude(Test, Options, Verdict).
+    conclude(Test, Options, Verdict),
+    ( memberchk(on_verdict(Hook), Inherited) -> ignore(call(Hook, Verdict, Module, Unrun)) ; true ).
 
 limited(Options, Body, Goal) :-
     (   memberchk(timeout(Seconds), Options),
@@ -397,6 +396,7 @@ judge_exception(Options, Ball, Verdict) :-
     ).
 
 conclude(Test, Options, Verdict) :-
+    assertz(verdict_given(Verdict)),
     (   memberchk(fixme(Reason), Options)
     ->  assertz(outcome(fixme(Reason, Verdict), Test))
     ;   Verdict == passed
@@ -405,11 +405,17 @@ conclude(Test, Options, Verdict) :-
     ->  assertz(outcome(passed, Test)),
         print_message(warning, plunit(verdict(Test, Verdict)))
     ;   assertz(outcome(failed, Test)),
-        (   Verdict == assertion_failed
-        ->  true
-        ;   print_message(error, plunit(verdict(Test, Verdict)))
-        )
+        report_failure(Test, Verdict)
     ).
+
+report_failure(_, assertion_failed) :- !.
+report_failure(Test, raised(Ball)) :-
+    ( subsumes_term(error(_, _), Ball) ; Ball == time_limit_exceeded ),
+    !,
+    message_to_string(plunit(ended(Test)), Title),
+    '$report_unless_hooked'(error, plunit(verdict(Test, raised(Ball))), '$report_in_test'(Ball, Title)).
+report_failure(Test, Verdict) :-
+    print_message(error, plunit(verdict(Test, Verdict))).
 
 % Inside a test a false assertion is reported, and the body goes on to its next one.
 prolog:assertion_failed(Reason, Qualified) :-

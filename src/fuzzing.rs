@@ -1,9 +1,9 @@
 //! What the fuzz targets in `fuzz/` call. It is compiled only for them.
 
 use crate::atom::known;
-use crate::diagnostics::{lint_clause, syntax_error};
+use crate::diagnostics::{check_clause, syntax_error};
 use crate::engine::{Machine, Outcome};
-use crate::source::{self, Sources};
+use crate::source;
 use crate::syntax::{read_term, skipped_predicate};
 
 /// A machine that has loaded a file of checks.
@@ -32,21 +32,20 @@ impl Subject {
 
     /// Reads bytes as the loader does and renders every message, but runs no directive. Gives the decoded text.
     pub fn read_source(&mut self, bytes: &[u8]) -> Option<String> {
-        let (m, text, mut sources) =
-            (&mut self.0, source::decode(bytes, crate::encoding::Encoding::Utf8).ok()?, Sources::default());
-        let source = sources.add("input", None, text.as_str().into());
+        let (m, text) = (&mut self.0, source::decode(bytes, crate::encoding::Encoding::Utf8).ok()?);
+        let source = m.sources.add("input", None, text.as_str().into());
         let (options, top, mut offset) = (m.read_options(known::USER), m.heap.top(), 0);
         loop {
             let (next, messages) = match read_term(&mut m.heap, &m.ops, &text, offset, &options) {
                 Ok(None) => return Some(text),
-                Ok(Some(read)) => (read.next, lint_clause(&m.heap, &sources, source, &read)),
+                Ok(Some(read)) => (read.next, check_clause(m, source, &read, &options, false)),
                 Err(error) => {
-                    skipped_predicate(&text, &error);
-                    (error.resume, vec![syntax_error(&sources, source, &error)])
+                    skipped_predicate(&text, source::Span::new(error.start, error.resume));
+                    (error.resume, vec![syntax_error(m, source, &error, &options)])
                 }
             };
             assert!(next > offset, "the reader does not move on");
-            messages.iter().for_each(|message| drop(message.render(&sources, false)));
+            messages.iter().for_each(|message| drop(message.render(&m.sources, false)));
             m.heap.truncate(top);
             offset = next;
         }

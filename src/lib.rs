@@ -66,7 +66,8 @@ mod term;
 mod text;
 
 pub use api::{
-    Answer, Answers, Diagnostic, Error, Explanation, FromTerm, Interrupter, Machine, Result, Step, Term, Tool, Topic,
+    Answer, Answers, Diagnostic, Edit, Error, Explanation, FromTerm, Interrupter, Machine, Result, Step, Term, Tool,
+    Topic,
 };
 
 /// Runs the `hopple` command with the arguments of this process, and gives its exit status.

@@ -3,6 +3,7 @@
 :- module('$why', [why/0, why/1, why/2, '$explain_query'/1, '$query_explanation'/3]).
 
 :- use_module(library(explain/explanation)).
+:- use_module(library(explain/findings)).
 :- use_module(library(explain/json)).
 :- use_module(library(explain/query)).
 :- use_module(library(explain/text)).
@@ -54,14 +55,21 @@ check_option(Option) :-
 '$query_explanation'(Explanation, Text, Json) :-
     query_goal(current, Goal, Place, Names),
     explanation(query(Goal, Place, Names), [], Explanation),
-    with_output_to(string(Text), write_explanation(Explanation)),
-    explanation_json(Explanation, Value),
-    with_output_to(string(Json), write_json(Value)).
+    findings(Goal, Explanation, Findings),
+    with_output_to(string(Text), write_as(text, Explanation, Findings)),
+    with_output_to(string(Json), write_as(json, Explanation, Findings)).
 
 explain(Query, Options, Explanation) :-
     explanation(Query, Options, Explanation),
-    (   option(format(json), Options)
-    ->  explanation_json(Explanation, Value),
-        write_json(Value)
-    ;   write_explanation(Explanation)
-    ).
+    Query = query(Goal, _, _),
+    findings(Goal, Explanation, Findings),
+    option(format(Format), Options, text),
+    write_as(Format, Explanation, Findings).
+
+write_as(text, Explanation, Findings) :-
+    write_explanation(Explanation),
+    write_findings(Findings).
+write_as(json, Explanation, Findings) :-
+    explanation_json(Explanation, Plain),
+    with_findings(Findings, Plain, Value),
+    write_json(Value).

@@ -8,6 +8,9 @@
     ['Testing ~q'-[Unit]].
 '$test_message'(verdict(Test, Verdict)) -->
     subject(Test), [' '], verdict(Verdict), place(Test).
+'$test_message'(ended(Test)) -->
+    { Test = test(_, _, Place, _) },
+    ['this ended '], subject(Test), [', '], at(Place).
 '$test_message'(fixme(Test, Reason, Verdict)) -->
     subject(Test), [' (to fix: ~w) '-[Reason]], verdict(Verdict), place(Test).
 '$test_message'(fixture(Name, Subject, Problem)) -->
@@ -41,7 +44,11 @@ subject(test(Unit, Name, _, Bindings)) -->
     ).
 
 place(unit(_)) --> [].
-place(test(_, _, File:Line, _)) --> [nl, '  at ~w:~w'-[File, Line]].
+place(test(_, _, Place, _)) --> [nl, '  '], at(Place).
+
+at(File:Line) -->
+    { working_directory(Folder, Folder), ( atom_concat(Folder, Shown, File) -> true ; Shown = File ) },
+    ['at ~w:~w'-[Shown, Line]].
 
 verdict(passed) --> [passed].
 verdict(running) --> ['is running'].

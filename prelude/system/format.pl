@@ -57,7 +57,9 @@ directive(Letter, Count, _, Arguments, Module:Goal) :-
 write_from(Column, Goal, Ending) :-
     current_output(Stream),
     set_stream(Stream, line_position(Column)),
-    catch(( \+ Goal -> Ending = fail ; Ending = true ), Ball, Ending = throw(Ball)).
+    catch(ending(Goal, Ending), Ball, Ending = throw(Ball)).
+
+ending(Goal, Ending) :- ( \+ Goal -> Ending = fail ; Ending = true ).
 
 % What was waiting for a column stop, and what the directive wrote before it gave up.
 write_rest(state(Stream, _, _, _, _, _, Unsettled), Text) :-

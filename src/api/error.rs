@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::Term;
-use crate::diagnostics::{self, Severity};
+use crate::diagnostics::{self, Extent, Severity, Summary};
 use crate::source::Sources;
 
 /// The result of anything that can fail in this crate.
@@ -56,39 +56,64 @@ impl Error {
 /// An error or a warning about a program's text. It displays in full, with its source line and any advice.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
-    is_error: bool,
-    message: String,
-    place: Option<(String, usize, usize)>,
+    summary: Box<Summary>,
     rendered: String,
+}
+
+/// A change to a program's text. Lines and columns count from 1, and columns count characters.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Edit {
+    /// The name of the source.
+    pub source: String,
+    /// The line and column of the first character to replace.
+    pub start: (usize, usize),
+    /// Those of the character after the last. For an insertion they are the same as `start`.
+    pub end: (usize, usize),
+    /// What goes there.
+    pub text: String,
 }
 
 impl Diagnostic {
     pub(super) fn new(diagnostic: &diagnostics::Diagnostic, sources: &Sources) -> Self {
-        let place = diagnostic.place.map(|(id, span)| {
-            let (line, column) = sources.get(id).line_column(span.start);
-            (sources.get(id).name.clone(), line, column)
-        });
-        Self {
-            is_error: diagnostic.severity == Severity::Error,
-            message: diagnostic.message.clone(),
-            place,
-            rendered: diagnostic.render(sources, false).trim_end().to_owned(),
-        }
+        let rendered = diagnostic.render(sources, false).trim_end().to_owned();
+        Self { summary: Box::new(diagnostic.summary(sources)), rendered }
     }
 
     /// Whether it is an error, and not a warning.
     pub fn is_error(&self) -> bool {
-        self.is_error
+        self.summary.severity == Severity::Error
     }
 
     /// The cause, without the place or the advice.
     pub fn message(&self) -> &str {
-        &self.message
+        &self.summary.message
     }
 
     /// The name of the source, and the line and column, counted from 1.
     pub fn place(&self) -> Option<(&str, usize, usize)> {
-        self.place.as_ref().map(|(name, line, column)| (name.as_str(), *line, *column))
+        self.summary.extent.as_ref().map(|extent| (extent.file.as_str(), extent.start.0, extent.start.1))
+    }
+
+    /// The line and column just after the text that is marked.
+    pub fn end(&self) -> Option<(usize, usize)> {
+        self.summary.extent.as_ref().map(|extent| extent.end)
+    }
+
+    /// The facts that explain the cause, and then what to change.
+    pub fn advice(&self) -> impl Iterator<Item = &str> {
+        self.summary.notes.iter().chain(&self.summary.helps).map(String::as_str)
+    }
+
+    /// The change that would most likely mend it.
+    pub fn edit(&self) -> Option<Edit> {
+        let (Extent { file, start, end }, text) = self.summary.edit.clone()?;
+        Some(Edit { source: file, start, end, text })
+    }
+
+    /// The line that `hopple --check --json` prints for it.
+    pub fn to_json(&self) -> String {
+        self.summary.to_json().to_string()
     }
 }
 

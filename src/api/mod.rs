@@ -22,7 +22,7 @@ use std::time::Duration;
 
 pub use answers::{Answer, Answers};
 pub use convert::FromTerm;
-pub use error::{Diagnostic, Error, Result};
+pub use error::{Diagnostic, Edit, Error, Result};
 pub use explanation::{Explanation, Tool};
 pub use reference::Topic;
 pub use running::Step;
@@ -33,6 +33,7 @@ use crate::engine::{self, Outcome};
 use crate::host::real::System;
 use crate::host::{Host, Memory, Mode};
 use crate::load;
+use crate::load::check::{Checking, finish_check};
 use crate::query::{Audience, Script};
 use crate::source::Span;
 use crate::stream::{StreamId, Streams};
@@ -116,6 +117,26 @@ impl Machine {
     /// Like [`consult_text`](Self::consult_text), for a file. A file that cannot be read is an [`Error::Exception`].
     pub fn consult_file(&mut self, path: impl AsRef<Path>) -> Result<Vec<Diagnostic>> {
         self.consult(&Term::compound("consult", [Term::atom(&crate::host::name_text(path.as_ref()))]))
+    }
+
+    /// Finds the mistakes in a program, as `hopple --check` does.
+    ///
+    /// Its clauses and declarations are loaded, as by [`consult_text`](Self::consult_text), but no other directive runs.
+    ///
+    /// ```
+    /// let findings = hopple::Machine::new().check_text("p.pl", "small(X) :- X <= 3.")?;
+    /// assert_eq!(findings[0].place(), Some(("p.pl", 1, 15)));
+    /// assert_eq!(findings[0].edit().map(|edit| edit.text).as_deref(), Some("=<"));
+    /// # Ok::<(), hopple::Error>(())
+    /// ```
+    pub fn check_text(&mut self, name: &str, text: &str) -> Result<Vec<Diagnostic>> {
+        self.engine.state::<Checking>().is_on = true;
+        let loaded = self.consult_text(name, text);
+        let mistakes = finish_check(&mut self.engine);
+        Ok(loaded?
+            .into_iter()
+            .chain(mistakes.iter().map(|found| Diagnostic::new(found, &self.engine.sources)))
+            .collect())
     }
 
     /// Reads one query, whose full stop is optional. It does not run until the first answer is asked for.
@@ -234,7 +255,7 @@ impl Machine {
 }
 
 /// A halt runs no cleanup handler. This does the work of the system's own, since the machine is to be used again.
-fn recover_from_halt(m: &mut engine::Machine) {
+pub(crate) fn recover_from_halt(m: &mut engine::Machine) {
     load::abandon_loads(m);
     m.limits.alarms.clear();
     m.streams.set_input(m.streams.user(Streams::INPUT));

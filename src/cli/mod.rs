@@ -1,6 +1,8 @@
 //! The `hopple` command: loads the files, runs the goals, opens the top level, and decides the exit status.
 
+mod check;
 mod options;
+mod test;
 
 use std::num::NonZeroU32;
 use std::rc::Rc;
@@ -13,7 +15,6 @@ use crate::engine::{Machine, Outcome};
 use crate::error::{Cause, Datum, Error, Result};
 use crate::host::real::{self, System};
 use crate::host::{self, Host, Standard};
-use crate::load::check::{Checking, finish_check};
 use crate::load::{self, Loading};
 use crate::profile;
 use crate::query::{Audience, Script};
@@ -67,24 +68,25 @@ fn work(m: &mut Machine, options: &Options) -> Result<()> {
     match options.task {
         Task::Help => return Ok(m.streams.write(Streams::OUTPUT, &options::help())?),
         Task::Version => return Ok(m.streams.write(Streams::OUTPUT, &format!("hopple {VERSION}\n"))?),
-        Task::Check if options.files.is_empty() => {
-            m.report(Diagnostic::error("`--check` needs a file to check"))?;
+        Task::Check | Task::Test if options.files.is_empty() => {
+            let name = if matches!(options.task, Task::Check) { "check" } else { "test" };
+            m.report(Diagnostic::error(format!("`--{name}` needs a file to {name}")))?;
             return Err(Error::halt(RAISED));
         }
-        Task::Check => m.state::<Checking>().is_on = true,
-        Task::TopLevel | Task::Answer => {}
+        _ => configure(m, options)?,
     }
-    configure(m, options)?;
     if options.profiles {
         m.start_profile();
+    }
+    match options.task {
+        Task::Check => return Err(Error::halt(if check::run(m, options)? { 0 } else { FAILED })),
+        Task::Test => return Err(Error::halt(if test::run(m, options)? { 0 } else { FAILED })),
+        _ => {}
     }
     for file in &options.files {
         let goal = m.heap.make(&Datum::Compound("consult", vec![file.clone().into()]));
         // As in `swipl`, a file that cannot be loaded is a failure and not an error.
         run_goal(m, goal, None, FAILED)?;
-    }
-    if matches!(options.task, Task::Check) {
-        return Err(Error::halt(if finish_check(m)? { 0 } else { FAILED }));
     }
     options.goals.iter().try_for_each(|goal| run_text(m, goal))?;
 

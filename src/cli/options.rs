@@ -6,6 +6,7 @@ use std::path::Path;
 
 use lexopt::{Arg, Parser};
 
+use crate::diagnostics::nearest;
 use crate::encoding::Encoding;
 use crate::host::real::System;
 use crate::host::{self, Host};
@@ -22,6 +23,7 @@ pub enum Task {
     Version,
     Answer,
     Check,
+    Test,
 }
 
 #[derive(Default)]
@@ -38,6 +40,7 @@ pub struct Options {
     pub flags: Vec<(String, String)>,
     pub search_paths: Vec<(String, String)>,
     pub style: Style,
+    pub timeout: Option<f64>,
     pub is_quiet: bool,
     pub profiles: bool,
     /// Whether `initialization(Goal, main)` is left unrun.
@@ -60,6 +63,8 @@ pub enum UsageError {
     Invalid(&'static str, &'static str, String),
     #[error("`--tree` needs a query to draw: add `-e QUERY`")]
     TreeWithoutQuery,
+    #[error("`--timeout` limits each test of `--test`; for a goal, use call_with_time_limit/2")]
+    TimeoutWithoutTest,
     #[error("`--tree` would write its picture over `{}`; name the picture first, as in `--tree search.svg`", .0.escape_debug())]
     TreeOverFile(String),
 }
@@ -103,7 +108,7 @@ const OPTIONS: &[Entry] = &[
         options.style.limit = Some(count.parse().map_err(|_| "a whole number from 1 up")?);
         Ok(())
     }),
-    entry("--json", "Print each answer or explanation as one line of JSON", |options, on| {
+    entry("--json", "Print each answer, explanation, finding or test as one line of JSON", |options, on| {
         options.style.is_json = on == "true";
         Ok(())
     }),
@@ -111,6 +116,17 @@ const OPTIONS: &[Entry] = &[
         if on == "true" {
             options.task = Task::Check;
         }
+        Ok(())
+    }),
+    entry("--test", "Run the tests of the files and their .plt files; exit with 1 unless all pass", |options, on| {
+        if on == "true" {
+            options.task = Task::Test;
+        }
+        Ok(())
+    }),
+    entry("--timeout SECONDS", "Give each test of --test this long (default 10)", |options, seconds| {
+        let seconds = seconds.parse().ok().filter(|&seconds| seconds > 0.0 && seconds < 1e8);
+        options.timeout = Some(seconds.ok_or("a number of seconds above 0")?);
         Ok(())
     }),
     entry("-g GOAL", "Run GOAL after loading; may be repeated", |options, goal| {
@@ -242,6 +258,12 @@ impl Options {
         }
         next_if(words, |word| word == "--" && options.argv.is_empty());
         options.argv.extend(std::iter::from_fn(|| next_if(words, |_| true)));
+        if matches!(options.task, Task::Check | Task::Test) {
+            options.files.append(&mut options.argv);
+        }
+        if options.timeout.is_some() && !matches!(options.task, Task::Test) {
+            return Err(UsageError::TimeoutWithoutTest);
+        }
         if let Some(file) = options.tree.take() {
             let last = options.queries.iter_mut().rfind(|query| matches!(query.1, Purpose::Answer));
             last.ok_or(UsageError::TreeWithoutQuery)?.1 = Purpose::Draw(file.clone());
@@ -312,8 +334,7 @@ impl Options {
 
 fn unknown(word: &str) -> UsageError {
     let name = word.split('=').next().unwrap_or(word);
-    let is_near = |own: &&str| own.len() > 2 && strsim::damerau_levenshtein(own, name) <= 2;
-    UsageError::Unknown(word.to_owned(), OPTIONS.iter().flat_map(Entry::names).find(is_near))
+    UsageError::Unknown(word.to_owned(), nearest(name, OPTIONS.iter().flat_map(Entry::names), |own| own))
 }
 
 fn reaction(style: &str) -> Result<&str, &'static str> {

@@ -3,30 +3,40 @@
 //! A `Diagnostic` is plain data until it is rendered. Knows nothing of streams: callers print the text.
 
 mod calls;
+mod checks;
 mod clause_text;
-mod foreign;
-mod lint;
 mod render;
 mod report;
 mod runtime;
+mod summary;
 mod syntax;
 mod unknown;
 mod words;
+mod written;
 
+pub use checks::{check_clause, findings_for};
 pub use clause_text::ClauseText;
-pub use lint::lint_clause;
 pub use report::Reports;
 pub use runtime::{error_text, failed, uncaught, uncaught_in};
-pub use syntax::syntax_error;
-pub use unknown::undefined_calls;
+pub use summary::{Extent, Summary};
+pub use syntax::{headless_clause, syntax_error, syntax_fault};
+pub use unknown::{program_mistakes, undefined_calls};
 pub use words::{indicator, is_near, nearest};
 
-use crate::source::{SourceId, Span};
+use crate::source::{SourceId, Sources, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
     Error,
     Warning,
+}
+
+/// The text to put in place of a part of a source.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edit {
+    pub source: SourceId,
+    pub span: Span,
+    pub text: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,11 +51,21 @@ pub struct Diagnostic {
     pub notes: Vec<String>,
     /// What to change.
     pub helps: Vec<String>,
+    /// The change that would most likely mend it.
+    pub edit: Option<Edit>,
 }
 
 impl Diagnostic {
     pub fn new(severity: Severity, message: impl Into<String>) -> Self {
-        Self { severity, message: message.into(), place: None, labels: vec![], notes: vec![], helps: vec![] }
+        Self {
+            severity,
+            message: message.into(),
+            place: None,
+            labels: vec![],
+            notes: vec![],
+            helps: vec![],
+            edit: None,
+        }
     }
 
     pub fn error(message: impl Into<String>) -> Self {
@@ -74,6 +94,17 @@ impl Diagnostic {
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.helps.push(help.into());
         self
+    }
+
+    pub fn edit(mut self, source: SourceId, span: Span, text: impl Into<String>) -> Self {
+        self.edit = Some(Edit { source, span, text: text.into() });
+        self
+    }
+
+    /// Takes over the advice for a mistake elsewhere that is the cause of this one.
+    fn because(self, cause: Self, sources: &Sources) -> Self {
+        let place = cause.place.map(|(source, span)| format!("at {}, ", sources.get(source).cite(span.start)));
+        Self { helps: cause.helps, edit: cause.edit, ..self.note(place.unwrap_or_default() + &cause.message) }
     }
 }
 

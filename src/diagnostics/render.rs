@@ -28,9 +28,25 @@ impl Diagnostic {
         }
         let notes = self.notes.iter().map(|note| Level::NOTE.message(note));
         let helps = self.helps.iter().map(|help| Level::HELP.message(help));
+        let mended = self.mended_line(sources).map(|line| Level::HELP.with_name("try").message(line));
         let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
-        let text = renderer.term_width(2 * LONG_LINE).render(&[group.elements(notes.chain(helps))]);
+        let text = renderer.term_width(2 * LONG_LINE).render(&[group.elements(notes.chain(helps).chain(mended))]);
         tidy(&text)
+    }
+
+    /// The first line that the edit changes, as it would be then, unless that is long or the edit joins lines.
+    pub fn mended_line(&self, sources: &Sources) -> Option<String> {
+        let edit = self.edit.as_ref()?;
+        let source = sources.get(edit.source);
+        let line = source.line_span(source.line(edit.span.start));
+        let [before, after] = [Span { end: edit.span.start, ..line }, Span { start: edit.span.end, ..line }];
+        let keeps_lines = edit.span.of(&source.text).matches('\n').count() == edit.text.matches('\n').count();
+        let (first, rest) =
+            edit.text.split_once('\n').map_or((&*edit.text, after), |(first, _)| (first, Span::default()));
+        let is_short = line.range().len() + first.len() <= LONG_LINE / 2;
+        let mended =
+            (keeps_lines && is_short).then(|| [before.of(&source.text), first, rest.of(&source.text)].concat())?;
+        Some(mended.trim().to_owned()).filter(|line| !line.is_empty())
     }
 
     fn show_source<'a>(&'a self, group: Group<'a>, source: &'a Source, span: Span) -> Group<'a> {

@@ -17,6 +17,8 @@ pub struct Reports {
     pub halt_on_warning: bool,
     /// The directive or clause that is being loaded.
     pub loading: Option<(SourceId, Span)>,
+    /// The text before this offset is part of a mistake that has been reported, so it gets no message of its own.
+    pub explained: Option<(SourceId, usize)>,
     /// The name and arity of each clause that was skipped for a syntax error, and the error's place.
     pub skipped: Vec<(String, usize, SourceId, Span)>,
 }
@@ -28,6 +30,10 @@ impl Extension for Reports {
 }
 
 impl Reports {
+    pub fn is_explained(&self, source: SourceId, offset: usize) -> bool {
+        self.explained.is_some_and(|(other, end)| other == source && offset < end)
+    }
+
     /// Forgets what was wrong with texts that are no longer loaded.
     pub fn forget(&mut self, sources: &[SourceId]) {
         self.skipped.retain(|skipped| !sources.contains(&skipped.2));

@@ -6,7 +6,9 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
 use super::calls::{Call, calls, calls_of_clause, program_clauses};
-use super::words::{count_of, indicator, listed, nearest};
+use super::checks::{Finding, program_findings};
+use super::words::{count_of, indicator, is_one_slip, listed, nearest};
+use super::written::goal_arguments;
 use super::{ClauseText, Diagnostic, Reports};
 use crate::atom::{Atom, known};
 use crate::db::{Block, Definition, Origin, Pred, Unknown};
@@ -75,8 +77,14 @@ impl Missing {
         Diagnostic::error(format!("unknown procedure `{qualifier}{}`", indicator(name, self.arity)))
     }
 
-    /// The message, with no place. A nonterminal has two arguments that the text does not show.
-    pub fn explain(self, m: &mut Machine, is_nonterminal: bool) -> Diagnostic {
+    /// Whether a mistake elsewhere makes it seem undefined.
+    pub(super) fn follows_from(self, m: &Machine, finding: &Finding) -> bool {
+        finding.explains.iter().any(|(name, arity)| name == m.heap.atoms.name(self.name) && *arity == self.arity)
+    }
+
+    /// The message, with no place. `call` is where it is written, if that is known. A nonterminal has two arguments
+    /// that the text does not show.
+    pub fn explain(self, m: &mut Machine, call: Option<(SourceId, Span)>, is_nonterminal: bool) -> Diagnostic {
         let name = m.heap.atoms.name(self.name).to_owned();
         let shown = indicator(&name, self.arity);
         let unknown = self.bare(m);
@@ -99,21 +107,26 @@ impl Missing {
         if let Some(misuse) = misused_syntax(&name, self.arity) {
             return misuse;
         }
-        let help = self
-            .elsewhere(m, &shown)
-            .or_else(|| self.asserted(m, &shown))
-            .or_else(|| self.similar(m, &name, &candidates));
-        let unknown = Diagnostic { helps: Vec::from_iter(help), ..unknown };
-        if !is_nonterminal {
-            return unknown;
+        let known = self.elsewhere(m, &shown).or_else(|| self.asserted(m, &shown));
+        let (help, meant) =
+            known.map_or_else(|| self.similar(m, &name, &candidates), |help| Some((help, None))).unzip();
+        let (mut unknown, meant) = (Diagnostic { helps: Vec::from_iter(help), ..unknown }, meant.flatten());
+        let written = call.map_or("", |(source, span)| span.of(&m.sources.get(source).text));
+        let mut text = meant.clone().zip(written.strip_prefix(&name)).map(|(meant, rest)| meant + rest);
+        if is_nonterminal && candidates.iter().any(|other| other.name == name && other.arity + 2 == self.arity) {
+            unknown = unknown.note("outside braces, a goal of a grammar rule gets two more arguments");
+            unknown.helps = vec!["to call it as it is written, put it in braces".to_owned()];
+            text = Some(format!("{{ {written} }}"));
+        } else if is_nonterminal && self.arity == 2 && unknown.helps.is_empty() {
+            unknown = unknown.note(format!("in a grammar rule, `{name}` stands for another rule, and there is none"));
+            unknown.helps = vec![format!("for the word itself, write `[{name}]`")];
+            text = Some(format!("[{written}]"));
+        } else if is_nonterminal {
+            unknown = unknown.note("outside braces, a goal of a grammar rule gets two more arguments");
         }
-        let unknown = unknown.note("outside braces, a goal of a grammar rule gets two more arguments");
-        match candidates.iter().any(|other| other.name == name && other.arity + 2 == self.arity) {
-            true => Diagnostic {
-                helps: vec!["to call it as it is written, put it in braces: `{ Goal }`".to_owned()],
-                ..unknown
-            },
-            false => unknown,
+        match call.zip(text) {
+            Some(((source, span), text)) => unknown.edit(source, span, text),
+            None => unknown,
         }
     }
 
@@ -145,8 +158,8 @@ impl Missing {
         is_asserted.then(|| format!("to call it before anything is asserted, declare `:- dynamic {shown}.`"))
     }
 
-    /// The same name with other arities, or else a near name.
-    fn similar(self, m: &mut Machine, name: &str, candidates: &[Candidate]) -> Option<String> {
+    /// Advice about the same name with other arities, or else about a near name, which is given too.
+    fn similar(self, m: &mut Machine, name: &str, candidates: &[Candidate]) -> Option<(String, Option<String>)> {
         let quoted = |other: &Candidate| format!("`{}`", indicator(&other.name, other.arity));
         let mut namesakes: Vec<&Candidate> = candidates.iter().filter(|other| other.name == name).collect();
         if namesakes.iter().any(|other| other.arity == self.arity) {
@@ -156,20 +169,37 @@ impl Missing {
         }
         if self.is_grammar_rule(m) {
             let arguments = if self.arity == 0 { "" } else { "(...)" };
-            return Some(format!("`{name}` is a grammar rule: call it as `phrase({name}{arguments}, List)`"));
+            return Some((format!("`{name}` is a grammar rule: call it as `phrase({name}{arguments}, List)`"), None));
+        } else if let Some(meta) =
+            namesakes.iter().find(|other| other.arity < self.arity && !goal_arguments((name, other.arity)).is_empty())
+        {
+            return Some((
+                format!("to give {} several goals as one argument, put round brackets around them", quoted(meta)),
+                None,
+            ));
         } else if !namesakes.is_empty() {
             let verb = if namesakes.len() == 1 { "exists" } else { "exist" };
             let all = listed(namesakes.into_iter().take(4).map(quoted), "and");
-            return Some(format!("{all} {verb}, but this call has {}", count_of(self.arity, "argument")));
+            return Some((format!("{all} {verb}, but this call has {}", count_of(self.arity, "argument")), None));
         }
         // The program's own predicates come first, and then those with the right number of arguments.
         let near = |is_own: bool, is_exact: bool| {
             let fits = |other: &&Candidate| other.is_own == is_own && (other.arity == self.arity || !is_exact);
-            nearest(name, candidates.iter().filter(fits), |other| &other.name).map(quoted)
+            // Hopple has so many names that one is within two slips of most short words.
+            let is_likely = |other: &&Candidate| {
+                other.is_own
+                    || name.len() > 7
+                    || name.replace('_', "").eq_ignore_ascii_case(&other.name.replace('_', ""))
+                    || is_one_slip(name, &other.name)
+            };
+            let other = nearest(name, candidates.iter().filter(fits), |other| &other.name).filter(is_likely)?;
+            Some((quoted(other), is_exact.then(|| other.name.clone())))
         };
-        let habit = HABITS.iter().find(|habit| habit.0.split(' ').any(|word| word == name));
-        let meant = near(true, true).or_else(|| habit.map(|habit| format!("`{}`", habit.1)));
-        Some(format!("did you mean {}?", meant.or_else(|| near(false, true)).or_else(|| near(true, false))?))
+        let habit = HABITS.iter().find(|habit| habit.0.split(' ').any(|word| word == name)).map(|(_, meant)| {
+            (format!("`{meant}`"), meant.strip_suffix(&format!("/{}", self.arity)).map(str::to_owned))
+        });
+        let (shown, meant) = near(true, true).or(habit).or_else(|| near(false, true)).or_else(|| near(true, false))?;
+        Some((format!("did you mean {shown}?"), meant))
     }
 
     fn is_grammar_rule(self, m: &mut Machine) -> bool {
@@ -242,9 +272,23 @@ fn lacks_main(m: &Machine, call: &Call) -> bool {
 /// After this many unknown procedures, the rest are only counted.
 const UNKNOWN_SHOWN: usize = 50;
 
-/// A message for each predicate that the program's clauses or `directives` call, and that nothing defines or asserts.
-pub fn undefined_calls(m: &mut Machine, directives: &[(Origin, Atom)]) -> Vec<Diagnostic> {
-    let mut made_at_run_time = FxHashSet::default();
+/// All that `--check` finds once the program is loaded, in the order of its text.
+pub fn program_mistakes(m: &mut Machine, directives: &[(Origin, Atom)]) -> Vec<Diagnostic> {
+    let findings = program_findings(m);
+    let mut all = calls_of_undefined(m, directives, &findings);
+    all.extend(findings.into_iter().map(|found| found.diagnostic));
+    all.sort_by_key(|found| (found.place.is_none(), found.place.map(|(source, span)| (source, span.start))));
+    all
+}
+
+/// A message for each predicate that the program's clauses call, and that nothing defines or asserts.
+pub fn undefined_calls(m: &mut Machine) -> Vec<Diagnostic> {
+    calls_of_undefined(m, &[], &[])
+}
+
+/// The same, with the calls of `directives`, and without those that one of the `findings` accounts for.
+fn calls_of_undefined(m: &mut Machine, directives: &[(Origin, Atom)], findings: &[Finding]) -> Vec<Diagnostic> {
+    let (mut made_at_run_time, mut loads_files) = (FxHashSet::default(), false);
     let mut places: IndexMap<Missing, Vec<(Rc<ClauseText>, usize)>> = IndexMap::new();
     let mut record =
         |m: &mut Machine, calls: Vec<Call>, block: Block, read: &dyn Fn(&mut Machine) -> Option<ClauseText>| {
@@ -258,6 +302,9 @@ pub fn undefined_calls(m: &mut Machine, directives: &[(Origin, Atom)]) -> Vec<Di
         };
     for (pred, clause) in program_clauses(m) {
         let (calls, module) = (calls_of_clause(m, pred, &clause), m.db.pred(pred).module);
+        let loads =
+            |call: &Call| matches!(m.heap.atoms.name(call.written.name), "consult" | "ensure_loaded" | "load_files");
+        loads_files |= calls.iter().any(loads);
         record(m, calls, Block(&clause.cells), &|m| ClauseText::read(m, &clause, module));
     }
     for &(origin, module) in directives {
@@ -275,12 +322,22 @@ pub fn undefined_calls(m: &mut Machine, directives: &[(Origin, Atom)]) -> Vec<Di
     places.retain(|missing, _| {
         !made_at_run_time.contains(&(missing.name, missing.arity)) && m.db.unknown(missing.module) != Unknown::Fail
     });
+    places.retain(|missing, _| !findings.iter().any(|finding| missing.follows_from(m, finding)));
+    // A clause that was skipped has had its message.
+    let skipped: FxHashSet<String> = m.state::<Reports>().skipped.iter().map(|skipped| skipped.0.clone()).collect();
+    places.retain(|missing, _| !skipped.contains(m.heap.atoms.name(missing.name)));
     places.values_mut().for_each(|calls| calls.sort_by_key(order));
     places.sort_by(|_, left, _, right| order(&left[0]).cmp(&order(&right[0])));
     let mut messages = Vec::new();
     for (missing, calls) in places.iter().take(UNKNOWN_SHOWN) {
         let (text, position) = &calls[0];
-        let message = missing.explain(m, text.is_nonterminal(*position)).at(text.source, text.goal_span(*position));
+        let call = text.span_at(*position).map(|span| (text.source, span));
+        let message =
+            missing.explain(m, call, text.is_nonterminal(*position)).at(text.source, text.goal_span(*position));
+        // A file that is loaded while the program runs may define anything.
+        if loads_files && message.helps.is_empty() {
+            continue;
+        }
         messages.push(match calls.len() {
             1 => message,
             count => message.note(format!("it is called in {}", count_of(count - 1, "more place"))),

@@ -2,6 +2,9 @@
 
 use crate::syntax::needs_quotes;
 
+/// A longer name is not compared with others.
+const LONGEST: usize = 100;
+
 /// What a type or a domain in an error term asks for.
 const WANTED: &[(&str, &str)] = &[
     ("[]", "a number"),
@@ -58,6 +61,11 @@ pub fn wanted(kind: &str) -> String {
     format!("{article} {}", spaced(kind))
 }
 
+pub fn with_small_letter(name: &str) -> String {
+    let mut letters = name.chars();
+    letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()
+}
+
 pub fn spaced(name: &str) -> String {
     name.replace('_', " ")
 }
@@ -84,6 +92,28 @@ pub fn listed(items: impl IntoIterator<Item = String>, conjunction: &str) -> Str
     if items.is_empty() { last } else { format!("{} {conjunction} {last}", items.join(", ")) }
 }
 
+/// The number of letters to add, drop, change or swap to get from one name to the other. All "did you mean" use it.
+fn slips_between(name: &str, other: &str) -> usize {
+    strsim::osa_distance(name, other)
+}
+
+pub fn is_one_slip(name: &str, meant: &str) -> bool {
+    name.len().abs_diff(meant.len()) <= char::MAX_LEN_UTF8 && name.len() < LONGEST && slips_between(name, meant) == 1
+}
+
+/// Of two spellings that the code has equally often, whether the first is more likely the slip: the rest of `text`,
+/// with its comments, has that word less often, or else the runs of letters that only that word has.
+pub fn looks_worse(name: &str, other: &str, text: &str) -> bool {
+    let [name, other, text] = [name, other, text].map(str::to_lowercase);
+    let support = |own: &str, rival: &str| {
+        let runs =
+            |length| (0..own.len()).filter_map(move |at| own.get(at..at + length)).filter(|run| !rival.contains(run));
+        let rarest = |length| runs(length).map(|run| text.matches(run).count()).min().unwrap_or(1);
+        (text.matches(own).count(), rarest(3), rarest(2))
+    };
+    support(&name, &other) <= support(&other, &name)
+}
+
 /// Whether `name` could be a slip for `meant`.
 pub fn is_near(name: &str, meant: &str) -> bool {
     nearest(name, [meant].into_iter(), |meant| meant).is_some()
@@ -91,7 +121,6 @@ pub fn is_near(name: &str, meant: &str) -> bool {
 
 /// The candidate whose name is closest, if a slip of the fingers or of the memory could explain the difference.
 pub fn nearest<T>(name: &str, candidates: impl Iterator<Item = T>, name_of: impl Fn(&T) -> &str) -> Option<T> {
-    const LONGEST: usize = 100;
     let plain = |name: &str| name.replace('_', "").to_lowercase();
     let (wanted, length) = (plain(name), name.chars().count());
     let slips = match length {
@@ -107,7 +136,7 @@ pub fn nearest<T>(name: &str, candidates: impl Iterator<Item = T>, name_of: impl
         let is_close = slips > 0 && other.chars().count().abs_diff(length) <= slips;
         // The first letter is seldom wrong along with another.
         let penalty = |distance| usize::from(distance > 1 && other.chars().next() != name.chars().next());
-        let distance = is_close.then(|| strsim::osa_distance(name, other));
+        let distance = is_close.then(|| slips_between(name, other));
         distance.map_or(usize::MAX, |distance| distance + penalty(distance))
     };
     let scored = candidates.map(|candidate| (distance(&candidate), candidate));

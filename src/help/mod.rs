@@ -18,12 +18,16 @@ use reference::{Entry, Home};
 
 const WIDTH: usize = 78;
 
+const DETAILS: &str = include_str!("details.txt");
+
 const OVERVIEW: &str = "\
 Type a query and end it with a full stop, as in `member(X, [a, b]).`
 After an answer, `;` asks for the next, Enter stops, and `h` lists the keys.
 
   [puzzle].          load puzzle.pl
+  edit(name).        open a predicate in your editor, then reload it
   make.              reload the files that have changed
+  check.             look for mistakes in what is loaded
   [user].            type clauses, up to Ctrl-D
   listing(name).     show the clauses of a predicate
   why.               explain the last answer, or the last `false.`
@@ -98,7 +102,7 @@ fn help(m: &Machine, topic: Cell) -> Result<String> {
     if found.iter().any(|entry| Some(entry.arity as i64) == arity) {
         found.retain(|entry| Some(entry.arity as i64) == arity);
     }
-    let mut parts: Vec<String> = found.into_iter().map(describe).collect();
+    let mut parts: Vec<String> = found.iter().copied().map(describe).chain(details(&found)).collect();
     if let Some((name, summary)) = reference::libraries().find(|found| found.0 == name && arity.is_none()) {
         let exports: Vec<String> =
             entries.iter().filter(|entry| entry.home == Home::Library(name)).map(Entry::indicator).collect();
@@ -123,6 +127,16 @@ fn describe(entry: &Entry) -> String {
         Home::Function => "    % arithmetic function".to_owned(),
     };
     format!("{}{home}\n{}", entry.signature, indented(&entry.description))
+}
+
+/// The options and examples for the entries that were found, each section once.
+fn details(found: &[&Entry]) -> impl Iterator<Item = String> {
+    let indicators: Vec<String> =
+        found.iter().filter(|entry| entry.home != Home::Function).map(|entry| entry.indicator()).collect();
+    let sections = DETAILS.split("\n== ").skip(1).filter_map(|section| section.split_once('\n'));
+    let wanted =
+        sections.filter(move |(names, _)| names.split(' ').any(|name| indicators.iter().any(|own| own == name)));
+    wanted.map(|(_, text)| text.trim().lines().map(|line| format!("    {line}").trim_end().to_owned() + "\n").collect())
 }
 
 fn apropos(m: &Machine, word: &str) -> String {

@@ -35,8 +35,9 @@ pub use path::path_text;
 
 /// A machine with every builtin up to here and those of `more`, and the embedded libraries to draw on.
 pub fn new_machine(host: Rc<dyn Host>, more: &'static [Builtin]) -> Machine {
-    let own =
-        [BUILTINS, context::BUILTINS, messages::BUILTINS, modules::BUILTINS, reading::BUILTINS].into_iter().flatten();
+    let own = [BUILTINS, check::BUILTINS, context::BUILTINS, messages::BUILTINS, modules::BUILTINS, reading::BUILTINS]
+        .into_iter()
+        .flatten();
     let explaining = crate::explain::TABLES.iter().copied().flatten();
     Machine::new(
         host,
@@ -302,7 +303,7 @@ fn locate_argument(m: &mut Machine, spec: Cell) -> Result<Located> {
 }
 
 /// Messages call a file by its path from the working folder.
-fn shown_name(m: &Machine, path: &Path) -> String {
+pub fn shown_name(m: &Machine, path: &Path) -> String {
     let folder = m.host.files().working_folder().unwrap_or_default();
     path.strip_prefix(folder).unwrap_or(path).to_string_lossy().into_owned()
 }

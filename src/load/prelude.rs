@@ -92,7 +92,7 @@ pub fn load(m: &mut Machine, library: &'static Library) -> Result<Atom> {
             Ok(Some(read)) => read,
             Ok(None) => return Ok(module),
             Err(error) => {
-                m.report(crate::diagnostics::syntax_error(&m.sources, source, &error))?;
+                m.report(crate::diagnostics::syntax_fault(library.text, &error).at(source, error.span))?;
                 offset = error.resume;
                 continue;
             }

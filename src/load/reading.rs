@@ -13,7 +13,7 @@ use crate::builtins::io::read::{Conversions, syntax_error_term};
 use crate::builtins::io::stream::read_clause_text;
 use crate::db::code::PredId;
 use crate::db::{Definition, NewClause, Origin};
-use crate::diagnostics::{Diagnostic, Reports, Severity, lint_clause, syntax_error};
+use crate::diagnostics::{Diagnostic, Reports, check_clause, headless_clause, syntax_error};
 use crate::engine::{Builtin, Machine};
 use crate::error::{Datum, Error, Result};
 use crate::source::{SourceId, Span};
@@ -100,18 +100,12 @@ fn next_step(m: &mut Machine) -> Result<Cell> {
         if current(m)?.conditions.last().is_some_and(|&condition| condition != Condition::Taken) {
             continue;
         }
-        // Goals that belong to no rule are an error, which only the lint can explain.
-        let is_stray = !expands && m.heap.args_of::<2>(read.term, known::COMMA).is_some();
-        if is_stray || !m.state::<Loading>().style.allows_singletons {
-            let severity = if is_stray { Severity::Error } else { Severity::Warning };
-            let mut found = lint_clause(&m.heap, &m.sources, source, &read).into_iter();
-            found.try_for_each(|lint| {
-                let term = lint.message.starts_with("singleton").then(|| singletons_term(m, source, &read));
-                tell(m, Diagnostic { severity, ..lint }, term)
-            })?;
-        }
-        if is_stray {
-            continue;
+        if !m.state::<Reports>().is_explained(source, read.span.start as usize) {
+            let (options, style) = (m.read_options(m.source_module), m.state::<Loading>().style);
+            for warning in check_clause(m, source, &read, &options, style.allows_singletons) {
+                let term = warning.message.starts_with("singleton").then(|| singletons_term(m, source, &read));
+                tell(m, warning, term)?;
+            }
         }
         let mentions = |name| read.span.of(&m.sources.get(source).text).contains(name);
         if expands || optimises && (mentions("assertion") || mentions("debug")) {
@@ -220,6 +214,9 @@ fn read_converted(m: &mut Machine, text: &str, offset: usize, options: &ReadOpti
 }
 
 fn report_syntax_error(m: &mut Machine, source: SourceId, error: &SyntaxError) -> Result<()> {
+    if m.state::<Reports>().is_explained(source, error.start) {
+        return Ok(());
+    }
     let load = current(m)?;
     load.syntax_errors += 1;
     if load.syntax_errors > SYNTAX_ERRORS_SHOWN {
@@ -231,11 +228,28 @@ fn report_syntax_error(m: &mut Machine, source: SourceId, error: &SyntaxError) -
     let (line, column) = file.line_column(error.span.start);
     let place = [line, column - 1, error.span.start as usize].map(|number| Datum::from(number as i64));
     let context = Datum::Compound("file", [file_name(m, source).into()].into_iter().chain(place).collect());
-    let start = Span::new(error.start, error.start);
-    let skipped = skipped_predicate(&file.text, error).map(|(name, arity)| (name, arity, source, start));
-    m.state::<Reports>().skipped.extend(skipped);
-    let message = syntax_error(&m.sources, source, error);
+    note_skipped(m, source, Span::new(error.start, error.resume));
+    let message = syntax_error(m, source, error, &m.read_options(m.source_module));
     tell(m, message, Some(syntax_error_term(error, context)))
+}
+
+fn note_skipped(m: &mut Machine, source: SourceId, clause: Span) {
+    let skipped = skipped_predicate(&m.sources.get(source).text, clause);
+    m.state::<Reports>().skipped.extend(skipped.map(|(name, arity)| (name, arity, source, clause)));
+}
+
+/// Explains why a clause was refused, if the cause is a slip of syntax that left it without a head.
+fn report_refused(m: &mut Machine, error: Error) -> Result<()> {
+    let reports = m.state::<Reports>();
+    let Some((source, span)) = reports.loading.filter(|_| reports.errors < SYNTAX_ERRORS_SHOWN) else {
+        return Err(error);
+    };
+    if reports.is_explained(source, span.start as usize) && reports.errors > 0 {
+        return Ok(());
+    }
+    let message = headless_clause(m, source, span, &m.read_options(m.source_module)).ok_or(error)?;
+    note_skipped(m, source, span);
+    tell(m, message, None)
 }
 
 /// `None` if the directive is not about conditional compilation. Otherwise the goal to test, if there is one.
@@ -274,7 +288,7 @@ fn load_term(m: &mut Machine, term: Cell) -> Result<Option<Cell>> {
         return Err(Error::domain("module_header", plain));
     }
     let Some([directive]) = directive else {
-        return add_program_clause(m, plain, module).map(|()| None);
+        return add_program_clause(m, plain, module).or_else(|error| report_refused(m, error)).map(|()| None);
     };
     let header = m
         .heap

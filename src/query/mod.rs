@@ -85,7 +85,7 @@ impl Script {
                 self.offset = error.resume;
                 m.heap.truncate(top);
                 let source = self.source(m);
-                return Some(Err(syntax_error(&m.sources, source, &error).into()));
+                return Some(Err(syntax_error(m, source, &error, &options).into()));
             }
         };
         self.offset = read.next;

@@ -1,7 +1,9 @@
 //! Typing a query at a terminal: editing over several lines, history, completion and colours.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
@@ -15,10 +17,11 @@ use rustyline::{CompletionType, Config, Context, Helper};
 
 use super::colour::{self, paint};
 use super::complete::completions;
+use crate::builtins::io::stream::LineEditor;
 use crate::engine::Machine;
 use crate::host::real::{self, System};
 use crate::host::{self, Direction, Host, Standard};
-use crate::stream::Streams;
+use crate::stream::{NextLine, Streams};
 use crate::syntax::ClauseEnd;
 
 const HISTORY_ENTRIES: usize = 2000;
@@ -31,19 +34,28 @@ pub enum Typed {
     End,
 }
 
+type Lines = rustyline::Editor<Assistant, FileHistory>;
+
 pub struct Editor {
-    editor: rustyline::Editor<Assistant, FileHistory>,
+    editor: Rc<RefCell<Lines>>,
     history: Option<PathBuf>,
 }
 
 impl Editor {
-    pub fn new() -> rustyline::Result<Self> {
+    /// It also serves the lines that the program reads from standard input.
+    pub fn new(m: &mut Machine) -> rustyline::Result<Self> {
         let config = Config::builder().max_history_size(HISTORY_ENTRIES)?.completion_type(CompletionType::List).build();
         let mut editor = rustyline::Editor::with_config(config)?;
         let history = history_file();
         if let Some(file) = &history {
             // There is none on the first run, and the top level works without one.
             let _ = editor.load_history(file);
+        }
+        let editor = Rc::new(RefCell::new(editor));
+        if can_edit() && m.streams.is_terminal(Streams::OUTPUT) {
+            let shared = Rc::clone(&editor);
+            m.state::<LineEditor>().0 = Some(Rc::new(move |m| read_for_program(m, &mut shared.borrow_mut())));
+            m.streams.console.next_line = NextLine::Editor;
         }
         Ok(Self { editor, history })
     }
@@ -53,20 +65,20 @@ impl Editor {
         m.streams.secure_output();
         let entry = if can_edit() {
             let has_colour = m.streams.shows_colour(Streams::OUTPUT);
-            self.editor.set_helper(Some(Assistant { predicates, has_colour, is_final: false.into() }));
-            self.editor.readline(prompt)
+            self.editor.borrow_mut().set_helper(Some(Assistant { predicates, has_colour, is_final: false.into() }));
+            self.editor.borrow_mut().readline(prompt)
         } else {
             self.read_plainly(m, prompt)
         };
         match entry {
             Ok(text) => {
                 let text = without_prompts(&text);
-                if self.editor.add_history_entry(text.trim_end()).unwrap_or(false)
+                if self.editor.borrow_mut().add_history_entry(text.trim_end()).unwrap_or(false)
                     && let Some(file) = &self.history
                 {
                     // At once, as the query may never return.
                     let _ = file.parent().map(real::make_private_folder);
-                    let _ = self.editor.append_history(file);
+                    let _ = self.editor.borrow_mut().append_history(file);
                 }
                 Typed::Text(text)
             }
@@ -86,7 +98,7 @@ impl Editor {
                 System.standard(Standard::Output).write(b"\n")?;
                 return Err(ReadlineError::Interrupted);
             } else if has_line {
-                text += &(self.editor.readline("")? + "\n");
+                text += &(self.editor.borrow_mut().readline("")? + "\n");
             }
         }
         Ok(text)
@@ -95,8 +107,29 @@ impl Editor {
     /// The columns and rows of the screen.
     pub fn screen(&mut self) -> Option<(usize, usize)> {
         // A terminal that does not know its size is said to have every row.
-        let known = self.editor.dimensions().filter(|&(_, rows)| rows < u16::MAX);
+        let known = self.editor.borrow_mut().dimensions().filter(|&(_, rows)| rows < u16::MAX);
         known.map(|(columns, rows)| (columns.into(), rows.into()))
+    }
+}
+
+/// Reads a line for `read/1` or its like. What the program has written on the line is the prompt.
+fn read_for_program(m: &mut Machine, editor: &mut Lines) {
+    let prompt = m.streams.console.open_line.clone();
+    let fits = editor.dimensions().is_none_or(|(columns, _)| prompt.len() < columns.into());
+    // Nothing can stop the editor while it waits, so a time limit could not be kept.
+    if !fits || !m.limits.alarms.is_empty() {
+        m.streams.console.next_line = NextLine::DeviceOnce;
+        return;
+    }
+    m.streams.secure_output();
+    editor.set_helper(None);
+    match editor.readline(&prompt) {
+        Ok(line) => m.streams.console.next_line = NextLine::Typed(line + "\n"),
+        Err(ReadlineError::Interrupted) => m.limits.interrupt.store(true, Ordering::Relaxed),
+        Err(ReadlineError::Io(error)) if error.kind() == std::io::ErrorKind::InvalidData => {}
+        Err(_) => {
+            m.streams.console.next_line = NextLine::Typed(String::new());
+        }
     }
 }
 

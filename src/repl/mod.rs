@@ -58,18 +58,28 @@ pub struct TopLevel<'m> {
     editor: Option<Editor>,
     purpose: Purpose,
     has_mentioned_why: bool,
+    /// Whether the query that `why.` would run again has asserted or retracted anything.
+    has_changed_clauses: bool,
     /// Where the query that `why.` would run again is written.
     last_place: Option<(SourceId, Span)>,
 }
 
 impl<'m> TopLevel<'m> {
     pub fn new(m: &'m mut Machine, style: Style) -> Self {
-        Self { m, style, editor: None, purpose: Purpose::Answer, has_mentioned_why: false, last_place: None }
+        Self {
+            m,
+            style,
+            editor: None,
+            purpose: Purpose::Answer,
+            has_mentioned_why: false,
+            has_changed_clauses: false,
+            last_place: None,
+        }
     }
 
     /// Answers the queries that a person types, until Ctrl-D.
     pub fn converse(&mut self) -> Result<()> {
-        self.editor = Editor::new().ok();
+        self.editor = Editor::new(self.m).ok();
         // Without the handler Ctrl-C ends the program, which is no reason not to start.
         let _ = real::catch_interrupts(&self.m.limits.interrupt);
         loop {
@@ -153,9 +163,18 @@ impl<'m> TopLevel<'m> {
         let earlier_place = self.last_place.filter(|_| is_why && question.goal.is_atom());
         let place = *self.last_place.insert(earlier_place.unwrap_or((script.source(m), question.span)));
         script.make_current(m, &question);
-        let running = question.start(m);
+        if earlier_place.is_some() && self.has_changed_clauses && !self.style.is_json {
+            self.print("% The last query changed the database, so this explains what it would do now.\n")?;
+        }
+        let (generation, running) = (self.m.db.generation, question.start(self.m));
         let verdict = self.serve(&running, place);
         running.stop(self.m);
+        if !is_why {
+            let db = &self.m.db;
+            let mut own = db.preds().filter(|(_, pred)| pred.dynamic && !db.is_library(pred.module));
+            self.has_changed_clauses =
+                db.generation > generation && own.any(|(_, pred)| pred.clauses.has_changed_since(generation));
+        }
         let queries = self.m.state::<Queries>();
         queries.last = queries.current.take().filter(|_| !is_why).or(queries.last);
         verdict

@@ -5,7 +5,21 @@
 use super::{Buffering, Fault, Output, Settings, Sink, Substitute, WhenFull};
 use crate::host::{Host, Standard};
 
+const LONGEST_OPEN_LINE: usize = 1000;
+
 const ERASE_LINE: &str = "\r\x1b[K";
+
+/// Where the next line of standard input comes from.
+#[derive(PartialEq)]
+pub enum NextLine {
+    Device,
+    /// A line editor has to be asked for it, so the read pauses.
+    Editor,
+    /// It has been typed. It is empty at the end of the input.
+    Typed(String),
+    /// From the device, and the one after it from the editor again.
+    DeviceOnce,
+}
 
 pub struct Console {
     pub(super) out: Output,
@@ -22,6 +36,9 @@ pub struct Console {
     pub is_lent: bool,
     /// A read that finds no input yet may pause the query. Otherwise it finds the end of the file.
     pub can_ask: bool,
+    pub next_line: NextLine,
+    /// What has been written since the last newline, while a line editor may have to draw it again.
+    pub open_line: String,
     shows_status: bool,
     is_waiting_for_input: bool,
 }
@@ -48,6 +65,8 @@ impl Console {
             has_colour: wants_colour && (terminals[1] || terminals[2]),
             is_lent: false,
             can_ask: false,
+            next_line: NextLine::Device,
+            open_line: String::new(),
             shows_status: false,
             is_waiting_for_input: false,
         }
@@ -56,7 +75,18 @@ impl Console {
     #[inline]
     pub(super) fn write_out(&mut self, text: &str, when_full: WhenFull) -> Result<(), Fault> {
         self.out.push(text)?;
+        if self.next_line != NextLine::Device {
+            self.extend_open_line(text);
+        }
         if self.out.is_due(text) { self.flush_out(when_full) } else { Ok(()) }
+    }
+
+    fn extend_open_line(&mut self, text: &str) {
+        match text.rsplit_once('\n') {
+            Some((_, rest)) => rest.clone_into(&mut self.open_line),
+            None if self.open_line.len() < LONGEST_OPEN_LINE => self.open_line += text,
+            None => {}
+        }
     }
 
     pub(super) fn write_err(&mut self, text: &str) -> Result<(), Fault> {
@@ -64,6 +94,7 @@ impl Console {
         let _ = self.flush_out(WhenFull::Block);
         self.erase_status();
         self.err.push(text)?;
+        self.extend_open_line(text);
         self.out.position.column = self.shared_column(text);
         self.err.flush(WhenFull::Block)
     }
@@ -91,16 +122,32 @@ impl Console {
             self.is_waiting_for_input = true;
             self.erase_status();
             // A program that has just written its own question needs no prompt.
-            match self.next_prompt.take() {
-                Some(prompt) => self.out.push(&prompt)?,
-                None if self.out.ends_line() => self.out.push(&self.prompt)?,
-                None => {}
+            if let Some(prompt) = self.next_prompt.take().or_else(|| self.out.ends_line().then(|| self.prompt.clone()))
+            {
+                self.out.push(&prompt)?;
+                self.extend_open_line(&prompt);
             }
         }
         self.flush_out(WhenFull::Pause)
     }
 
+    /// The line that the editor has given, or `None` if the device is to be read.
+    pub(super) fn edited_line(&mut self, has_timeout: bool) -> Result<Option<String>, Fault> {
+        match &mut self.next_line {
+            NextLine::Device | NextLine::DeviceOnce => Ok(None),
+            NextLine::Editor if has_timeout => {
+                self.next_line = NextLine::DeviceOnce;
+                Ok(None)
+            }
+            NextLine::Editor => Err(Fault::Paused),
+            NextLine::Typed(line) => Ok(Some(std::mem::take(line))),
+        }
+    }
+
     pub(super) fn note_typed(&mut self, bytes: &[u8]) {
+        if self.next_line != NextLine::Device {
+            self.next_line = NextLine::Editor;
+        }
         self.is_waiting_for_input = false;
         if self.terminals[0] && bytes.ends_with(b"\n") {
             self.assume_new_line();
@@ -110,6 +157,7 @@ impl Console {
     /// Notes that the cursor has been taken to the start of a line by other means, such as the line editor.
     pub fn assume_new_line(&mut self) {
         self.is_waiting_for_input = false;
+        self.open_line.clear();
         self.out.assume_new_line();
         self.err.assume_new_line();
     }

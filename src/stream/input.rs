@@ -424,6 +424,12 @@ impl Reader<'_> {
         }
         if let Some(console) = &mut self.console {
             console.prepare_for_input()?;
+            if let Some(line) = console.edited_line(input.settings.timeout.is_some())? {
+                console.note_typed(line.as_bytes());
+                input.buffer.extend(line.bytes());
+                input.is_drained = line.is_empty();
+                return Ok(!line.is_empty());
+            }
         }
         let Source::Device(device) = &mut input.source else { return Ok(false) };
         input.settings.wait_for(&**device, Direction::In)?;

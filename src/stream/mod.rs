@@ -17,7 +17,7 @@ use std::io;
 
 use indexmap::IndexMap;
 
-pub use console::Console;
+pub use console::{Console, NextLine};
 pub use fault::{Fault, cause};
 pub use input::{EofAction, Input, Lookahead, Reader, Source};
 pub use output::{Buffering, Output, Sink, Substitute, WhenFull};

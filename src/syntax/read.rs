@@ -57,8 +57,9 @@ fn skip_clause(text: &str, offset: usize, dialect: Dialect, Fault { kind, span }
 }
 
 /// The name and arity of the predicate that a skipped clause seems to be for.
-pub fn skipped_predicate(text: &str, error: &SyntaxError) -> Option<(String, usize)> {
-    let mut tokens = Lexer::new(text.get(..error.resume)?, error.start).map(|token| token.kind).peekable();
+pub fn skipped_predicate(text: &str, clause: Span) -> Option<(String, usize)> {
+    let mut tokens =
+        Lexer::new(text.get(..clause.end as usize)?, clause.start as usize).map(|token| token.kind).peekable();
     let name = match tokens.next()? {
         TokenKind::Name(":-" | "?-") => return None,
         TokenKind::Name(name) => name.to_owned(),

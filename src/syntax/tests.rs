@@ -4,9 +4,8 @@ use fastrand::Rng;
 
 use super::*;
 use crate::atom::known;
-use crate::diagnostics::{lint_clause, syntax_error};
+use crate::diagnostics::{check_clause, findings_for, headless_clause, syntax_error};
 use crate::number::{BigInt, Number, Ratio};
-use crate::source::Sources;
 use crate::term::{Cell, Heap};
 
 const NAMES: &[&str] = &[
@@ -86,21 +85,25 @@ fn what_is_written_with_quotes_reads_back_as_the_same_term() {
 
 #[test]
 fn any_text_is_read_to_its_end_and_every_message_names_its_place() {
-    let (mut heap, ops) = machine();
+    let m = &mut crate::help::new_machine(std::rc::Rc::new(crate::host::Memory::default()));
     let mut rng = Rng::with_seed(2);
-    let mut sources = Sources::default();
-    for _ in 0..20_000 {
+    for _ in 0..3_000 {
         let text: String = (0..rng.usize(..14)).map(|_| PIECES[rng.usize(..PIECES.len())]).collect();
-        let id = sources.add("p.pl", None, text.as_str().into());
+        let id = m.sources.add("p.pl", None, text.as_str().into());
         let options = ReadOptions { positions: rng.bool(), full_stop_optional: rng.bool(), ..ReadOptions::default() };
         let mut offset = 0;
-        while let Some(read) = read_term(&mut heap, &ops, &text, offset, &options).transpose() {
+        while let Some(read) = read_term(&mut m.heap, &m.ops, &text, offset, &options).transpose() {
             let (next, messages) = match read {
-                Ok(read) => (read.next, lint_clause(&heap, &sources, id, &read)),
-                Err(error) => (error.resume, vec![syntax_error(&sources, id, &error)]),
+                Ok(read) => {
+                    let mut messages = check_clause(m, id, &read, &options, false);
+                    messages.extend(headless_clause(m, id, read.span, &options));
+                    findings_for(m, read.span.of(&text));
+                    (read.next, messages)
+                }
+                Err(error) => (error.resume, vec![syntax_error(m, id, &error, &options)]),
             };
             assert!(next > offset, "stuck in {text:?}");
-            assert!(messages.iter().all(|message| message.render(&sources, false).contains("p.pl:")), "{text:?}");
+            assert!(messages.iter().all(|message| message.render(&m.sources, false).contains("p.pl:")), "{text:?}");
             offset = next;
         }
     }

@@ -114,6 +114,17 @@ fn every_transcript_is_what_hopple_prints() {
 }
 
 #[test]
+fn every_example_of_help_is_what_hopple_prints() {
+    let (details, folder) = (read("src/help/details.txt"), tempfile::tempdir().unwrap());
+    let faults = details.split("\n== ").skip(1).filter_map(|section| {
+        let example: Vec<&str> = section.lines().skip_while(|line| !line.starts_with("?- ")).collect();
+        assert!(!example.is_empty(), "no example in {section}");
+        check("hopple", &example, folder.path())
+    });
+    assert_eq!(faults.collect::<Vec<_>>().join("\n"), "");
+}
+
+#[test]
 fn every_link_leads_to_a_file() {
     let mut broken = Vec::new();
     for (page, text) in pages() {

@@ -10,6 +10,17 @@ pub(super) const BUILTINS: &[Builtin] = &[
         let diagnostic = Diagnostic { severity: severity(m), ..uncaught(m, &ball) };
         m.report(diagnostic).map(|()| true)
     }),
+    Builtin::new(
+        "$report_in_test(+Ball, +Title)",
+        "Reports an exception that ended a test, where the code under test raised it.",
+        |m| {
+            let (ball, title) = (m.store(m.arg(0)), m.heap.text(m.arg(1))?);
+            let mut error = uncaught(m, &ball);
+            // A test's body is a clause that its author did not write.
+            error.notes.retain(|note| !note.contains("'unit body'"));
+            m.report(error.note(&*title)).map(|()| true)
+        },
+    ),
     Builtin::new("$report_text(+Kind, +Text)", "Reports a message as an error or a warning.", report_text),
     Builtin::new("$report_failure(+Goal)", "Warns that the goal of a directive failed.", |m| {
         let (goal, place) = (m.heap.store(m.arg(0)), m.state::<Reports>().loading);

@@ -6,10 +6,9 @@ use super::read_layout::{Layout, advance, comments};
 use super::stream::{culprit, input_stream, read_clause_text, write_text};
 use super::write::{Request, append_term, ignore_option};
 use crate::atom::known;
-use crate::diagnostics::{Diagnostic, syntax_error};
+use crate::diagnostics::syntax_fault;
 use crate::engine::{Builtin, Extension, Machine};
 use crate::error::{Datum, Error, Result};
-use crate::source::Sources;
 use crate::stream::{Position, StreamId, Streams};
 use crate::syntax::{Lexer, Quotes, Read, ReadOptions, SyntaxError, SyntaxErrorKind, Variable, read_term};
 use crate::term::{Cell, Heap};
@@ -205,7 +204,7 @@ impl Reading {
             OnError::ReportAndFail | OnError::ReportAndSkip => {
                 let place =
                     format!("in the text being read, at line {}, column {}", position.line, position.column + 1);
-                let report = describe(text, &error).note(place).render(&m.sources, false);
+                let report = syntax_fault(text, &error).note(place).render(&m.sources, false);
                 write_text(m, m.streams.user(Streams::ERROR), &report)?;
                 Ok((self.on_error == OnError::ReportAndFail).then_some(false))
             }
@@ -247,13 +246,6 @@ impl Reading {
     }
 }
 
-/// The message for a syntax error in text that is not one of the machine's sources.
-fn describe(text: &str, error: &SyntaxError) -> Diagnostic {
-    let mut sources = Sources::default();
-    let source = sources.add("", None, text.into());
-    Diagnostic { place: None, labels: Vec::new(), ..syntax_error(&sources, source, error) }
-}
-
 fn exception(m: &Machine, text: &str, error: &SyntaxError, stream: Option<StreamId>, position: Position) -> Error {
     let [line, column, offset] = [position.line, position.column, position.chars].map(|n| Datum::from(n as i64));
     let file = stream.and_then(|stream| m.streams.settings(stream)?.file_name.clone());
@@ -263,7 +255,7 @@ fn exception(m: &Machine, text: &str, error: &SyntaxError, stream: Option<Stream
         (_, Some(stream)) => Datum::Compound("stream", vec![culprit(stream), line, column, offset]),
         _ => Datum::Compound("string", vec![Datum::String(format!("{text} . ")), offset]),
     };
-    Error::ball(syntax_error_term(error, context)).with_help(place + &describe(text, error).message)
+    Error::ball(syntax_error_term(error, context)).with_help(place + &syntax_fault(text, error).message)
 }
 
 pub fn syntax_error_term(error: &SyntaxError, context: Datum) -> Datum {

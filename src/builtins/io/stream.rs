@@ -1,9 +1,11 @@
 //! Stream arguments, reading and writing for other builtins, and the choice of the current streams.
 
-use crate::engine::{Builtin, Machine};
+use std::rc::Rc;
+
+use crate::engine::{Builtin, Extension, Machine};
 use crate::error::{Cause, Datum, Error, Result};
 use crate::stream::{
-    Fault, Input, Lookahead, Output, Position, Reader, Settings, Sink, Stream, StreamId, Streams, WhenFull,
+    Fault, Input, Lookahead, NextLine, Output, Position, Reader, Settings, Sink, Stream, StreamId, Streams, WhenFull,
 };
 use crate::syntax::{ClauseEnd, Dialect};
 use crate::term::{Cell, HandleKind, View};
@@ -259,6 +261,12 @@ fn gather<G, T>(
     loop {
         match m.streams.reader(id).and_then(|mut reader| read(&mut reader, gathered)) {
             Err(Fault::Paused) => {
+                if id == Streams::INPUT
+                    && m.streams.console.next_line == NextLine::Editor
+                    && let Some(edit) = m.state::<LineEditor>().0.clone()
+                {
+                    edit(m);
+                }
                 // Twice, as the text is copied once more before it is dropped.
                 m.reserve(2 * size(gathered))?;
                 m.poll()?;
@@ -301,6 +309,19 @@ fn read_to_full_stop(m: &mut Machine, id: StreamId, dialect: Dialect) -> Result<
         if end.is_none() { reader.pass_end().map(|()| start) } else { Ok(start) }
     })?;
     Ok((text, start))
+}
+
+type AskForLine = dyn Fn(&mut Machine);
+
+/// Asks the person at the terminal for a line of standard input, and sets the console's `next_line`.
+#[derive(Default)]
+pub struct LineEditor(pub Option<Rc<AskForLine>>);
+
+impl Extension for LineEditor {
+    // A program cannot change it.
+    fn saved(&self) -> Option<Box<dyn Extension>> {
+        None
+    }
 }
 
 /// Where text goes: to a stream, or into a term as the first argument of format/3 asks.

@@ -5,7 +5,7 @@ use super::super::words::{count_of, indicator, nearest, spaced};
 use super::scene::Scene;
 use super::site::Part;
 use crate::arith::Function;
-use crate::atom::known;
+use crate::atom::{Atom, known};
 use crate::term::{Cell, View};
 
 /// Each arithmetic predicate, and the constraint that does its job.
@@ -119,11 +119,37 @@ impl Scene<'_> {
                 return self.unfit(kind, term);
             }
         };
+        // In `length(List) > 2` the list is evaluated first, and is not what is wrong.
+        if let Some((outer, name, arity)) =
+            goal.as_ref().zip(part).and_then(|(goal, part)| self.unknown_around(goal, part))
+        {
+            let shown = indicator(self.m.heap.atoms.name(name), arity);
+            let error = self.error_at(Some(outer), format!("`{shown}` is not an arithmetic function"));
+            return Diagnostic { helps: Vec::from_iter(self.function_meant(Cell::functor(name, arity))), ..error };
+        }
         let cure = self.conversion("evaluable", term).or_else(|| {
             let (name, arity) = function.filter(|_| part.is_some_and(|part| !part.is_variable))?;
             self.function_meant(Cell::functor(name, arity))
         });
         Diagnostic { helps: cure.or_else(|| self.term_relation(&goal?, part?)).into_iter().collect(), ..error }
+    }
+
+    /// A term that is written around `inner` in an expression, and is no function.
+    fn unknown_around(&self, goal: &Evaluation, inner: Part) -> Option<(Part, Atom, usize)> {
+        let side = if inner.span.start >= goal.right.span.start { goal.right } else { goal.left };
+        let holds = |part: &&Part| {
+            side.span.start <= part.span.start && part.span.start < inner.span.start && inner.span.end < part.span.end
+        };
+        self.site
+            .as_ref()?
+            .parts
+            .iter()
+            .filter(holds)
+            .filter(|part| !part.is_variable && !part.value.is_cons())
+            .find_map(|&part| {
+                let term = self.m.heap.as_compound(part.value)?;
+                self.m.arith.function(term.name, term.arity).is_none().then_some((part, term.name, term.arity))
+            })
     }
 
     fn function_meant(&mut self, functor: Cell) -> Option<String> {
@@ -132,8 +158,11 @@ impl Scene<'_> {
         if let Some(other) = Function::all().find(|function| function.name() == name) {
             Some(format!("`{name}` takes {}", count_of(other.arity(), "argument")))
         } else if predicate.is_some() {
+            let whole = indicator(&name, arity + 1);
             let call = format!("{name}({}Result)", if arity == 0 { "" } else { "..., " });
-            Some(format!("a predicate returns no value: call `{call}` as a goal of its own, then use `Result`"))
+            Some(format!(
+                "`{whole}` is a predicate, which returns no value: call `{call}` as a goal of its own, then use `Result`"
+            ))
         } else if name == "," {
             Some("a comma does not belong in an expression; a decimal number is written `1.5`".to_owned())
         } else {

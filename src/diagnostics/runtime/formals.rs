@@ -1,5 +1,6 @@
 //! Chooses the sentence for each kind of ball, and words the errors that are not about an argument's type.
 
+use super::super::checks::program_findings;
 use super::super::unknown::Missing;
 use super::super::words::{count_of, indicator, nearest, spaced};
 use super::super::{ClauseText, Diagnostic, Reports};
@@ -16,6 +17,15 @@ const FILES_SEARCHED: usize = 2000;
 
 /// After this many errors, the program is no longer searched for what each unknown procedure may have meant.
 const ERRORS_EXPLAINED: usize = 200;
+
+/// Libraries of SWI-Prolog and of other systems, which are no slips, and the one here that does their job.
+const OTHER_LIBRARIES: &[(&str, Option<&str>)] = &[
+    ("clpz fd ic", Some("clpfd")),
+    ("dcgs", Some("dcg/basics")),
+    ("lambda", Some("yall")),
+    ("avl", Some("assoc")),
+    ("yaml sgml xpath uri uuid unix url zip zlib redis memfile mime rdf stomp tabular table", None),
+];
 
 impl Scene<'_> {
     pub(super) fn describe(&mut self) -> Diagnostic {
@@ -107,7 +117,7 @@ impl Scene<'_> {
     fn other_ball(&mut self) -> Diagnostic {
         match self.m.heap.atom_name(self.ball) {
             Some("$aborted") => self.interrupted(),
-            Some("time_limit_exceeded") => Diagnostic::error("the time limit ran out"),
+            Some("time_limit_exceeded") => self.stopped("the time limit ran out"),
             Some("inference_limit_exceeded") => Diagnostic::error("the inference limit was reached"),
             _ => Diagnostic::error(format!("nothing caught the exception `{}`", self.show(self.ball))),
         }
@@ -144,7 +154,11 @@ impl Scene<'_> {
         }
         let is_nonterminal =
             self.site.as_ref().is_some_and(|site| site.is_direct && site.text.is_nonterminal(site.goal.position));
-        let mut error = missing.explain(self.m, is_nonterminal);
+        let direct = self.site.as_ref().filter(|site| site.is_direct);
+        let mut error = missing.explain(self.m, direct.map(|site| (site.text.source, site.goal.span)), is_nonterminal);
+        if let Some(cause) = program_findings(self.m).into_iter().find(|found| missing.follows_from(self.m, found)) {
+            error = missing.bare(self.m).because(cause.diagnostic, &self.m.sources);
+        }
 
         if !self.site.as_ref().is_some_and(|site| site.is_direct) {
             let names_it = |value| self.m.heap.as_callable(value).is_some_and(|term| term.name == missing.name);
@@ -183,7 +197,11 @@ impl Scene<'_> {
         if let Some([library]) = self.m.heap.args_named(file, "library") {
             let library = self.word(library);
             let mut error = self.error_at(part, format!("there is no `library({library})`"));
-            let near = nearest(&library, (self.m.autoloader.exports)().map(|export| export.2), |name| name);
+            let own = (self.m.autoloader.exports)().map(|export| export.2);
+            let near = match OTHER_LIBRARIES.iter().find(|entry| entry.0.split(' ').any(|name| name == library)) {
+                Some(&(_, counterpart)) => counterpart,
+                None => nearest(&library, own, |name| name),
+            };
             let cure = near.map_or_else(
                 || "Hopple has only its own libraries, and installs no packs".to_owned(),
                 |near| format!("did you mean `library({near})`?"),

@@ -1,6 +1,7 @@
 //! The memory limit and interrupts: finds the call that repeats, and says what would end it.
 
 use super::super::calls::calls_of_clause;
+use super::super::checks::program_findings;
 use super::super::words::spaced;
 use super::super::{ClauseText, Diagnostic};
 use super::scene::Scene;
@@ -14,6 +15,9 @@ const DEEP: usize = 5000;
 
 /// How many clauses of a predicate are searched for its call of itself.
 const CLAUSES_SEARCHED: usize = 200;
+
+/// How the names of the builtins that wait begin.
+const WAITING: &[&str] = &["read", "get_char", "get_code", "get_byte", "get_single_char", "get0", "peek_", "sleep"];
 
 /// A goal by which a predicate comes to call itself.
 struct Recursion {
@@ -53,7 +57,8 @@ impl Scene<'_> {
         if recursion.is_left {
             error
         } else {
-            error.help("check that each call gets closer to a clause that ends the recursion").help(more)
+            let error = error.help("check that each call gets closer to a clause that ends the recursion").help(more);
+            self.with_cause(error, &recursion)
         }
     }
 
@@ -63,20 +68,42 @@ impl Scene<'_> {
         }) {
             return Diagnostic::error("the query was aborted");
         }
-        let error = match self.recursion() {
-            Some(recursion) => self
-                .mark(&recursion, format!("interrupted while `{}` was calling itself", self.name_of(recursion.pred))),
-            None => self.interrupted_in_call(),
-        };
+        let error = self.stopped("interrupted");
         self.m.solver_as_is().best.iter().fold(error, |error, best| error.note(best.to_string()))
     }
 
-    /// Names the program's predicate that was about to run, since its caller may have left no frame.
-    fn interrupted_in_call(&mut self) -> Diagnostic {
-        let entered = self.trace.and_then(|trace| trace.callee).filter(|&pred| self.is_own(pred));
-        let Some((pred, call)) = entered.zip(self.raised) else { return Diagnostic::error("interrupted") };
-        let error = Diagnostic::error(format!("interrupted in `{}`", self.name_of(pred)));
+    /// Says what the program was doing when `event` stopped it.
+    pub(super) fn stopped(&mut self, event: &str) -> Diagnostic {
+        let callee = self.trace.and_then(|trace| trace.callee);
+        let name = callee
+            .filter(|&pred| !self.is_own(pred))
+            .map_or("", |pred| self.m.heap.atoms.name(self.m.db.pred(pred).name));
+        if WAITING.iter().any(|start| name.starts_with(start)) {
+            let what = if name == "sleep" { "" } else { " for input" };
+            return Diagnostic::error(format!("{event} while `{name}` was waiting{what}"));
+        }
+        if let Some(recursion) = self.recursion() {
+            let error =
+                self.mark(&recursion, format!("{event} while `{}` was calling itself", self.name_of(recursion.pred)));
+            return self.with_cause(error, &recursion);
+        }
+        // The caller of the program's predicate that was about to run may have left no frame.
+        let Some((pred, call)) = callee.filter(|&pred| self.is_own(pred)).zip(self.raised) else {
+            return Diagnostic::error(event);
+        };
+        let error = Diagnostic::error(format!("{event} in `{}`", self.name_of(pred)));
         if call.is_compound() { error.note(format!("the latest call was {}", self.show_call(call))) } else { error }
+    }
+
+    /// Gives the advice of the checks instead, if they find a mistake in the predicate that repeats.
+    fn with_cause(&mut self, error: Diagnostic, recursion: &Recursion) -> Diagnostic {
+        let pred = self.m.db.pred(recursion.pred);
+        let indicator = (self.m.heap.atoms.name(pred.name).to_owned(), pred.arity);
+        let findings = if recursion.is_left { Vec::new() } else { program_findings(self.m) };
+        match findings.into_iter().find(|found| found.about.contains(&indicator)) {
+            Some(cause) => error.because(cause.diagnostic, &self.m.sources),
+            None => error,
+        }
     }
 
     fn is_own(&self, pred: PredId) -> bool {

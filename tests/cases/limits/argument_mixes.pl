@@ -120,7 +120,7 @@ kind(3, X) :- freeze(X, true).
 kind(4, X) :- X in 1..3.
 kind(5, [a|_]).
 kind(6, X) :- X = [97|X].
-kind(7, X) :- X = X+1.
+kind(7, X) :- X = Y+1, Y = X.
 kind(8, X) :- X = (X, X).
 kind(9, X) :- X = m:X.
 kind(10, X) :- X = [X].
