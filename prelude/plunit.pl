@@ -8,7 +8,9 @@
     set_test_options/1, load_test_files/1, current_test/5, current_test_unit/2, test_report/1
 ]).
 
+:- autoload(library(plunit/files), ['$load_as_tested'/1, '$test_file'/1]).
 :- autoload(library(plunit/report), ['$test_message'//1]).
+:- autoload(library(system/io/messages), ['$report_unless_hooked'/3]).
 
 :- meta_predicate begin_tests(:), begin_tests(:, +).
 
