@@ -11,6 +11,7 @@
 :- meta_predicate persistent(:), current_persistent_predicate(:), db_attach(:, +), db_attached(:), db_sync(:).
 
 :- dynamic declared/2, attached/2.
+:- dynamic writing/4.  % writing(Module, File, Stream, Start): the journal had Start bytes when Stream was opened
 
 %!  persistent(:Specs) is det.
 %   As a directive: for each name(Field:Type, ...), defines name, assert_name, asserta_name, retract_name and retractall_name.
@@ -57,17 +58,42 @@ change(retractall, Module, Fact, _) :-
 add(Action, Module, Fact, Types) :-
     Fact =.. [_|Arguments],
     maplist(must_be, Types, Arguments),
-    must_be(acyclic, Fact),
+    ( acyclic_term(Fact) -> true ; must_be(acyclic, Fact) ),
     Entry =.. [Action, Fact],
     commit(Module, Entry).
 
 % Writes Entry and makes its change, or does neither.
 commit(Module, Entry) :-
+    format(string(Text), "~k.~n", [Entry]),
+    (   writing(Module, File, Out, Start),
+        catch(is_as_left(File, Out, Start), error(_, _), fail)
+    ->  true
+    ;   begin_writing(Module, Out)
+    ),
+    catch(uninterrupted(write_and_replay(Out, Text, Entry, Module)), Ball, ( end_writing(Module), throw(Ball) )).
+
+% Nothing else has changed the journal since the last entry.
+is_as_left(File, Out, Start) :-
+    size_file(File, Size),
+    byte_count(Out, Written),
+    Size =:= Start + Written.
+
+write_and_replay(Out, Text, Entry, Module) :-
+    write(Out, Text),
+    flush_output(Out),
+    \+ \+ replay(Entry, Module).
+
+begin_writing(Module, Out) :-
     ( attached(Module, File) -> true ; existence_error(db_file, Module) ),
-    ( exists_file(File) -> mend(Module, File) ; true ),
-    ( exists_file(File), \+ size_file(File, 0) -> Entries = [Entry] ; get_time(Now), Entries = [created(Now), Entry] ),
-    with_output_to(string(Text), maplist(write_entry(current_output), Entries)),
-    with_journal(File, append, Out, uninterrupted(( write(Out, Text), flush_output(Out), \+ \+ replay(Entry, Module) ))).
+    end_writing(Module),
+    ( exists_file(File) -> mend(Module, File), size_file(File, Start) ; Start = 0 ),
+    uninterrupted(( open(File, append, Out, [encoding(utf8)]),
+                    assertz(writing(Module, File, Out, Start)),
+                    ( Start =:= 0 -> get_time(Now), write_entry(Out, created(Now)), flush_output(Out) ; true )
+                  )).
+
+end_writing(Module) :-
+    uninterrupted(forall(retract(writing(Module, _, Out, _)), catch(close(Out, [force(true)]), error(_, _), true))).
 
 % Interrupts and limits wait for a setup.
 uninterrupted(Goal) :-
@@ -175,6 +201,7 @@ db_sync(Module:What) :-
     forall(attached(Module, File), sync(What, Module, File)).
 
 sync(What, Module, File) :-
+    end_writing(Module),
     (   memberchk(What, [reload, update])
     ->  restore(Module, File)
     ;   memberchk(What, [gc, gc(_)])

@@ -195,6 +195,10 @@ pub fn flag_is(m: &mut Machine, name: &str, word: &str) -> bool {
     }
 }
 
+pub fn has_been_set(m: &mut Machine, name: &str) -> bool {
+    m.state::<Flags>().values.contains_key(name)
+}
+
 pub fn writes_attributes(m: &mut Machine) -> bool {
     m.state::<Flags>().writes_attributes
 }

@@ -22,6 +22,13 @@ impl Machine {
         self.control.scopes.pop_if(|scope| test(scope))
     }
 
+    /// Takes down the innermost scope, if it is opaque.
+    pub fn end_scope(&mut self) {
+        if let Some(scope) = self.take_scope(|scope| scope.is_opaque) {
+            (scope.undo)(self, scope.value);
+        }
+    }
+
     /// Takes down the scopes that began with at least `height` choicepoints.
     pub(super) fn unwind_scopes(&mut self, height: usize) {
         while let Some(scope) = self.take_scope(|scope| scope.height >= height) {

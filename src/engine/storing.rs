@@ -64,11 +64,15 @@ impl Machine {
 
     /// A new copy of what `store` kept. Its constraints are posted when the running builtin returns.
     pub fn load(&mut self, stored: &Stored) -> Cell {
-        if !self.heap.make_room(stored.cells.len()) {
+        self.load_cells(&stored.cells)
+    }
+
+    pub fn load_cells(&mut self, cells: &[Cell]) -> Cell {
+        if !self.heap.make_room(cells.len()) {
             self.heap.is_exhausted = true;
             return self.heap.new_cons(Cell::NIL, Cell::NIL);
         }
-        let copy = self.heap.load(stored);
+        let copy = self.heap.import(cells);
         self.constrain_copy(copy)
     }
 

@@ -12,6 +12,7 @@ const FEW_BINDINGS: usize = 4;
 
 impl Heap {
     /// Starts a stretch of unchecked unifications, whose bindings `end_occurs_check` then looks at.
+    #[inline]
     pub fn begin_occurs_check(&mut self) -> Snapshot {
         let snapshot = self.snapshot();
         self.boundary = usize::MAX;
@@ -19,7 +20,12 @@ impl Heap {
     }
 
     /// Whether the unifications succeeded and made no cycle.
+    #[inline]
     pub fn end_occurs_check(&mut self, start: Snapshot, unified: bool) -> bool {
+        if self.bound_since(&start).next().is_none() {
+            self.commit(start);
+            return unified;
+        }
         self.accept_unless_cyclic(start, unified, self.occurs_check)
     }
 
@@ -46,8 +52,10 @@ impl Heap {
     }
 
     fn has_made_cycle(&mut self, start: &Snapshot, check: OccursCheck) -> bool {
-        let bound: SmallVec<[Cell; 8]> =
-            self.bound_since(start).filter(|var| self.at(var.index()).is_compound()).collect();
+        let mut bound: SmallVec<[Cell; 8]> = SmallVec::new();
+        for var in self.bound_since(start).filter(|var| self.at(var.index()).is_compound()) {
+            bound.push(var);
+        }
         if bound.len() > FEW_BINDINGS {
             let (top, values) = (self.top(), self.new_list(bound.iter().copied()));
             let is_cyclic = self.is_cyclic(values);
@@ -56,7 +64,7 @@ impl Heap {
                 return false;
             }
         }
-        bound.into_iter().any(|var| {
+        bound.iter().any(|&var| {
             let value = self.at(var.index());
             self.set(var.index(), var);
             let occurs = self.any_variable(value, |found| found == var);

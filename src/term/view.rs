@@ -175,16 +175,36 @@ impl Heap {
         let mut rest = self.deref(list);
         let (mut length, mut landmark, mut lap_end) = (0usize, rest, 1);
         while rest.is_cons() {
-            rest = self.deref(self.at(rest.index() + 1));
-            length += 1;
+            let (passed, later) = self.skip_run(rest, usize::MAX);
+            (length, rest) = (length + passed, later);
             if rest == landmark {
                 break;
-            } else if length == lap_end {
-                std::hint::cold_path();
-                (landmark, lap_end) = (rest, 2 * lap_end);
+            } else if length >= lap_end {
+                (landmark, lap_end) = (rest, 2 * length);
             }
         }
         (length, rest)
+    }
+
+    /// Passes a list cell and those that follow it at even distances, `most` in all. Gives their number and the rest.
+    /// Most lists are laid out so, and guessing the next place saves waiting for each load from memory.
+    #[inline(always)]
+    pub fn skip_run(&self, list: Cell, most: usize) -> (usize, Cell) {
+        let mut rest = self.at(list.index() + 1);
+        if !rest.is_cons() || rest == list {
+            return (1, self.deref(rest));
+        }
+        let (stride, mut passed) = (rest.0.wrapping_sub(list.0), 1);
+        let ahead = |cell: Cell, steps: u64| Cell(cell.0.wrapping_add(stride.wrapping_mul(steps)));
+        // Each link gives the bits by which it differs from the guess.
+        let miss = |cell: Cell| self.cells.get(cell.index() + 1).map_or(1, |tail| tail.0 ^ ahead(cell, 1).0);
+        while most - passed >= 4 && miss(rest) == 0 {
+            if miss(ahead(rest, 1)) | miss(ahead(rest, 2)) | miss(ahead(rest, 3)) != 0 {
+                return (passed + 1, ahead(rest, 1));
+            }
+            (passed, rest) = (passed + 4, ahead(rest, 4));
+        }
+        (passed, rest)
     }
 
     pub fn is_list(&self, list: Cell) -> bool {

@@ -14,12 +14,8 @@
 %!  with_output_to(+Sink, :Goal) is semidet.
 %   Runs Goal once, with its output going to Sink: atom(A), string(S), codes(Cs), chars(Cs) or a stream.
 with_output_to(Sink, Goal) :-
-    setup_call_cleanup('$begin_capture'(Sink, Old, New), capture(Goal, New, Sink), '$end_capture'(Sink, Old, New)).
-
-capture(Goal, Stream, Sink) :-
-    '$forbid_shift',
-    ( call(Goal) -> '$end_scope' ; '$end_scope', fail ),
-    '$captured'(Stream, Sink).
+    '$begin_capture'(Sink, Stream),
+    ( call(Goal) -> '$captured'(Stream, Sink) ; '$end_scope', fail ).
 
 %!  with_output_to(+Sink, :Goal, +Options) is semidet.
 %   Like with_output_to/2. capture(Aliases) also captures user_output or user_error, and color(true) keeps colours.

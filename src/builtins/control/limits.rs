@@ -74,14 +74,8 @@ pub(super) const BUILTINS: &[Builtin] = &[
             Ok(true)
         },
     ),
-    Builtin::new("$forbid_shift", "Starts a goal that shift/1 may not leave.", |m| {
-        m.begin_scope(Scope { height: m.choice_height(), is_opaque: true, undo: |_, _| {}, value: 0 });
-        Ok(true)
-    }),
-    Builtin::new("$end_scope", "Ends what '$begin_shield'/1 or '$forbid_shift' began, on success or failure.", |m| {
-        if let Some(scope) = m.take_scope(|scope| scope.is_opaque) {
-            (scope.undo)(m, scope.value);
-        }
+    Builtin::new("$end_scope", "Ends what '$begin_shield'/1 or '$begin_capture'/2 began.", |m| {
+        m.end_scope();
         Ok(true)
     }),
 ];

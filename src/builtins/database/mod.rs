@@ -1,5 +1,6 @@
 //! What a program stores: clauses and their declarations, records, global variables and tries.
 
+mod chains;
 pub mod clauses;
 pub mod declarations;
 mod globals;

@@ -2,30 +2,30 @@
 //!
 //! A key is an atom, a small integer, or the name and arity of a compound.
 
-use std::collections::BTreeMap;
-use std::ops::Bound;
-use std::rc::Rc;
-
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 
+use super::chains::Chains;
 use crate::atom::Marks;
 use crate::engine::{Builtin, Extension, Machine, Retry};
 use crate::error::{Error, Result};
-use crate::term::{Cell, HandleKind, Heap, Stored, View, tag};
+use crate::term::{Cell, HandleKind, Heap, View, tag};
 
 pub(super) const BUILTINS: &[Builtin] = &[
-    Builtin::new("recorda(+Key, +Term)", "Records Term first under Key.", |m| record(m, -1)),
-    Builtin::new("recorda(+Key, +Term, -Reference)", "Records Term first under Key, as Reference.", |m| record(m, -1)),
-    Builtin::new("recordz(+Key, +Term)", "Records Term last under Key.", |m| record(m, 1)),
-    Builtin::new("recordz(+Key, +Term, -Reference)", "Records Term last under Key, as Reference.", |m| record(m, 1)),
+    Builtin::new("recorda(+Key, +Term)", "Records Term first under Key.", |m| record(m, true)),
+    Builtin::new("recorda(+Key, +Term, -Reference)", "Records Term first under Key, as Reference.", |m| {
+        record(m, true)
+    }),
+    Builtin::new("recordz(+Key, +Term)", "Records Term last under Key.", |m| record(m, false)),
+    Builtin::new("recordz(+Key, +Term, -Reference)", "Records Term last under Key, as Reference.", |m| {
+        record(m, false)
+    }),
     Builtin::new("recorded(?Key, ?Term)", "Term is recorded under Key.", recorded),
     Builtin::new("recorded(?Key, ?Term, ?Reference)", "Term is recorded under Key, as Reference.", recorded),
     Builtin::new("erase(+Reference)", "Removes a record or a clause.", erase),
     Builtin::new("instance(+Reference, -Term)", "Term is a copy of a record or a clause.", instance),
     Builtin::new("current_key(?Key)", "Some term is recorded under Key.", |m| {
-        let chains = m.state::<Records>().chains.iter();
-        let keys = chains.filter(|(_, chain)| !chain.is_empty()).map(|(&key, _)| key).collect();
+        let keys = m.state::<Chains>().keys();
         each_key(m, keys)
     }),
     Builtin::new("get_flag(+Key, -Value)", "Value is that of the flag Key, which starts as 0.", |m| {
@@ -47,7 +47,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     }),
 ];
 
-/// What a key or a record costs beyond its term.
+/// What a flag costs.
 const ENTRY_BYTES: usize = 64;
 
 #[derive(Clone, Default)]
@@ -67,47 +67,17 @@ impl Extension for Flags {
     }
 }
 
-/// The index of a key's chain, and a record's rank in it. The rank is its id, negated if it was added at the front.
-type Place = (usize, i64);
-
-#[derive(Clone, Default)]
-struct Records {
-    /// Keys are never removed, so their indexes hold.
-    chains: IndexMap<Cell, BTreeMap<i64, Rc<Stored>>, FxBuildHasher>,
-    places: FxHashMap<u32, Place>,
-    last_id: u32,
-    bytes: usize,
-}
-
-impl Records {
-    fn get(&self, (chain, rank): Place) -> Option<(Cell, Rc<Stored>)> {
-        let (&key, chain) = self.chains.get_index(chain)?;
-        Some((key, chain.get(&rank)?.clone()))
-    }
-
-    /// The first record from a place on, in the chains up to `last_chain`.
-    fn first_from(&self, (first_chain, rank): Place, last_chain: usize) -> Option<Place> {
-        (first_chain..=last_chain).find_map(|chain| {
-            let start = if chain == first_chain { Bound::Included(rank) } else { Bound::Unbounded };
-            self.chains[chain].range((start, Bound::Unbounded)).next().map(|(&rank, _)| (chain, rank))
-        })
-    }
-}
-
-impl Extension for Records {
+impl Extension for Chains {
     fn saved(&self) -> Option<Box<dyn Extension>> {
         Some(Box::new(self.clone()))
     }
 
     fn mark_atoms(&self, marks: &mut Marks) {
-        for (key, chain) in &self.chains {
-            key.mark(marks);
-            chain.values().for_each(|term| term.mark_atoms(marks));
-        }
+        self.mark_all_atoms(marks);
     }
 
     fn bytes(&self) -> usize {
-        self.bytes + self.chains.len() * ENTRY_BYTES
+        Self::bytes(self)
     }
 }
 
@@ -115,10 +85,7 @@ fn erase(m: &mut Machine) -> Result<bool> {
     let Some((HandleKind::Record, id)) = m.arg(0).as_handle() else {
         return m.run_instead("$erase_clause", &[m.arg(0)]);
     };
-    let records = m.state::<Records>();
-    let Some((chain, rank)) = records.places.remove(&id) else { return Ok(false) };
-    records.bytes -= records.chains[chain].remove(&rank).map_or(0, |term| term.bytes() + ENTRY_BYTES);
-    Ok(true)
+    Ok(m.state::<Chains>().erase(id))
 }
 
 fn instance(m: &mut Machine) -> Result<bool> {
@@ -127,9 +94,8 @@ fn instance(m: &mut Machine) -> Result<bool> {
         let module = m.heap.new_var();
         return m.run_instead("$stored_clause", &[reference, module, term]);
     };
-    let records = m.state::<Records>();
-    let Some((_, stored)) = records.places.get(&id).and_then(|&place| records.get(place)) else { return Ok(false) };
-    let copy = m.load(&stored);
+    let Some((_, stored)) = m.state::<Chains>().get(id) else { return Ok(false) };
+    let copy = m.load_cells(&stored);
     m.unify(term, copy)
 }
 
@@ -155,20 +121,14 @@ fn each_key(m: &mut Machine, keys: Vec<Cell>) -> Result<bool> {
     }
 }
 
-fn record(m: &mut Machine, direction: i64) -> Result<bool> {
+fn record(m: &mut Machine, at_front: bool) -> Result<bool> {
     let key = key_of(&m.heap, m.arg(0))?;
     if m.arity() == 3 && !m.arg(2).is_var() {
         return Err(Error::uninstantiation(m.arg(2)));
     }
     let term = m.store(m.arg(1));
-    m.reserve(term.bytes() + ENTRY_BYTES)?;
-    let records = m.state::<Records>();
-    let id = records.last_id.checked_add(1).ok_or_else(|| Error::resource("records"))?;
-    let (chain, rank) = (records.chains.entry(key), direction * i64::from(id));
-    records.last_id = id;
-    records.bytes += term.bytes() + ENTRY_BYTES;
-    records.places.insert(id, (chain.index(), rank));
-    chain.or_default().insert(rank, Rc::new(term));
+    m.reserve(term.bytes())?;
+    let id = m.state::<Chains>().add(key, &term, at_front).ok_or_else(|| Error::resource("records"))?;
     Ok(m.arity() == 2 || m.unify(m.arg(2), Cell::handle(HandleKind::Record, id))?)
 }
 
@@ -178,28 +138,26 @@ fn recorded(m: &mut Machine) -> Result<bool> {
         let Some((HandleKind::Record, id)) = m.arg(2).as_handle() else {
             return Err(Error::wrong_type("db_reference", m.arg(2)));
         };
-        let place = m.state::<Records>().places.get(&id).copied();
-        return place.map_or(Ok(false), |place| unify_record(m, place));
+        return unify_record(m, id);
     }
-    let chains = if m.arg(0).is_var() {
-        m.state::<Records>().chains.len().checked_sub(1).map(|last| (0, last))
-    } else {
-        let key = key_of(&m.heap, m.arg(0))?;
-        m.state::<Records>().chains.get_index_of(&key).map(|chain| (chain, chain))
+    let key = if m.arg(0).is_var() { None } else { Some(key_of(&m.heap, m.arg(0))?) };
+    let records = m.state::<Chains>();
+    let chains = match key {
+        Some(key) => records.chain_of(key).map_or(0..0, |chain| chain..chain + 1),
+        None => 0..records.chain_count(),
     };
-    let Some((first_chain, last_chain)) = chains else { return Ok(false) };
-    let mut from = (first_chain, i64::MIN);
+    let mut seen = None;
     m.retry(move |m| {
-        let records = m.state::<Records>();
-        let Some(place) = records.first_from(from, last_chain) else { return Ok(Retry::Last(false)) };
-        from = (place.0, place.1 + 1);
-        let outcome = if records.first_from(from, last_chain).is_some() { Retry::More } else { Retry::Last };
-        unify_record(m, place).map(outcome)
+        let records = m.state::<Chains>();
+        seen = seen.map_or_else(|| records.first(chains.clone()), |seen| records.after(seen, chains.end));
+        let Some(place) = seen else { return Ok(Retry::Last(false)) };
+        let outcome = if records.after(place, chains.end).is_some() { Retry::More } else { Retry::Last };
+        unify_record(m, place.1.unsigned_abs() as u32).map(outcome)
     })
 }
 
-fn unify_record(m: &mut Machine, place: Place) -> Result<bool> {
-    let Some((key, term)) = m.state::<Records>().get(place) else { return Ok(false) };
-    let (term, reference) = (m.load(&term), Cell::handle(HandleKind::Record, place.1.unsigned_abs() as u32));
+fn unify_record(m: &mut Machine, id: u32) -> Result<bool> {
+    let Some((key, term)) = m.state::<Chains>().get(id) else { return Ok(false) };
+    let (term, reference) = (m.load_cells(&term), Cell::handle(HandleKind::Record, id));
     Ok(unify_key(m, key)? && m.unify(m.arg(1), term)? && (m.arity() == 2 || m.unify(m.arg(2), reference)?))
 }

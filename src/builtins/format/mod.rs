@@ -10,13 +10,15 @@ use columns::Columns;
 use numbers::Grouping;
 
 use crate::atom::{Atom, known};
+use crate::builtins::flags::writes_attributes;
 use crate::builtins::io::stream::{Destination, output_stream, stream_term, write_text};
+use crate::builtins::io::write::{append_term, canonical_options, is_print_plain};
 use crate::engine::{Builtin, Machine};
 use crate::error::{Datum, Error, Result};
 use crate::number::{BigInt, Number};
 use crate::stream::StreamId;
-use crate::syntax::{WriteOptions, write_term};
-use crate::term::Cell;
+use crate::syntax::WriteOptions;
+use crate::term::{Cell, Heap};
 use crate::text::char_with_code;
 
 pub(super) const BUILTINS: &[Builtin] = &[
@@ -206,8 +208,10 @@ impl<'a> Formatter<'a> {
     /// Returns false, having done nothing, for a directive that runs Prolog or is not known.
     fn carry_out(&mut self, m: &mut Machine, Directive { count, letter }: Directive) -> Result<bool> {
         match letter {
-            'w' => self.term(m, WriteOptions::write)?,
-            'q' => self.term(m, WriteOptions::writeq)?,
+            'w' => self.term(m, |_, _| WriteOptions::write())?,
+            'q' => self.term(m, |_, _| WriteOptions::writeq())?,
+            'p' if is_print_plain(m) && self.has_builtin_print(m) => self.term(m, |_, _| WriteOptions::writeq())?,
+            'k' if !writes_attributes(m) => self.term(m, canonical_options)?,
             'a' | 's' => {
                 let argument = self.next_argument(m)?;
                 let text = if letter == 'a' { m.heap.as_atomic_text(argument) } else { m.heap.text(argument).ok() };
@@ -248,10 +252,15 @@ impl<'a> Formatter<'a> {
         Ok(())
     }
 
-    fn term(&mut self, m: &mut Machine, style: fn() -> WriteOptions) -> Result<()> {
+    fn has_builtin_print(&self, m: &Machine) -> bool {
+        let print = m.heap.atoms.find("print").and_then(|name| m.db.visible(self.module, Cell::functor(name, 1)));
+        print.is_some_and(|id| m.db.pred(id).module == known::SYSTEM)
+    }
+
+    fn term(&mut self, m: &mut Machine, style: fn(&Heap, Cell) -> WriteOptions) -> Result<()> {
         let term = self.next_argument(m)?;
-        let options = WriteOptions { max_bytes: m.limits.memory() / 2, last_encodable: self.last_encodable, ..style() };
-        write_term(&m.heap, &m.ops, term, &options, &mut self.out.text)
+        let options = WriteOptions { last_encodable: self.last_encodable, ..style(&m.heap, term) };
+        append_term(m, term, options, &mut self.out.text)
     }
 
     fn number(&mut self, m: &mut Machine, letter: char, count: Option<usize>) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::engine::{Builtin, Extension, Machine};
+use crate::engine::{Builtin, Extension, Machine, Scope};
 use crate::error::{Cause, Datum, Error, Result};
 use crate::stream::{
     Fault, Input, Lookahead, NextLine, Output, Position, Reader, Settings, Sink, Stream, StreamId, Streams, WhenFull,
@@ -81,36 +81,40 @@ pub(super) const BUILTINS: &[Builtin] = &[
         m.streams.console.next_prompt = Some(text_of(m, prompt)?);
         Ok(true)
     }),
-    Builtin::new("$begin_capture(+Sink, -Old, -New)", "Makes the current output a stream for Sink.", |m| {
-        let [sink, old, new] = m.args();
-        let id = match Destination::of(m, sink)? {
-            Destination::Stream(id) => id,
-            _ => m.streams.open_memory(),
-        };
-        let previous = m.streams.current_output();
-        m.streams.set_output(id);
-        Ok(m.unify(old, stream_term(previous))? && m.unify(new, stream_term(id))?)
-    }),
-    Builtin::new("$captured(+Stream, +Sink)", "Gives Sink what was written to Stream.", |m| {
+    Builtin::new(
+        "$begin_capture(+Sink, -Stream)",
+        "Until '$end_scope', the current output is a Stream for Sink.",
+        |m| {
+            let (id, undo): (_, fn(&mut Machine, u64)) = match Destination::of(m, m.arg(0))? {
+                Destination::Stream(id) => (id, restore_output),
+                _ => (m.streams.open_memory(), |m, both| {
+                    _ = m.streams.close(StreamId((both >> 32) as u32));
+                    restore_output(m, both);
+                }),
+            };
+            let value = u64::from(id.0) << 32 | u64::from(m.streams.current_output().0);
+            m.begin_scope(Scope { height: m.choice_height(), is_opaque: true, undo, value });
+            m.streams.set_output(id);
+            m.unify(m.arg(1), stream_term(id))
+        },
+    ),
+    Builtin::new("$captured(+Stream, +Sink)", "Ends what '$begin_capture'/2 began, and gives Sink the text.", |m| {
         let [stream, sink] = m.args();
-        let id = output_stream(m, stream)?;
-        match Destination::of(m, sink)? {
-            Destination::Stream(_) => Ok(true),
-            destination => {
-                let text = m.streams.take_text(id).map_err(on(id))?;
-                destination.deliver(m, &text)
-            }
-        }
-    }),
-    Builtin::new("$end_capture(+Sink, +Old, +New)", "Undoes '$begin_capture'/3.", |m| {
-        let [sink, old, new] = m.args();
-        if let (true, Ok(id)) = (sink.is_compound(), any_stream(m, new)) {
-            m.streams.close(id).map_err(on(id))?;
-        }
-        m.streams.set_output(output_stream(m, old).unwrap_or(m.streams.user(Streams::OUTPUT)));
-        Ok(true)
+        let (id, destination) = (output_stream(m, stream)?, Destination::of(m, sink)?);
+        let text = match destination {
+            Destination::Stream(_) => None,
+            _ => Some(m.streams.take_text(id).map_err(on(id))?),
+        };
+        m.end_scope();
+        text.map_or(Ok(true), |text| destination.deliver(m, &text))
     }),
 ];
+
+/// Goes back to the output whose number is the low half of `both`, if that is still open.
+fn restore_output(m: &mut Machine, both: u64) {
+    let old = Some(StreamId(both as u32)).filter(|&old| m.streams.is_open(old));
+    m.streams.set_output(old.unwrap_or(m.streams.user(Streams::OUTPUT)));
+}
 
 pub(crate) fn stream_term(id: StreamId) -> Cell {
     Cell::handle(HandleKind::Stream, id.0)

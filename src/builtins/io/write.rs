@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::operators::priority;
 use super::stream::{output_stream, stream_term, write_text};
 use crate::atom::known;
-use crate::builtins::flags::{flag, writes_attributes};
+use crate::builtins::flags::{flag, has_been_set, writes_attributes};
 use crate::engine::{Builtin, Machine};
 use crate::error::{Error, Result};
 use crate::stream::StreamId;
@@ -82,11 +82,22 @@ fn quoted(m: &mut Machine, stream: StreamId, term: Cell) -> Result<bool> {
 }
 
 fn canonical(m: &mut Machine, stream: StreamId, term: Cell) -> Result<bool> {
-    let variable_names = canonical_names(&m.heap, term);
-    emit(m, stream, term, WriteOptions { variable_names, ..WriteOptions::canonical() }, "")
+    emit(m, stream, term, canonical_options(&m.heap, term), "")
+}
+
+pub fn canonical_options(heap: &Heap, term: Cell) -> WriteOptions {
+    WriteOptions { variable_names: canonical_names(heap, term), ..WriteOptions::canonical() }
+}
+
+/// Whether nothing makes print/1 differ from writeq/1.
+pub fn is_print_plain(m: &mut Machine) -> bool {
+    !has_been_set(m, "print_write_options") && !has_portray_clauses(m) && !writes_attributes(m)
 }
 
 fn print(m: &mut Machine, stream: StreamId, term: Cell) -> Result<bool> {
+    if is_print_plain(m) {
+        return quoted(m, stream, term);
+    }
     let options = flag(m, "print_write_options", known::USER).unwrap_or(Cell::NIL);
     with_options(m, stream, term, options)
 }

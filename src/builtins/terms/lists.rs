@@ -55,8 +55,8 @@ fn skip_cells(m: &mut Machine) -> Result<bool> {
     let Some(mut left) = count.as_small() else { return Ok(m.unify(rest, list)? && m.unify(unmet, count)?) };
     let least = (left - m.heap.top() as i64).max(0);
     while left > least && list.is_cons() {
-        list = m.heap.deref(m.heap.at(list.index() + 1));
-        left -= 1;
+        let (passed, later) = m.heap.skip_run(list, (left - least) as usize);
+        (left, list) = (left - passed as i64, later);
     }
     Ok(m.unify(rest, list)? && m.unify(unmet, left)?)
 }
