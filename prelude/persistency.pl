@@ -44,8 +44,8 @@ declare(Module, Spec) :-
 field_type(Field, Type) :-
     ( subsumes_term(_:_, Field) -> Field = _:Type ; Type = any ).
 
-change(assert, Module, Fact, Types) :- add(assert, Module, Fact, Types).
-change(asserta, Module, Fact, Types) :- add(asserta, Module, Fact, Types).
+change(assert, Module, Fact, Types) :- add(assert(Fact), Module, Fact, Types).
+change(asserta, Module, Fact, Types) :- add(asserta(Fact), Module, Fact, Types).
 change(retract, Module, Fact, _) :-
     Module:Fact,
     % It may have gone since the search began.
@@ -55,35 +55,38 @@ change(retractall, Module, Fact, _) :-
     aggregate_all(count, Module:Fact, Count),
     ( Count =:= 0 -> true ; commit(Module, retractall(Fact, Count)) ).
 
-add(Action, Module, Fact, Types) :-
-    Fact =.. [_|Arguments],
-    maplist(must_be, Types, Arguments),
+add(Entry, Module, Fact, Types) :-
+    check_types(Types, 1, Fact),
     ( acyclic_term(Fact) -> true ; must_be(acyclic, Fact) ),
-    Entry =.. [Action, Fact],
     commit(Module, Entry).
+
+check_types([], _, _).
+check_types([Type|Types], Position, Fact) :-
+    arg(Position, Fact, Argument),
+    must_be(Type, Argument),
+    Next is Position + 1,
+    check_types(Types, Next, Fact).
 
 % Writes Entry and makes its change, or does neither.
 commit(Module, Entry) :-
-    format(string(Text), "~k.~n", [Entry]),
     (   writing(Module, File, Out, Start),
-        catch(is_as_left(File, Out, Start), error(_, _), fail)
+        write_and_replay(Out, File, Start, Entry, Module)
     ->  true
-    ;   begin_writing(Module, Out)
-    ),
-    catch(uninterrupted(write_and_replay(Out, Text, Entry, Module)), Ball, ( end_writing(Module), throw(Ball) )).
+    ;   begin_writing(Module, File, Out),
+        write_and_replay(Out, File, _, Entry, Module)
+    ).
 
-% Nothing else has changed the journal since the last entry.
-is_as_left(File, Out, Start) :-
-    size_file(File, Size),
-    byte_count(Out, Written),
-    Size =:= Start + Written.
+% Fails if something else has changed the journal. It is uninterrupted/1 spelled out, which is quicker.
+write_and_replay(Out, File, Start, Entry, Module) :-
+    '$begin_shield'(setup),
+    (   '$append_entry'(Out, File, Start, Entry),
+        \+ \+ replay(Entry, Module)
+    ->  '$end_scope'
+    ;   '$end_scope',
+        fail
+    ).
 
-write_and_replay(Out, Text, Entry, Module) :-
-    write(Out, Text),
-    flush_output(Out),
-    \+ \+ replay(Entry, Module).
-
-begin_writing(Module, Out) :-
+begin_writing(Module, File, Out) :-
     ( attached(Module, File) -> true ; existence_error(db_file, Module) ),
     end_writing(Module),
     ( exists_file(File) -> mend(Module, File), size_file(File, Start) ; Start = 0 ),

@@ -172,14 +172,3 @@ abbreviate(Variables, Term, Short) :-
 
 binding(Variables, Term-Variable, Variable = Short) :-
     mapargs(abbreviate(Variables), Term, Short).
-
-%!  term_size(@Term, -Cells) is det.
-%   Term takes Cells cells of the heap when its repeated parts are shared.
-term_size(Term, Cells) :-
-    tally(Term, t, Tally),
-    assoc_to_keys(Tally, Compounds),
-    foldl(add_cells, Compounds, 0, Cells).
-
-add_cells(Compound, Cells0, Cells) :-
-    compound_name_arity(Compound, _, Arity),
-    Cells is Cells0 + Arity + 1.

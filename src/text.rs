@@ -148,6 +148,15 @@ impl Heap {
     fn list_text(&self, list: Cell, expected: &'static str) -> Result<String> {
         let of_chars = self.as_cons(list).is_some_and(|(first, _)| self.as_char(first).is_some());
         let (mut text, mut end) = (String::with_capacity(32), self.deref(list));
+        // Most texts lie in one piece, which is quicker to read than to follow.
+        let piece = if end.is_cons() { self.slice(end.index(), self.top() - end.index()) } else { &[] };
+        for (&[element, rest], next) in piece.as_chunks().0.iter().zip((end.index() + 2..).step_by(2)) {
+            let made = || self.atoms.as_made_char(element.as_atom()?);
+            let char = if of_chars { made() } else { char_with_code(element).filter(char::is_ascii) };
+            let Some(char) = char.filter(|_| rest == Cell::pointer(tag::LIST, next)) else { break };
+            text.push((char as u8 & 0x7f).into());
+            end = rest;
+        }
         // A list with more cells than the heap has is cyclic.
         for _ in 0..self.top() {
             let Some((element, rest)) = self.as_cons(end) else { break };

@@ -48,6 +48,12 @@ impl Block<'_> {
         }
     }
 
+    /// The hash that `hash_ground` makes by itself.
+    pub fn ground_hash(self, term: Cell, cells: usize) -> Option<u64> {
+        let mut hasher = FxHasher::default();
+        self.hash_ground(term, cells, &mut hasher).map(|()| hasher.finish())
+    }
+
     /// Feeds the first cells of a term, depth first, to the hasher. `None` if one of them is a variable.
     pub fn hash_ground(self, term: Cell, cells: usize, hasher: &mut FxHasher) -> Option<()> {
         let mut pending: smallvec::SmallVec<[(usize, usize); 16]> = smallvec::SmallVec::new();

@@ -113,7 +113,7 @@ impl Sample<'_> {
             if best.is_none_or(|best| best.1 != rules_out) {
                 best = Some((cells, rules_out));
             }
-            let is_all_hashed = || key(heap, place.in_call, cells) == key(heap, place.in_call, cells + 1);
+            let is_all_hashed = || heap.ground_hash(place.in_call, cells) == heap.ground_hash(place.in_call, cells + 1);
             if 2 * self.count_candidates(rules_out) > self.candidates || is_all_hashed() {
                 break;
             }
@@ -123,19 +123,14 @@ impl Sample<'_> {
 
     /// The clauses that a key rules out. `None` unless the call and most candidates have a key of so many cells there.
     fn judge(&self, heap: Block, place: &Place, cells: usize) -> Option<Subset> {
-        let wanted = key(heap, place.in_call, cells)?;
+        let wanted = heap.ground_hash(place.in_call, cells)?;
         let (mut bound, mut ruled_out) = (0, 0);
         for (bit, (head, &cell)) in self.heads.iter().zip(&place.in_clauses).enumerate() {
-            if let Some(own) = key(head.0, cell, cells) {
+            if let Some(own) = head.0.ground_hash(cell, cells) {
                 bound |= 1 << bit;
                 ruled_out |= u64::from(own != wanted) << bit;
             }
         }
         (4 * self.count_candidates(bound) >= 3 * self.candidates).then_some(ruled_out)
     }
-}
-
-fn key(block: Block, term: Cell, cells: usize) -> Option<u64> {
-    let mut hasher = FxHasher::default();
-    block.hash_ground(term, cells, &mut hasher).map(|()| hasher.finish())
 }

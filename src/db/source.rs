@@ -73,6 +73,28 @@ impl Source {
         args
     }
 
+    /// Whether the head differs from a call in a functor or a constant that is not far down.
+    #[inline(never)]
+    pub fn clashes(&self, heap: Block, args: &[Cell]) -> bool {
+        const COMPARED: usize = 32;
+        let block = Block(&self.cells);
+        let mut pairs: SmallVec<[(Cell, Cell); COMPARED]> =
+            self.head_args().iter().copied().zip(args.iter().copied()).collect();
+        let mut next = 0;
+        while let Some((own, arg)) = pairs.get(next).map(|&(own, arg)| (own, heap.deref(arg))) {
+            next += 1;
+            if own.is_var() || arg.is_var() {
+                continue;
+            } else if block.key(own) != heap.key(arg) {
+                return true;
+            } else if let (Some(own), Some(arg)) = (block.callable(own), heap.callable(arg)) {
+                let count = own.arity.min(COMPARED.saturating_sub(pairs.len()));
+                pairs.extend((0..count).map(|position| (block.0[own.first + position], heap.0[arg.first + position])));
+            }
+        }
+        false
+    }
+
     /// False if the principal functor of some argument rules the clause out.
     #[inline]
     pub(super) fn may_match(&self, heap: Block, args: &[Cell]) -> bool {

@@ -82,7 +82,14 @@ impl Machine {
 
     #[inline(always)]
     fn attempt_clause(&mut self, attempt: Attempt, pred: PredId, position: usize) -> Result<bool> {
-        if !self.heap.make_room(self.db.pred(pred).clauses.get(position).source.cells.len()) {
+        /// A clause with more cells than this is not copied before a look at whether it can match.
+        const LARGE: usize = 64;
+        let source = &self.db.pred(pred).clauses.get(position).source;
+        if source.cells.len() > LARGE
+            && source.clashes(Block(self.heap.slice(0, self.heap.top())), &self.scanned_args(pred))
+        {
+            return Ok(false);
+        } else if !self.heap.make_room(source.cells.len()) {
             return Err(Error::out_of_memory());
         }
         attempt(self, pred, position)

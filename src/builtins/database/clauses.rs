@@ -249,11 +249,11 @@ fn nth_clause(m: &mut Machine) -> Result<bool> {
     };
     let Some(pred) = pred else { return Ok(false) };
     let (name, arity, clauses) = (m.db.pred(pred).name, m.db.pred(pred).arity, &m.db.pred(pred).clauses);
-    let mut numbered: Vec<(i64, u64)> =
-        (1..).zip(clauses.positions().map(|position| clauses.get(position).born)).collect();
-    if let Some(wanted) = m.heap.int_or_var(m.arg(1))? {
-        numbered.retain(|&(number, _)| number == wanted);
-    }
+    let all = (1..).zip(clauses.positions().map(|position| clauses.get(position).born));
+    let numbered: Vec<(i64, u64)> = match m.heap.int_or_var(m.arg(1))? {
+        Some(wanted) => all.filter(|&(number, _)| number == wanted).take(1).collect(),
+        None => all.collect(),
+    };
     let general = if arity == 0 { Cell::atom(name) } else { m.heap.new_skeleton(name, arity) };
     Ok(m.unify(m.heap.strip_module(head, known::USER).1, general)?
         && m.each(numbered, move |m, (number, born)| {

@@ -220,7 +220,8 @@ fn current_predicate(m: &mut Machine) -> Result<bool> {
             None => m.lookup(module, functor)?.is_some_and(|id| is_system(m, m.db.pred(id).module)),
         });
     }
-    let found = m.db.preds().filter(|&(id, pred)| {
+    let named = m.db.preds().filter(|(_, pred)| name.as_atom().is_none_or(|name| name == pred.name));
+    let found = named.filter(|&(id, pred)| {
         let is_own = match pred.definition {
             Definition::Inherited(_) => false,
             Definition::Imported(_) => !module.is_var() && !m.db.is_library(m.db.pred(m.db.home(id)).module),
@@ -228,7 +229,7 @@ fn current_predicate(m: &mut Machine) -> Result<bool> {
         };
         is_own
             && module.as_atom().map_or(!m.heap.atoms.name(pred.module).starts_with('$'), |module| module == pred.module)
-            && name.as_atom().map_or(!m.heap.atoms.name(pred.name).starts_with('$'), |name| name == pred.name)
+            && (name.is_atom() || !m.heap.atoms.name(pred.name).starts_with('$'))
             && arity.map_or(pred.arity >= hidden, |arity| arity == pred.arity)
             && is_defined(m, m.db.home(id))
     });

@@ -7,6 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::atom::Marks;
 use crate::builtins::terms::variant::variant_form;
+use crate::db::Block;
 use crate::engine::{Builtin, Extension, Machine};
 use crate::error::{Error, Result};
 use crate::term::{Cell, HandleKind, Stored};
@@ -74,6 +75,9 @@ pub(super) const BUILTINS: &[Builtin] = &[
     }),
 ];
 
+/// How many cells of a key with a variable `trie_gen` goes by.
+const LONGEST_PREFIX: usize = 16;
+
 #[derive(Clone, Default)]
 struct Trie {
     /// A deleted entry stays, without a value, so that the places of the others do not change under `trie_gen`.
@@ -81,12 +85,32 @@ struct Trie {
     deleted: usize,
     /// Some key has had a variable, so a ground term may unify with more than itself.
     has_open_keys: bool,
+    /// For each number of cells that `trie_gen` has been given before the first variable.
+    prefixes: FxHashMap<usize, Prefixes>,
     /// Each running `trie_gen` holds a clone.
     readers: Rc<()>,
     bytes: usize,
 }
 
+/// The places of the entries, by the hash of the first cells of their keys.
+#[derive(Clone, Default)]
+struct Prefixes {
+    places: FxHashMap<Option<u64>, Vec<usize>>,
+    /// Later entries are yet to be added.
+    count: usize,
+}
+
 impl Trie {
+    /// The places of the keys whose first cells have this hash.
+    fn starting_with(&mut self, cells: usize, hash: Option<u64>) -> &[usize] {
+        let index = self.prefixes.entry(cells).or_default();
+        for (place, key) in (index.count..).zip(self.entries[index.count..].keys()) {
+            index.places.entry(Block(&key.cells).ground_hash(key.cells[0], cells)).or_default().push(place);
+        }
+        index.count = self.entries.len();
+        index.places.get(&hash).map_or(&[], Vec::as_slice)
+    }
+
     fn put(&mut self, key: Stored, value: Stored) {
         let key_bytes = key.bytes();
         self.bytes += value.bytes();
@@ -106,6 +130,7 @@ impl Trie {
             self.bytes -=
                 self.entries.extract_if(.., |_, value| value.is_none()).map(|(key, _)| key.bytes()).sum::<usize>();
             self.deleted = 0;
+            self.prefixes.clear();
         }
     }
 }
@@ -183,16 +208,23 @@ fn generate(m: &mut Machine) -> Result<bool> {
     let id = trie_id(m)?;
     let is_exact = !m.state::<Tries>().open[&id].has_open_keys && m.heap.is_ground(m.arg(1));
     let key = if is_exact { Some(variant_form(m, m.arg(1))?) } else { None };
-    let trie = &m.state::<Tries>().open[&id];
-    let places = match key {
-        Some(key) => trie.entries.get_index_of(&key).map_or(0..0, |place| place..place + 1),
-        None => 0..trie.entries.len(),
+    let pattern = m.arg(1);
+    let (tries, heap) = m.state_and_heap::<Tries>();
+    let (Some(trie), heap) = (tries.open.get_mut(&id), Block(heap.slice(0, heap.top()))) else { return Ok(false) };
+    let prefix = |cells| Some((cells, Some(heap.ground_hash(pattern, cells)?)));
+    let prefix = if is_exact || trie.has_open_keys { None } else { (1..=LONGEST_PREFIX).map_while(prefix).last() };
+    let places = match (key, prefix) {
+        (Some(key), _) => trie.entries.get_index_of(&key).map_or(0..0, |place| place..place + 1),
+        (_, Some((cells, hash))) => 0..trie.starting_with(cells, hash).len(),
+        _ => 0..trie.entries.len(),
     };
     let reader = trie.readers.clone();
-    m.each(places, move |m, place| {
+    m.each(places, move |m, number| {
         let _keeps_places = &reader;
         let (tries, heap) = m.state_and_heap::<Tries>();
-        let Some((key, Some(value))) = tries.open.get(&id).and_then(|trie| trie.entries.get_index(place)) else {
+        let Some(trie) = tries.open.get_mut(&id) else { return Ok(false) };
+        let place = prefix.map_or(Some(number), |(cells, hash)| trie.starting_with(cells, hash).get(number).copied());
+        let Some((key, Some(value))) = place.and_then(|place| trie.entries.get_index(place)) else {
             return Ok(false);
         };
         let (key, value) = (heap.load(key), heap.load(value));

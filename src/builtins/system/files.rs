@@ -7,6 +7,8 @@ use std::time::{Duration, SystemTime};
 use super::time::{seconds_of, stamp_of};
 use crate::atom::known;
 use crate::builtins::io::stream::text_of;
+use crate::builtins::io::stream::{on, output_stream};
+use crate::builtins::io::write::{append_term, canonical_options};
 use crate::engine::{Builtin, Machine};
 use crate::error::{Error, Result};
 use crate::host::{self, Access, Change, Files, Obstacle, Status};
@@ -50,6 +52,25 @@ pub(super) const BUILTINS: &[Builtin] = &[
         let size = inspect(m, file, |files, path| files.status(path))?.size;
         m.unify(bytes, size)
     }),
+    Builtin::new(
+        "$append_entry(+Stream, +File, ?Start, +Entry)",
+        "Writes Entry as a line, at once. Fails if Stream is closed, or File is not Start bytes and what Stream wrote.",
+        |m| {
+            let [stream, file, start, entry] = m.args();
+            let Ok(stream) = output_stream(m, stream) else { return Ok(false) };
+            if let Some(start) = start.as_small() {
+                let size = m.host.files().status(&file_path(m, file)?).ok().map(|status| status.size);
+                if size != m.streams.position(stream).map(|position| start as u64 + position.bytes) {
+                    return Ok(false);
+                }
+            }
+            let mut line = String::with_capacity(64);
+            append_term(m, entry, canonical_options(&m.heap, entry), &mut line)?;
+            line.push_str(".\n");
+            let written = m.streams.write(stream, &line).and_then(|()| m.streams.flush(stream));
+            written.inspect_err(|_| _ = m.streams.close(stream)).map_err(on(stream)).map(|()| true)
+        },
+    ),
     Builtin::new("time_file(+File, -Stamp)", "Stamp is when File was last changed.", |m| {
         let [file, stamp] = m.args();
         let time = inspect(m, file, |files, path| files.status(path))?.modified;

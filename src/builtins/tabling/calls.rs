@@ -158,7 +158,7 @@ impl Calls {
     /// Some tables, among which are all whose calls unify with a pattern.
     pub fn candidates(&mut self, heap: Block, pattern: Cell) -> Vec<Token> {
         let Some((predicate, args)) = split(heap, pattern) else { return self.tokens() };
-        let is_known = |arg: Cell| heap.hash_ground(arg, HASHED_CELLS, &mut FxHasher::default()).is_some();
+        let is_known = |arg: Cell| heap.ground_hash(arg, HASHED_CELLS).is_some();
         let mask = (0..u32::BITS).zip(args).filter(|&(_, &arg)| is_known(arg)).map(|(bit, _)| 1 << bit).sum();
         let position = self.patterns.iter().position(|index| index.mask == mask).unwrap_or_else(|| {
             let mut index = PatternIndex { mask, tokens: FxHashMap::default() };

@@ -99,6 +99,15 @@ pub fn sort(m: &mut Machine, items: &mut Vec<Keyed>, descending: bool) -> Result
         items.sort_by_key(|item| item.key.0 as i64 ^ flip);
         return Ok(());
     }
+    if items.iter().all(|item| item.key.is_var()) {
+        items.sort_by_key(|item| item.key.index() as i64 ^ flip);
+        return Ok(());
+    } else if items.iter().all(|item| item.key.tag() == tag::FLOAT) {
+        let value =
+            |item: &Keyed| item.key.as_small_float().map_or(0.0, |value| if descending { -value } else { value });
+        items.sort_by(|left, right| value(left).total_cmp(&value(right)));
+        return Ok(());
+    }
     let Some(mut ranked) = by_first_argument(&m.heap, items) else { return merge_sort(m, items, descending) };
     ranked.sort_by_key(|&(rank, _)| rank ^ flip);
     items.clear();

@@ -139,6 +139,22 @@ pub(super) const BUILTINS: &[Builtin] = &[
         let list = m.heap.new_list(singletons(&m.heap, m.arg(0)));
         m.unify(m.arg(1), list)
     }),
+    Builtin::new(
+        "term_size(@Term, -Cells)",
+        "Cells counts the names and arguments in Term, a shared part once.",
+        |m| {
+            let (mut seen, mut cells) = (FxHashSet::default(), 0);
+            preorder(&m.heap, m.arg(0), usize::MAX, |cell, _| {
+                m.heap
+                    .as_compound(cell)
+                    .filter(|_| seen.insert(cell))
+                    .map(|compound| cells += compound.arity + 1)
+                    .is_some()
+            });
+            m.unify(m.arg(1), cells)
+        },
+    )
+    .in_library("terms"),
     Builtin::new("nonground(@Term, -Variable)", "Variable is the first one in Term.", |m| {
         let mut first = None;
         m.heap.any_variable(m.arg(0), |var| first.replace(var).is_none());
