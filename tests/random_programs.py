@@ -154,6 +154,8 @@ class Generator:
             + ["{v} = d{{k: {t}}}.k", "( is_dict({w}) -> {v} = {w}.put(k, {t}).get(k) ; true )", "_{{k: {t}}} :< d{{j: 1, k: {u}}}"]
             + ["( integer({w}), {w} < 4 -> between({w}, 3, {v}) ; true )", "( integer({w}) -> succ({v}, {w}) ; true )"]
         )
+        if self.theme == "variable goals" and ".put(" in form:
+            return "true"  # In a goal that is only data, the function would be evaluated ahead of its guard.
         terms = {"t": self.term(), "u": self.term(), "c": self.constant(), "d": self.constant()}
         return form.format(v=self.variable(), w=self.variable(), e=self.expression(), f=self.expression(), **terms)
 
@@ -165,7 +167,7 @@ class Generator:
             "cleanups": ["setup_call_catcher_cleanup(true, ( once(( {} )) ; once(( {} )) ), {X}, left({X}))"]
             + ["setup_call_cleanup(( {} ), ( true ; once(( {} )) ), show(done))", "call_cleanup(once(( {} )), fail)"],
             "shifts": ["reset(( call(( {} )), shift({t}), call(( {} )) ), {X}, {Y}), show({X}), resumed({Y})"]
-            + ["reset(catch(( shift(a), call(( {} )) ), ball({t}), show(caught)), a, {Y}), resumed({Y})"]
+            + ["reset(catch(( shift(a), call(( {} )) ), ball(_), show(caught)), a, {Y}), resumed({Y})"]
             + ["reset(( reset(( shift(a), call(( {} )), shift(b) ), b, {X}), resumed({X}) ), a, {Y}), resumed({Y})"]
             + ["reset(( shift(a), call(( {} )) ), a, {Y}), ( resumed({Y}) ; resumed({Y}) )"],
             "variable goals": ["{X} = ( {} ), findall({t}, {X}, {v})", "{X} = ( {} ), forall({X}, ( {} ))"]
@@ -261,6 +263,7 @@ class Generator:
             lines += [self.clause(*predicate) for _ in range(self.random.randint(1, 4))]
             self.predicates.append(predicate)
         goals = [self.call(predicate) for predicate in self.predicates * 2] + ["fact(_, _)"]
+        # Not `error`: whether that is raised depends on which clauses an index skips.
         if self.theme == "occurs check":
             # Under `error`, the result depends on the order in which a system finds a cycle and a clash.
             goals.insert(0, "set_prolog_flag(occurs_check, true)")
