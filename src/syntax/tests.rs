@@ -85,7 +85,7 @@ fn what_is_written_with_quotes_reads_back_as_the_same_term() {
 
 #[test]
 fn any_text_is_read_to_its_end_and_every_message_names_its_place() {
-    let m = &mut crate::help::new_machine(std::rc::Rc::new(crate::host::Memory::default()));
+    let m = &mut crate::help::new_machine(std::rc::Rc::new(crate::host::Memory::new(Default::default)));
     let mut rng = Rng::with_seed(2);
     for _ in 0..3_000 {
         let text: String = (0..rng.usize(..14)).map(|_| PIECES[rng.usize(..PIECES.len())]).collect();
