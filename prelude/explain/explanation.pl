@@ -1,7 +1,8 @@
 % Runs a goal in the sandbox, and says how it ended as a ground term that the writers render.
 %
 % An explanation is explanation(QueryText, Result). Result is success(Bindings, Proof, Omitted),
-% failure(Conflict, Furthest, Completeness), halted(Status), or declined(Name/Arity) if the goal needs the real world.
+% failure(Suspects, Conflict, Data, Furthest, Completeness), `interrupted` if Ctrl-C stopped the search for a conflict,
+% halted(Status), or declined(Name/Arity) if the goal needs the real world.
 % Budgets count inferences, so a program gets the same explanation on any machine.
 
 :- module('$explanation', [explanation/3]).
@@ -12,6 +13,9 @@
 :- use_module(library(explain/proof)).
 :- use_module(library(explain/sandbox)).
 :- use_module(library(explain/values)).
+:- use_module(library(puzzle/model)).
+:- use_module(library(puzzle/suspects)).
+:- use_module(library(puzzle/variants)).
 
 % What the option time(Seconds) takes one second to be.
 inferences_per_second(20_000_000).
@@ -41,11 +45,50 @@ result(succeeded(_), Query, Cost, Options, Result) :-
     ->  Result = success(Shown, [], all)
     ;   Result = success([], [], all)
     ).
-result(failed, query(Goal, Place, Names), Cost, Options, failure(Conflict, Furthest, Completeness)) :-
+result(failed, Query, Cost, Options, Result) :-
+    Query = query(Goal, Place, Names),
     retry_budgets(Cost, Options, Each, Whole),
-    conflict(Goal, Place, Names, Each, Whole, Conflict),
     observing_budget(Cost, Options, Budget),
-    furthest(Goal, Place, Names, Budget, Furthest, Completeness).
+    unless_interrupted(( conflict(Goal, Place, Names, Each, Whole, Conflict),
+                         furthest(Goal, Place, Names, Budget, Furthest, Completeness)
+                       ),
+                       Conflict = interrupted),
+    (   Conflict == interrupted
+    ->  Result = interrupted
+    ;   findall(Blame, ( conflict_blame(Conflict, 0, Blame) ; furthest_blame(Furthest, Blame) ), Blamed),
+        model(Query, Model),
+        editing_budget(Model, Cost, Whole, Editing),
+        new_job(Model, Each, Editing, Job),
+        conflicting_data(Job, Blamed, Data),
+        suspects(Job, Blamed, Suspects),
+        ( is_too_early(Suspects, Citation), only(Citation, Conflict, Shown) -> true ; Shown = Conflict ),
+        Result = failure(Suspects, Shown, Data, Furthest, Completeness)
+    ).
+
+% A `\=` on constrained variables fails because they have no values yet, whatever the other constraints say.
+is_too_early(suspects(_, _, [suspect(Citation, _, [edit(constraint, _, _, _)|_])|_], _), Citation).
+
+only(cite(File, Line, Text, _, _), Entries, [Entry]) :-
+    (   Entry = entry(cite(File, Line, Text, _, _), _, _, _),
+        memberchk(Entry, Entries)
+    ->  true
+    ;   Entries = [entry(Call, Role, Doubt, inside(Values, [clause(Head, Inner)], 0))],
+        only(cite(File, Line, Text, _, _), Inner, Kept),
+        Entry = entry(Call, Role, Doubt, inside(Values, [clause(Head, Kept)], 0))
+    ).
+
+% Citation-Weight for the lines that a report points to. The deeper in the conflict, the nearer to the cause.
+conflict_blame(Entries, Depth, Blame) :-
+    member(entry(Citation, Role, _, Inside), Entries),
+    (   Inside = inside(_, Clauses, _)
+    ->  Deeper is Depth + 1,
+        ( Blame = Citation-0.1 ; member(clause(_, Inner), Clauses), conflict_blame(Inner, Deeper, Blame) )
+    ;   ( Role == clue -> Weight is min(0.9, 0.3 + Depth / 10) ; Weight = 0.1 ),
+        Blame = Citation-Weight
+    ).
+
+furthest_blame(finding(Citation, _, _, _, _), Citation-0.6).
+furthest_blame(finding(_, _, nearest(Head, _, _), _, _), Head-1).
 
 proved(Query, Levels, Options, success(Bindings, Proof, Omitted)) :-
     Query = query(Goal, Place, Names),
@@ -75,6 +118,10 @@ retry_budgets(Cost, Options, Each, Whole) :-
     ;   Each is min(3_000_000 + 20 * Cost, 20_000_000 + 3 * Cost),
         Whole is 100_000_000 + min(40 * Cost, 600_000_000 + 10 * Cost)
     ).
+
+editing_budget(Model, Cost, Retrying, Budget) :-
+    ( is_puzzle(Model) -> Wanted is 30_000_000 + 20 * Cost ; Wanted is 3_000_000 + 3 * Cost ),
+    Budget is min(Wanted, Retrying // 2).
 
 given_budget(Options, Budget) :-
     option(time(Seconds), Options),

@@ -4,8 +4,8 @@
 
 :- module('$json', [explanation_json/2, write_json/1]).
 
-:- use_module(library(explain/explanation)).
 :- use_module(library(explain/text)).
+:- use_module(library(puzzle/suspect_text)).
 
 explanation_json(explanation(Query, Result), object([query-Query|Members])) :- once(phrase(result(Result), Members)).
 
@@ -20,17 +20,22 @@ result(success(Bindings, Proof, Omitted)) -->
     { findall(Name-Value, member(Name = Value, Bindings), Pairs) },
     [result-"success", bindings-object(Pairs)],
     proof(Proof, Omitted).
-result(failure(Conflict, Furthest, Completeness)) -->
+result(interrupted) --> [result-"failure", interrupted-true].
+result(failure(Suspects, Conflict, Data, Furthest, Completeness)) -->
     { (   Conflict = [entry(_, _, _, Inside)],
           Inside = inside(Call, _, _),
           Call \== branches
-      ->  inside_goals(Inside, Goals)
-      ;   maplist(goal([]), Conflict, Goals)
+      ->  inside_goals(Inside, Written)
+      ;   maplist(goal([]), Conflict, Written)
       ),
+      findall(object(Place), ( member(Citation, Data), place_json(Citation, Place) ), Elements),
+      append(Written, Elements, Goals),
       ( is_minimal(Conflict) -> Minimal = true ; Minimal = false ),
-      ( Furthest == none -> Found = none ; phrase(furthest(Furthest, Completeness), Members), Found = object(Members) )
+      ( Furthest == none -> Found = none ; phrase(furthest(Furthest, Completeness), Members), Found = object(Members) ),
+      suspects_json(Suspects, Ranked)
     },
-    [result-"failure", conflict-Goals, minimal-Minimal, furthest-Found].
+    [result-"failure", conflict-Goals, minimal-Minimal, furthest-Found],
+    Ranked.
 
 place(cite(File, Line, Text, _, _)) --> [file-File, line-Line, goal-Text].
 

@@ -8,7 +8,7 @@
 % Doubt is doubt(Goals, Keys): the goals left out or undecided so far, and the stores that they would have changed.
 % Both are set with setarg/3.
 
-:- module('$retry', [retry/2]).
+:- module('$retry', [retry/2, with_cuts_as/3]).
 
 :- use_module(library(explain/goals)).
 :- use_module(library(explain/kinds)).
@@ -19,6 +19,7 @@
 
 % In the sandbox, runs each run(Goal, Choice, Traits), omit(Goal, Traits) and enter(Head, Choice), then Finally.
 retry(Items, Finally) :-
+    b_setval('$relaxed_calls', 0),
     term_variables(Items-Finally, Variables),
     Shared =.. [variables|Variables],
     phrase(items(Items, Doubt, past(exact, [], [])), Goals, [Finally]),
@@ -145,12 +146,18 @@ relaxed(_, Goal, Module, Doubt) :- is_settled(Goal, Doubt), !, call(Module:Goal)
 relaxed(_, Goal, Module, Doubt) :-
     '$definition'(Module, Goal, Definition),
     (   Definition = program(Home, :-, [])
-    ->  clause(Home:Goal, Body),
+    ->  count_relaxed_call,
+        clause(Home:Goal, Body),
         relaxed(Body, Home, Doubt)
     ;   Definition = library(_)
     ->  relaxed_library(Goal, Module, Doubt)
     ;   undecided(Goal, Doubt)
     ).
+
+% A recursion over a loose list has no end, and each of its calls looks at all that the earlier ones have built.
+count_relaxed_call :-
+    b_getval('$relaxed_calls', Before),
+    ( Before < 1000 -> After is Before + 1, b_setval('$relaxed_calls', After) ; resource_error(relaxed_calls) ).
 
 relaxed_library(memberchk(Element, List), _, Doubt) :- !, relaxed(member(Element, List), lists, Doubt).
 relaxed_library(Left \= Right, _, _) :- !, Left \== Right.

@@ -1,9 +1,10 @@
-% An explanation as text. Each section is a table of row(Indent, Place, Text, Comment) and note(Indent, Text).
+% An explanation as text.
 
 :- module('$text', [write_explanation/1, is_minimal/1, reason_text/2]).
 
-:- use_module(library(explain/explanation)).
+:- use_module(library(explain/lines)).
 :- use_module(library(explain/values)).
+:- use_module(library(puzzle/suspect_text)).
 
 % Of a long chain of calls that each fail for one reason, this many are shown at either end.
 chain_ends(2).
@@ -17,7 +18,9 @@ write_explanation(explanation(Query, Result)) :-
 result(halted(Status), Query) -->
     note(0, "~s calls halt(~d) before it succeeds or fails, so there is nothing to explain.", [Query, Status]).
 result(declined(Effect), Query) -->
-    note(0, "~s cannot be explained: it calls ~q, whose effect on the world outside cannot be undone.", [Query, Effect]),
+    note(0,
+         "~s cannot be explained: it calls ~q, whose effect on the world outside cannot be undone.",
+         [Query, Effect]),
     note(0, "Nothing was changed. Try why/1 on a part of the goal that does without it.", []).
 result(success(Bindings, Proof, Omitted), Query) -->
     { findall(Text, ( member(Name = Value, Bindings), format(string(Text), "~w = ~s", [Name, Value]) ), Texts),
@@ -29,15 +32,35 @@ result(success(Bindings, Proof, Omitted), Query) -->
     ->  []
     ;   note(0, "Some steps are left out. To see more: why(Goal, [depth(30), lines(500)]).", [])
     ).
-result(failure(Conflict, Furthest, Completeness), Query) -->
+result(failure(Suspects, Conflict, Data, Furthest, Completeness), Query) -->
+    likely(Suspects, Query),
     conflict(Conflict, Query),
+    data(Data),
     (   { is_minimal(Conflict) }
     ->  []
     ;   note(0, "This set may not be minimal: without a goal marked ?, the retry looped or raised an error.", [])
     ),
-    furthest(Furthest, Completeness, Query).
+    furthest(Furthest, Completeness, Query),
+    possible(Suspects).
+result(interrupted, Query) --> note(0, "~s fails. The search for the reason was interrupted.", [Query]).
 
-note(Indent, Format, Arguments) --> { format(string(Text), Format, Arguments) }, [note(Indent, Text)].
+likely(suspects(Standing, Kind, Suspects, State), Query) -->
+    (   { Standing == likely }
+    ->  note(0, "~s fails. The likeliest mistake:", [Query]),
+        suspect_lines(Suspects, Kind),
+        ( { State == spent, Suspects = [suspect(_, _, [edit(_, _, _, _)|_])|_] } -> [] ; stop_note(State) ),
+        [break]
+    ;   []
+    ).
+
+% An ordinary goal may well be meant to fail, so this comes last.
+possible(suspects(Standing, Kind, Suspects, _)) -->
+    (   { Standing == possible, Suspects = [First|_] }
+    ->  [break],
+        note(0, "If it should hold, look at:", []),
+        suspect_lines([First], Kind)
+    ;   []
+    ).
 
 proofs([], Omitted, Level) -->
     (   { integer(Omitted), Omitted > 0 }
@@ -64,62 +87,85 @@ is_minimal(Entries) :-
              forall(( Inside = inside(_, Clauses, _), member(clause(_, Inner), Clauses) ), is_minimal(Inner))
            )).
 
-conflict([entry(_, _, _, inside(Call, Clauses, More))], _) --> { Call \== branches }, !, inside(Call, Clauses, More, 0).
+conflict([entry(_, _, _, inside(Call, Clauses, More))], _) -->
+    { Call \== branches },
+    !,
+    inside(Call, Clauses, More, at(0, alone)).
 conflict(Entries, Query) -->
     (   { Entries = [_, _|_] ; Entries = [entry(cite(_, _, Text, _, _), _, _, _)], \+ same_words(Text, Query) }
-    ->  inside(Query, [clause(none, Entries)], 0, 0)
+    ->  inside(Query, [clause(none, Entries)], 0, at(0, alone))
     ;   note(0, "~s fails.", [Query])
     ).
+
+data([]) --> !.
+data(Citations) -->
+    note(0, "Of the clues that are data, the conflict needs only these:", []),
+    { findall(entry(Citation, clue, sure, none), member(Citation, Citations), Entries) },
+    rows(Entries, at(2, among)).
 
 same_words(Left, Right) :- maplist(without_spaces, [Left, Right], [Bare, Bare]).
 
 without_spaces(Text, Bare) :- split_string(Text, " ", "", Parts), atomic_list_concat(Parts, Bare).
 
-inside(branches, Branches, _, Indent) --> !, foldl(branch(Indent), Branches).
-inside(Call, [clause(_, Entries)], 0, Indent) --> !,
-    { claim(Entries, Claim), Below is Indent + 2 },
-    note(Indent, "~s fails: ~s.", [Call, Claim]),
-    entries(Entries, Below).
-inside(Call, Clauses, More, Indent) -->
-    note(Indent, "~s fails in each clause that matches it.", [Call]),
+% A level is at(Indent, Company). Company is `among` below a call that fails only together with other goals.
+inside(branches, Branches, _, Level) --> !, foldl(branch(Level), Branches).
+inside(Call, [clause(_, Entries)], 0, at(Indent, Company)) --> !,
+    { claim(Entries, Company, Claim), Below is Indent + 2 },
+    (   { Company == alone }
+    ->  note(Indent, "~s fails: ~s.", [Call, Claim])
+    ;   note(Indent, "In ~s, ~s.", [Call, Claim])
+    ),
+    entries(Entries, at(Below, Company)).
+inside(Call, Clauses, More, at(Indent, Company)) -->
+    ( { Company == alone } -> { Start = "" } ; { Start = "With the others, " } ),
+    note(Indent, "~s~s fails in each clause that matches it.", [Start, Call]),
     { Below is Indent + 2 },
-    foldl(clause(Below), Clauses),
+    foldl(clause(at(Below, Company)), Clauses),
     ( { More > 0 } -> note(Below, "... and in ~D more.", [More]) ; [] ).
 
-clause(Indent, cut_off(Head)) -->
+clause(at(Indent, _), cut_off(Head)) -->
     { place_text(Head, Place) },
     note(Indent, "The clause at ~s could hold, but a cut in an earlier one keeps it from being tried.", [Place]).
-clause(Indent, clause(Head, Entries)) -->
-    { place_text(Head, Place), arg(4, Head, Text), claim(Entries, Claim), Below is Indent + 2 },
+clause(at(Indent, Company), clause(Head, Entries)) -->
+    { place_text(Head, Place), arg(4, Head, Text), claim(Entries, Company, Claim), Below is Indent + 2 },
     note(Indent, "In ~s at ~s, ~s.", [Text, Place, Claim]),
-    entries(Entries, Below).
+    entries(Entries, at(Below, Company)).
 
-branch(Indent, cut_off(Start)) -->
+branch(at(Indent, _), cut_off(Start)) -->
     { place_text(Start, Place) },
     note(Indent, "The branch at ~s could hold, but a condition or a cut rules it out.", [Place]).
-branch(Indent, clause(Start, Entries)) -->
-    { place_text(Start, Place), claim(Entries, Claim), Below is Indent + 2 },
+branch(at(Indent, Company), clause(Start, Entries)) -->
+    { place_text(Start, Place), claim(Entries, Company, Claim), Below is Indent + 2 },
     note(Indent, "In the branch at ~s, ~s.", [Place, Claim]),
-    entries(Entries, Below).
+    entries(Entries, at(Below, Company)).
 
-claim(Entries, Claim) :-
+claim(Entries, Company, Claim) :-
     exclude(is_made_up, Entries, Written),
-    ( Written = [_, _|_] -> Claim = "these goals cannot all hold" ; Claim = "this goal cannot hold" ).
+    ( Written = [_, _|_] -> claim(several-Company, Claim) ; claim(one-Company, Claim) ).
+
+claim(one-alone, "this goal cannot hold").
+claim(several-alone, "these goals cannot all hold").
+claim(one-among, "this goal conflicts with the others").
+claim(several-among, "these goals conflict with the others").
 
 is_made_up(entry(_, made_up, _, _)).
 
-entries(All, Indent) -->
+entries(All, at(Indent, Outer)) -->
     { exclude(is_made_up, All, Written),
       ( Written == [] -> Entries = All ; Entries = Written ),
       partition(is_only_numbered(Entries), Entries, Numbered, Others),
-      ( Others == [] -> Shown-Listed = Entries-[] ; Shown-Listed = Others-Numbered )
+      ( Others == [] -> Shown-Listed = Entries-[] ; Shown-Listed = Others-Numbered ),
+      ( Entries = [_, _|_] -> Company = among ; Company = Outer )
     },
-    rows(Shown, Indent),
+    rows(Shown, at(Indent, Company)),
     numbers(Listed, Indent).
 
-is_only_numbered(Entries, entry(cite(File, Line, _, _, Comment), naming, sure, none)) :-
+% The last goal is the one that fails, so it does more than name variables.
+is_only_numbered(Entries, Entry) :-
+    Entry = entry(cite(File, Line, _, _, Comment), naming, sure, none),
     File \== none,
     Comment \= own(_),
+    \+ last(Entries, Entry),
     forall(member(entry(cite(File, Line, _, _, _), Role, _, _), Entries), Role == naming).
 
 numbers([], _) --> !.
@@ -134,7 +180,7 @@ numbers(Entries, Indent) -->
     ).
 
 rows([], _) --> [].
-rows([entry(cite(File, Line, _, First, Comment), Role, Doubt, none), Next|Rest], Indent) -->
+rows([entry(cite(File, Line, _, First, Comment), Role, Doubt, none), Next|Rest], Level) -->
     { Next = entry(cite(File, Line, _, Second, _), _, Doubt, none),
       File \== none,
       File \== "query",
@@ -143,8 +189,8 @@ rows([entry(cite(File, Line, _, First, Comment), Role, Doubt, none), Next|Rest],
       Length =< 80
     },
     !,
-    rows([entry(cite(File, Line, Both, Both, Comment), Role, Doubt, none)|Rest], Indent).
-rows([entry(Citation, Role, Doubt, Inside)|Rest], Indent) -->
+    rows([entry(cite(File, Line, Both, Both, Comment), Role, Doubt, none)|Rest], Level).
+rows([entry(Citation, Role, Doubt, Inside)|Rest], at(Indent, Company)) -->
     { Citation = cite(_, _, _, Folded, Found),
       place_text(Citation, Place),
       ( Doubt == unsure -> string_concat(Folded, "  ?", Text) ; Text = Folded ),
@@ -152,18 +198,18 @@ rows([entry(Citation, Role, Doubt, Inside)|Rest], Indent) -->
       Below is Indent + 2
     },
     [row(Indent, Place, Text, Comment)],
-    chain(Inside, Below),
-    rows(Rest, Indent).
+    chain(Inside, at(Below, Company)),
+    rows(Rest, at(Indent, Company)).
 
 % Recursion gives a long chain of calls with one culprit each. Its last links say the most.
 chain(none, _) --> [].
-chain(inside(Call, Clauses, More), Indent) -->
+chain(inside(Call, Clauses, More), Level) -->
     { links(inside(Call, Clauses, More), Links), length(Links, Count), chain_ends(Ends) },
     (   { Count > Ends + 1 }
-    ->  { Skipped is Count - Ends, nth0(Skipped, Links, Last) },
+    ->  { Skipped is Count - Ends, nth0(Skipped, Links, Last), arg(1, Level, Indent) },
         note(Indent, "... which leads, ~d calls further in, to:", [Skipped]),
-        chain(Last, Indent)
-    ;   inside(Call, Clauses, More, Indent)
+        chain(Last, Level)
+    ;   inside(Call, Clauses, More, Level)
     ).
 
 links(Inside, [Inside|Links]) :-
@@ -232,28 +278,3 @@ hint(spelling) --> ["Is one of them misspelled?"].
 hint(_) --> [].
 
 say(Format, Arguments) --> { format(string(Text), Format, Arguments) }, [Text].
-
-write_lines(Lines) :-
-    findall(Length, ( member(row(_, Place, _, _), Lines), string_length(Place, Length) ), Places),
-    max_list([0|Places], PlaceWidth),
-    findall(End,
-            ( member(row(Indent, _, Text, Comment), Lines),
-              Comment \== none,
-              string_length(Text, Length),
-              Length =< 44,
-              End is Indent + Length
-            ),
-            Ends),
-    max_list([0|Ends], TextEnd),
-    forall(member(Line, Lines), write_line(Line, PlaceWidth, TextEnd)).
-
-write_line(note(Indent, Text), _, _) :- format("~*c~s~n", [Indent, 0'\s, Text]).
-write_line(row(Indent, Place, Text, Comment), PlaceWidth, TextEnd) :-
-    Column is Indent + PlaceWidth + 3,
-    format("~*c~s~t~*|~s", [Indent, 0'\s, Place, Column, Text]),
-    (   Comment == none
-    ->  nl
-    ;   string_length(Text, Length),
-        Gap is max(0, TextEnd - Indent - Length) + 3,
-        format("~*c% ~s~n", [Gap, 0'\s, Comment])
-    ).

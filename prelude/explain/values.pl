@@ -1,7 +1,8 @@
 % Goals as text: with their values, and as they were written.
 
 :- module('$values',
-          [step_text/4, step_citation/2, head_citation/2, goal_text/5, is_grammar_call/2, as_text/2, place_text/2]).
+          [step_text/4, step_citation/2, head_citation/2, goal_text/5, is_grammar_call/2, as_text/2, place_text/2,
+           comment_words/2]).
 
 :- use_module(library(explain/kinds)).
 :- use_module(library(explain/step)).
@@ -96,3 +97,6 @@ place_text(cite(File, Line, _, _, _), Text) :-
     ;   ( string_length(File, Length), Length > 32 -> file_base_name(File, Name) ; Name = File ),
         format(string(Text), "~w:~d", [Name, Line])
     ).
+
+% Words are those of a goal's own or shared comment, or `none`.
+comment_words(cite(_, _, _, _, Comment), Words) :- ( compound(Comment) -> arg(1, Comment, Words) ; Words = none ).

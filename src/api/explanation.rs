@@ -11,6 +11,12 @@ pub enum Tool {
     Why,
     /// Its search tree. The text is SVG, and so is the member `svg` of the JSON.
     Tree,
+    /// How many answers a puzzle has, and which of its clues it needs.
+    Clues,
+    /// A solution that a person can follow.
+    Steps,
+    /// Its first answer as a table.
+    Show,
 }
 
 impl Tool {
@@ -18,6 +24,9 @@ impl Tool {
         match self {
             Self::Why => "'$query_explanation'(Term, Text, Json)",
             Self::Tree => "'$query_tree'(Term, Text, Json)",
+            Self::Clues => "'$query_report'(clues, [], Term, Text, Json)",
+            Self::Steps => "'$query_report'(steps, [], Term, Text, Json)",
+            Self::Show => "'$query_report'(show, [], Term, Text, Json)",
         }
     }
 }
@@ -31,7 +40,8 @@ pub struct Explanation {
 }
 
 impl Explanation {
-    /// For `Why`, `explanation(Query, Result)`, where the name of `Result` is `success`, `failure`, `halted` or `declined`.
+    /// For `Why`, `explanation(Query, Result)`, where the name of `Result` is `success`, `failure`, `halted`,
+    /// `declined` or `interrupted`.
     pub fn term(&self) -> &Term {
         &self.term
     }

@@ -18,10 +18,10 @@ use crate::host::{self, Host, Standard};
 use crate::load::{self, Loading};
 use crate::profile;
 use crate::query::{Audience, Script};
-use crate::repl::{TopLevel, Verdict, progress};
+use crate::repl::{Purpose, TopLevel, Verdict, progress};
 use crate::source::{SourceId, Span};
 use crate::stream::{Fault, Streams};
-use crate::term::Cell;
+use crate::term::{Cell, Stored};
 use options::{Options, Task};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -83,10 +83,16 @@ fn work(m: &mut Machine, options: &Options) -> Result<()> {
         Task::Test => return Err(Error::halt(if test::run(m, options)? { 0 } else { FAILED })),
         _ => {}
     }
+    let wants_report = options.queries.iter().any(|query| matches!(query.1, Purpose::Explain | Purpose::Report(_)));
     for file in &options.files {
         let goal = m.heap.make(&Datum::Compound("consult", vec![file.clone().into()]));
         // As in `swipl`, a file that cannot be loaded is a failure and not an error.
-        run_goal(m, goal, None, FAILED)?;
+        let original = m.heap.store(goal);
+        match m.once(goal) {
+            // A listing that halts as it loads can still be asked about.
+            Outcome::Halt(_) if wants_report => load::abandon_loads(m),
+            outcome => judge(m, outcome, &original, None, FAILED)?,
+        }
     }
     options.goals.iter().try_for_each(|goal| run_text(m, goal))?;
 
@@ -175,14 +181,25 @@ fn run_text(m: &mut Machine, text: &str) -> Result<()> {
 /// Runs a goal once. Unless it succeeds, says why and ends the program.
 fn run_goal(m: &mut Machine, goal: Cell, place: Option<(SourceId, Span)>, status_if_raised: i32) -> Result<()> {
     let original = m.heap.store(goal);
-    let (diagnostic, status) = match m.once(goal) {
+    let outcome = m.once(goal);
+    judge(m, outcome, &original, place, status_if_raised)
+}
+
+fn judge(
+    m: &mut Machine,
+    outcome: Outcome,
+    original: &Stored,
+    place: Option<(SourceId, Span)>,
+    status_if_raised: i32,
+) -> Result<()> {
+    let (diagnostic, status) = match outcome {
         Outcome::Answer { .. } => return Ok(()),
         Outcome::Halt(status) => return Err(Error::halt(status)),
-        Outcome::Failure => (failed(m, &original, None), FAILED),
+        Outcome::Failure => (failed(m, original, None), FAILED),
         Outcome::Exception(ball) => {
             let is_abort = ball.cells[0].as_atom().is_some_and(|ball| m.heap.atoms.name(ball) == "$aborted");
             let (diagnostic, status) = (uncaught_in(m, &ball, place), if is_abort { FAILED } else { status_if_raised });
-            let (ball, goal) = (m.heap.load(&ball), m.heap.load(&original));
+            let (ball, goal) = (m.heap.load(&ball), m.heap.load(original));
             let message = m.heap.new_named("init_goal_failed", &[ball, goal]);
             if load::is_taken_by_hook(m, message)? {
                 return Err(Error::halt(status));

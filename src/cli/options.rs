@@ -86,15 +86,18 @@ const fn entry(
 }
 
 const OPTIONS: &[Entry] = &[
-    entry("-e QUERY", "Print every answer to QUERY and exit", |options, query| {
-        options.task = Task::Answer;
-        options.queries.push((query.to_owned(), Purpose::Answer));
-        Ok(())
+    entry("-e QUERY", "Print every answer to QUERY and exit", |options, query| options.ask(query, Purpose::Answer)),
+    entry("--why QUERY", "Print the proof of QUERY, or the likeliest mistake if it is false", |options, query| {
+        options.ask(query, Purpose::Explain)
     }),
-    entry("--why QUERY", "Print the proof of QUERY, or the reason why it is false, and exit", |options, query| {
-        options.task = Task::Answer;
-        options.queries.push((query.to_owned(), Purpose::Explain));
-        Ok(())
+    entry("--clues QUERY", "Count the answers of a puzzle, and find its redundant or weak clues", |options, query| {
+        options.ask(query, Purpose::Report("clues"))
+    }),
+    entry("--steps QUERY", "Solve a clpfd puzzle one deduction at a time", |options, query| {
+        options.ask(query, Purpose::Report("steps"))
+    }),
+    entry("--show QUERY", "Print the answer of a puzzle as a table", |options, query| {
+        options.ask(query, Purpose::Report("show"))
     }),
     entry("--tree FILE", "Draw the search for the last -e query in FILE, as SVG", |options, file| {
         options.tree = Some(file.to_owned());
@@ -104,7 +107,7 @@ const OPTIONS: &[Entry] = &[
         options.profiles = on == "true";
         Ok(())
     }),
-    entry("--limit N", "Print at most N answers to each query", |options, count| {
+    entry("--limit N", "Print at most N answers to each query, or N steps", |options, count| {
         options.style.limit = Some(count.parse().map_err(|_| "a whole number from 1 up")?);
         Ok(())
     }),
@@ -324,6 +327,12 @@ impl Options {
             }
         };
         (entry.apply)(self, &value).map_err(|wanted| UsageError::Invalid(name, wanted, value))
+    }
+
+    fn ask(&mut self, query: &str, purpose: Purpose) -> Result<(), &'static str> {
+        self.task = Task::Answer;
+        self.queries.push((query.to_owned(), purpose));
+        Ok(())
     }
 
     fn set_flag(&mut self, flag: &str, value: &str) -> Result<(), &'static str> {

@@ -46,25 +46,47 @@ fn clip(text: &str, width: usize) -> String {
     if text.chars().count() <= width {
         return text.to_owned();
     }
-    let (mut closers, mut quote, mut best) = (String::new(), None, None);
+    let (mut open, mut quote, mut best) = (Vec::new(), None, None);
     for (count, (offset, char)) in text.char_indices().enumerate().take(width) {
         match (quote, char) {
             (Some(open), _) => quote = quote.filter(|_| char != open),
             (None, '\'' | '"') => quote = Some(char),
-            (None, '(') => closers.insert(0, ')'),
-            (None, '[') => closers.insert(0, ']'),
-            (None, '{') => closers.insert(0, '}'),
-            (None, ')' | ']' | '}') if !closers.is_empty() => _ = closers.remove(0),
+            (None, '(' | '[' | '{') => open.push(offset),
+            (None, ')' | ']' | '}') => _ = open.pop(),
             _ => {}
         }
         let gap = if char == ',' { " " } else { "" };
         let is_better = char == ','
             || (matches!(char, '(' | '[') && !best.as_ref().is_some_and(|best: &String| best.contains(',')));
-        if quote.is_none() && is_better && count + gap.len() + "...".len() + closers.len() < width {
-            best = Some(format!("{}{gap}...{closers}", &text[..=offset]));
+        if quote.is_none() && is_better {
+            let closers: String = open
+                .iter()
+                .rev()
+                .enumerate()
+                .map(|(n, &start)| closer(text, start, (n > 0).then_some(offset)))
+                .collect();
+            if count + gap.len() + "...".len() + closers.len() < width {
+                best = Some(format!("{}{gap}...{closers}", &text[..=offset]));
+            }
         }
     }
     best.unwrap_or_else(|| shorten(text, width))
+}
+
+/// What closes the bracket at `start`. A conjunction shows that it has more goals than the one that is cut at `cut`.
+fn closer(text: &str, start: usize, cut: Option<usize>) -> &'static str {
+    let is_group = !text[..start].ends_with(|last: char| last.is_alphanumeric() || last == '_' || last == '\'');
+    let levels = text[start..].char_indices().scan(0, |depth, (offset, char)| {
+        *depth += i32::from("([{".contains(char)) - i32::from(")]}".contains(char));
+        (*depth > 0).then_some((start + offset, char, *depth))
+    });
+    let last_comma = || levels.filter(|&(_, char, depth)| char == ',' && depth == 1).last().map(|comma| comma.0);
+    match text.as_bytes()[start] {
+        b'[' => "]",
+        b'{' => "}",
+        _ if is_group && cut.is_some() && last_comma() > cut => ", ...)",
+        _ => ")",
+    }
 }
 
 /// A variable with no name is `_`, or `_A` and so on if it is there twice.
@@ -164,6 +186,7 @@ mod tests {
         assert_eq!(clip("[[1, 2], [3, 4], [5, 6]]", 24), "[[1, 2], [3, 4], [5, 6]]");
         assert_eq!(clip("[[1, 2], [3, 4], [5, 6]]", 19), "[[1, 2], [3, ...]]");
         assert_eq!(clip("f('(, (', long_long_name)", 16), "f('(, (', ...)");
+        assert_eq!(clip("(f([1, 2, 3, 4, 5, 6, 7]), g)", 22), "(f([1, 2, ...]), ...)");
         assert_eq!(clip("an_atom_that_is_long", 10), "an_atom...");
     }
 }

@@ -31,6 +31,7 @@ After an answer, `;` asks for the next, Enter stops, and `h` lists the keys.
   [user].            type clauses, up to Ctrl-D
   listing(name).     show the clauses of a predicate
   why.               explain the last answer, or the last `false.`
+  clues.             check the last query as a puzzle; also `steps.` and `show.`
   help(append/3).    describe a predicate, a function or a library
   apropos(sort).     search the names and descriptions
   halt.              leave, as Ctrl-D does

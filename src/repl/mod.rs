@@ -38,6 +38,8 @@ pub enum Purpose {
     #[default]
     Answer,
     Explain,
+    /// This tool of library(puzzle) reports on it.
+    Report(&'static str),
     /// Its search tree is written to this file, and then it is answered.
     Draw(String),
 }
@@ -60,8 +62,18 @@ pub struct TopLevel<'m> {
     has_mentioned_why: bool,
     /// Whether the query that `why.` would run again has asserted or retracted anything.
     has_changed_clauses: bool,
+    catches_interrupts: bool,
     /// Where the query that `why.` would run again is written.
     last_place: Option<(SourceId, Span)>,
+}
+
+/// Whether a query asks one of Hopple's own tools about another.
+fn is_tool(m: &mut Machine, goal: Cell) -> bool {
+    let names = ["why", "clues", "steps", "show"];
+    let Some(goal) = m.heap.as_callable(goal).filter(|goal| names.contains(&m.heap.atoms.name(goal.name))) else {
+        return false;
+    };
+    m.lookup(m.source_module, goal.functor()).ok().flatten().is_some_and(|id| m.db.is_library(m.db.pred(id).module))
 }
 
 impl<'m> TopLevel<'m> {
@@ -73,6 +85,7 @@ impl<'m> TopLevel<'m> {
             purpose: Purpose::Answer,
             has_mentioned_why: false,
             has_changed_clauses: false,
+            catches_interrupts: false,
             last_place: None,
         }
     }
@@ -158,9 +171,9 @@ impl<'m> TopLevel<'m> {
         if question.goal == Cell::atom(known::END_OF_FILE) {
             question.goal = m.heap.make("halt");
         }
-        let is_why = m.heap.as_callable(question.goal).is_some_and(|goal| m.heap.atoms.name(goal.name) == "why");
+        let is_tool = is_tool(m, question.goal);
         // An error in `why.` is one of the query that it runs again.
-        let earlier_place = self.last_place.filter(|_| is_why && question.goal.is_atom());
+        let earlier_place = self.last_place.filter(|_| is_tool && question.goal.is_atom());
         let place = *self.last_place.insert(earlier_place.unwrap_or((script.source(m), question.span)));
         script.make_current(m, &question);
         if earlier_place.is_some() && self.has_changed_clauses && !self.style.is_json {
@@ -169,31 +182,33 @@ impl<'m> TopLevel<'m> {
         let (generation, running) = (self.m.db.generation, question.start(self.m));
         let verdict = self.serve(&running, place);
         running.stop(self.m);
-        if !is_why {
+        if !is_tool {
             let db = &self.m.db;
             let mut own = db.preds().filter(|(_, pred)| pred.dynamic && !db.is_library(pred.module));
             self.has_changed_clauses =
                 db.generation > generation && own.any(|(_, pred)| pred.clauses.has_changed_since(generation));
         }
         let queries = self.m.state::<Queries>();
-        queries.last = queries.current.take().filter(|_| !is_why).or(queries.last);
+        queries.last = queries.current.take().filter(|_| !is_tool).or(queries.last);
         verdict
     }
 
     fn serve(&mut self, running: &Running, place: (SourceId, Span)) -> Result<Verdict> {
+        let format = if self.style.is_json { "json" } else { "text" };
+        let answers = self.style.limit.map_or(0, |limit| i64::try_from(limit.get()).unwrap_or(0));
         match self.purpose.clone() {
             Purpose::Answer => self.print_answers(running, place),
-            Purpose::Explain => {
-                let format = if self.style.is_json { "json" } else { "text" };
-                self.run_tool(&Datum::Compound("$explain_query", vec![format.into()]), place)
+            Purpose::Explain => self.run_tool(&Datum::Compound("$explain_query", vec![format.into()]), place),
+            Purpose::Report(tool) => {
+                let goal = Datum::Compound("$report_query", vec![tool.into(), format.into(), answers.into()]);
+                self.run_tool(&goal, place)
             }
-            Purpose::Draw(file) => self.draw(file, running, place),
+            Purpose::Draw(file) => self.draw(file, answers, running, place),
         }
     }
 
     /// Draws the search, then prints its answers. Of a search that loops, it prints those before the loop.
-    fn draw(&mut self, file: String, running: &Running, place: (SourceId, Span)) -> Result<Verdict> {
-        let answers = self.style.limit.map_or(0, |limit| i64::try_from(limit.get()).unwrap_or(0));
+    fn draw(&mut self, file: String, answers: i64, running: &Running, place: (SourceId, Span)) -> Result<Verdict> {
         let goal = self.m.heap.make(&Datum::Compound("$draw_query", vec![file.into(), answers.into()]));
         let outcome = self.m.once(goal);
         let ball = if let Outcome::Exception(ball) = &outcome { self.m.heap.load(ball) } else { Cell::NIL };
@@ -212,9 +227,14 @@ impl<'m> TopLevel<'m> {
         self.complain(Diagnostic::error(message).at(place.0, place.1).note("the picture shows the search up to there"))
     }
 
+    /// Ctrl-C makes a tool say what it knows so far.
     fn run_tool(&mut self, goal: &Datum, place: (SourceId, Span)) -> Result<Verdict> {
         let goal = self.m.heap.make(goal);
-        let outcome = self.m.once(goal);
+        if !std::mem::replace(&mut self.catches_interrupts, true) {
+            let _ = real::catch_interrupts(&self.m.limits.interrupt);
+        }
+        let (columns, _) = self.screen();
+        let outcome = progress::watching(self.m, columns, |m| m.once(goal));
         self.conclude(outcome, place)
     }
 
