@@ -143,12 +143,21 @@ fn a_slow_query_shows_a_status_line_and_erases_it() {
 }
 
 #[test]
+fn the_status_line_mentions_any_order_when_a_search_is_stuck() {
+    let mut terminal = Terminal::open(&folder("stuck"));
+    terminal.ask("use_module(library(clpfd)).").see("true.").prompt();
+    terminal.ask("length(Ps, 30), Ps ins 1..29, all_different(Ps), label(Ps).");
+    terminal.see("any_order may be faster").press("\x03").see("interrupted").prompt();
+}
+
+#[test]
 fn the_status_line_follows_an_optimisation() {
     let mut terminal = Terminal::open(&folder("labeling"));
     terminal.ask("use_module(library(clpfd)).").see("true.").prompt();
     // Any answer but the first needs 30 pigeons in 29 holes.
     let model = "length(Ps, 30), X in 7..8, Ps ins 1..30, maplist(#>=(Top), Ps), Top #= 37 - X, all_different(Ps)";
-    terminal.ask(&format!("{model}, labeling([max(X)], [X|Ps]).")).see(" nodes, best 7").press("\x03").prompt();
+    terminal.ask(&format!("{model}, labeling([max(X)], [X|Ps]).")).see(" nodes, best 7").press("\x03");
+    terminal.see("the best solution so far, with the objective at 7, is [7, ").prompt();
 }
 
 #[test]

@@ -149,3 +149,16 @@ fn two_machines_share_nothing() {
     assert!(matches!(first(&mut other, "fact"), Err(Error::Exception { .. })));
     assert!(other.query("nb_current(key, _) ; current_op(_, _, likes)").unwrap().next().is_none());
 }
+
+#[test]
+fn a_long_search_pauses_when_its_fuel_runs_out() {
+    let mut machine = Machine::new();
+    machine.consult_text("a.pl", ":- use_module(library(clpfd)).").unwrap();
+    for options in ["[]", "[min(Last)]"] {
+        let pigeons = "length(_Ps, 8), _Ps ins 1..8, all_different(_Ps), maplist(#>=(Last), _Ps), Last in 7..8";
+        machine.start(&format!("{pigeons}, labeling({options}, [Last|_Ps])")).unwrap();
+        let pauses = (0..).take_while(|_| machine.resume(1000).unwrap() == hopple::Step::OutOfFuel).count();
+        assert!(pauses > 3, "{options} paused {pauses} times");
+        assert_eq!(machine.answer_text().as_deref(), Some("Last = 8"));
+    }
+}
