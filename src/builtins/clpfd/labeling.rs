@@ -73,7 +73,8 @@ fn label(m: &mut Machine, arguments: Arguments) -> Result<bool> {
 
 fn begin(m: &mut Machine, options: &Options, list: Cell, vars: Vec<Var>) -> Result<Search> {
     let mut strategy = options.strategy;
-    strategy.is_order_free |= m.state::<Settings>().is_order_free;
+    // The values of one variable keep their order, which `indomain/1` and the library rely on.
+    strategy.is_order_free |= vars.len() > 1 && m.state::<Settings>().is_order_free;
     let mut guide = Vec::new();
     if let Some(values) = options.guide.filter(|_| strategy.is_order_free) {
         let pairs = m.heap.elements(list).zip(m.heap.elements(values)).filter(|(cell, _)| cell.is_var());

@@ -11,7 +11,7 @@ use crate::fd::agenda::flag;
 use crate::fd::bound::Bound;
 use crate::fd::marks::Hold;
 use crate::fd::store::Store;
-use crate::fd::{Constraint, Int, Outcome, Relation, Solver, Var};
+use crate::fd::{Constraint, Int, Outcome, Relation, Solver, Stop, Var};
 
 pub struct Model {
     pub solver: Solver,
@@ -78,6 +78,18 @@ impl Model {
         self.volume = (0..store.slots.len() as u32).map(|var| store.count(Var(var)).min(1 << 20)).sum();
         self.solver.work += store.slots.len() as u64;
         Ok(())
+    }
+
+    /// Whether these values of the labeled variables survive a little propagation. `PosInf` stands for any.
+    pub fn admits(&mut self, values: &[Int]) -> bool {
+        const MOST_PAUSES: usize = 100;
+        self.solver.undo_to(0);
+        self.solver.push_level();
+        let mut given = self.labeled.iter().zip(values).filter(|(_, value)| **value != Int::PosInf);
+        let is_admitted = given.try_for_each(|(&var, value)| self.solver.fix(var, value)).is_ok()
+            && (0..MOST_PAUSES).map(|_| self.solver.propagate()).find(|it| *it != Err(Stop::Paused)) == Some(Ok(()));
+        self.solver.undo_to(0);
+        is_admitted
     }
 
     pub fn volume(&self) -> u64 {

@@ -18,6 +18,4 @@ pub enum Answer {
     /// By position, values that may be a solution, with `PosInf` where any may do.
     Found(Vec<Int>),
     Unknown,
-    /// The turn went on preparations.
-    NotReady,
 }

@@ -44,6 +44,11 @@ impl Learner {
         self.encoder.formula.bytes()
     }
 
+    /// Whether some constraints were left out, so that what it finds is only a guess.
+    pub fn is_partial(&self) -> bool {
+        self.is_partial
+    }
+
     /// Whether it is time to encode the model again: its domains have shrunk a lot, or constraints were left out and
     /// the search has by now done the work that they would take.
     pub fn is_stale(&self, model: &Model, search_work: u64, memory: u64) -> bool {
@@ -62,7 +67,7 @@ impl Learner {
     pub fn ask(&mut self, model: &Model, question: &[Assumption], memory: u64) -> Answer {
         if self.encoded < model.solver.constraints.len() {
             self.encode_more(model, memory);
-            return Answer::NotReady;
+            return Answer::Unknown;
         }
         if let Some((cost, max)) = &model.limit
             && let Some(cost) = self.encoder.known(*cost)

@@ -9,6 +9,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use super::account::{Account, depth_of};
 use super::scout::Scout;
 use super::tree::Tree;
 use crate::fd::model::{Answer, Assumption, Model};
@@ -18,54 +19,8 @@ use crate::fd::{Int, Outcome, Solver, Stop};
 const LEARNER: usize = 0;
 const SCOUT: usize = 1;
 /// The most work that each adviser gets for each unit that the search does.
-const SHARES: [f32; 2] = [8.0, 2.0];
-const LEAST_TRUST: f32 = 1.0 / 32.0;
+const SHARES: [f64; 2] = [8.0, 2.0];
 const LEAST_MEMORY: u64 = 1 << 16;
-
-/// An adviser's standing with the search.
-#[derive(Default)]
-struct Account {
-    /// The work that it may do before the search goes on.
-    credit: i64,
-    /// The part of its share that it gets. It falls when the search settles a question first.
-    trust: f32,
-    /// The values that it last found.
-    witness: Option<Vec<Int>>,
-    /// The question that it is working on.
-    question: Option<Vec<Assumption>>,
-    /// The least depth to which the search has gone back, in the last stretch and in this one.
-    closest: [usize; 2],
-    /// The search's work on the question, and what it will be when this stretch ends.
-    searched: (u64, u64),
-}
-
-impl Account {
-    /// How many levels below the question the search is stuck.
-    fn distance(&self) -> usize {
-        let depth = self.question.iter().flatten().last().map_or(0, |assumption| assumption.depth);
-        self.closest[0].min(self.closest[1]).saturating_sub(depth)
-    }
-
-    /// Pays it for work that the search has done, the less the closer that came to settling its question.
-    fn pay(&mut self, share: f32, work: u64, closest: usize) {
-        self.searched.0 += work;
-        self.closest[1] = self.closest[1].min(closest);
-        if self.searched.0 >= self.searched.1 {
-            (self.closest, self.searched.1) = ([self.closest[1], usize::MAX], 2 * self.searched.0);
-        }
-        let need = 1.0 / (1 << 5_usize.saturating_sub(self.distance())) as f32;
-        self.credit = self.credit.min(0) + (work as f32 * share * (self.trust * need).max(LEAST_TRUST)) as i64 + 1;
-    }
-
-    fn pose(&mut self, question: Option<Vec<Assumption>>) {
-        if self.question != question {
-            if self.question.is_some() {
-                self.trust = (self.trust / 2.0).max(LEAST_TRUST);
-            }
-            (self.question, self.closest, self.searched) = (question, [usize::MAX; 2], (0, 0));
-        }
-    }
-}
 
 /// The memory that some advisers hold, which counts as the solver's for as long as they live.
 struct Lease {
@@ -108,17 +63,17 @@ impl Advisers {
             settled: None,
             learner: None,
             scout: None,
-            accounts: [(); 2].map(|()| Account { trust: 1.0, closest: [usize::MAX; 2], ..Account::default() }),
+            accounts: SHARES.map(Account::new),
             paused: None,
             total_work: 0,
             lease: Lease { total: Rc::clone(&solver.advisers_bytes), bytes: 0 },
         }
     }
 
-    /// Notes that the search has done some work, in which it went back as far as a depth.
-    pub fn pay(&mut self, work: u64, closest: usize) {
+    /// Notes that the search has done some work.
+    pub fn pay(&mut self, work: u64, tree: &Tree) {
         self.total_work += work;
-        self.accounts.iter_mut().zip(SHARES).for_each(|(account, share)| account.pay(share, work, closest));
+        self.accounts.iter_mut().for_each(|account| account.pay(work, tree));
     }
 
     /// Lets the advisers use their credit, until one has something for the search to do. The search is at a fixpoint.
@@ -134,19 +89,19 @@ impl Advisers {
             outcome?;
         }
         for adviser in self.paused.unwrap_or(LEARNER)..=SCOUT {
-            while self.paused.is_some() || self.accounts[adviser].credit > 0 {
+            while self.paused.is_some() || self.accounts[adviser].has_credit() {
                 if self.paused.is_none() {
                     solver.pause_if_due()?;
                     let question = self.next_question(tree, adviser);
-                    self.accounts[adviser].pose(question);
+                    self.accounts[adviser].pose(question, tree);
                 }
-                let Some(question) = self.accounts[adviser].question.clone() else { break };
+                let Some(question) = self.accounts[adviser].question().cloned() else { break };
                 let memory = self.memory(solver);
                 if memory < LEAST_MEMORY {
                     return Err(Stop::TooBig);
                 }
                 let (answer, work) = self.metered(solver, |this| this.ask(adviser, &question, memory));
-                self.accounts[adviser].credit -= (work + 1 + question.len() as u64) as i64;
+                self.accounts[adviser].charge(work + 1 + question.len() as u64);
                 self.paused = matches!(answer, Err(Stop::Paused)).then_some(adviser);
                 if self.act_on(answer?, adviser, &question, solver, tree) {
                     return Ok(());
@@ -173,7 +128,7 @@ impl Advisers {
     }
 
     fn settle(&mut self, limit: Option<Int>) -> Outcome {
-        self.scout.iter_mut().for_each(Scout::give_up);
+        self.scout.iter_mut().for_each(Scout::leave_model);
         self.model.settle(limit.as_ref())?;
         if !std::mem::replace(&mut self.is_strengthened, true) {
             self.model.strengthen()?;
@@ -208,7 +163,7 @@ impl Advisers {
             .as_ref()
             .is_none_or(|it| it.is_stale(&self.model, self.total_work, memory) || it.bytes() > memory)
         {
-            self.scout.iter_mut().for_each(Scout::give_up);
+            self.scout.iter_mut().for_each(Scout::leave_model);
             self.model.solver.undo_to(0);
             self.learner.iter_mut().for_each(|learner| learner.start_again(&self.model));
         }
@@ -224,28 +179,29 @@ impl Advisers {
         solver: &mut Solver,
         tree: &mut Tree,
     ) -> bool {
-        let depth_of = |assumptions: &[Assumption]| assumptions.last().map_or(0, |last| last.depth);
-        let account = &mut self.accounts[adviser];
-        if let Answer::Unknown | Answer::NotReady = answer {
-            return false;
-        }
-        if account.distance() > 2 {
-            account.trust = (2.0 * account.trust).min(1.0);
-        }
-        (account.question, account.closest) = (None, [usize::MAX; 2]);
-        match answer {
-            Answer::Dead(count) => tree.abandon(depth_of(&question[..count])),
-            Answer::Found(values) if tree.chooser.strategy.is_order_free => {
-                tree.chooser.guide.clone_from(&values);
-                account.witness = Some(values);
-                tree.restart(solver, depth_of(question).max(tree.fruitful));
+        let values = match answer {
+            Answer::Unknown => return false,
+            Answer::Dead(count) => {
+                self.accounts[adviser].close(true);
+                tree.abandon(depth_of(&question[..count]));
+                return true;
             }
-            Answer::Found(values) => {
-                account.witness = Some(values);
-                return false;
-            }
-            Answer::Unknown | Answer::NotReady => {}
+            Answer::Found(values) => values,
+        };
+        let is_free = tree.chooser.strategy.is_order_free;
+        let is_guess = adviser == LEARNER && self.learner.as_ref().is_some_and(Learner::is_partial);
+        let is_sound = !is_guess || self.metered(solver, |this| this.check(&values)).0;
+        self.accounts[adviser].close(is_sound);
+        if is_free && is_sound {
+            tree.chooser.guide.clone_from(&values);
+            tree.restart(solver, depth_of(question).max(tree.fruitful));
         }
-        true
+        self.accounts[adviser].witness = Some(values);
+        is_free && is_sound
+    }
+
+    fn check(&mut self, values: &[Int]) -> bool {
+        self.scout.iter_mut().for_each(Scout::leave_model);
+        self.model.admits(values)
     }
 }

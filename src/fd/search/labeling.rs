@@ -119,8 +119,7 @@ impl Search {
             self.patience = Patience::ENDLESS;
             return;
         };
-        let closest = std::mem::replace(&mut self.tree.closest, usize::MAX);
-        advisers.pay(if self.is_stuck { work } else { self.patience.turn }, closest);
+        advisers.pay(if self.is_stuck { work } else { self.patience.turn }, &self.tree);
         (self.is_stuck, self.is_advisers_turn) = (true, true);
         solver.is_stuck_in_order = !self.strategy().is_order_free;
     }

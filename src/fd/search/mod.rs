@@ -1,5 +1,6 @@
 //! Search: labeling in a given order or in any, and minimisation.
 
+mod account;
 mod advisers;
 mod labeling;
 mod minimise;

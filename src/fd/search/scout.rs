@@ -16,6 +16,8 @@ pub struct Scout {
     /// The last solution, by position in `vars`.
     guide: Vec<Int>,
     attempt: Option<Attempt>,
+    /// The work of a try. It grows until there is an answer.
+    try_length: u64,
 }
 
 /// The search for the answer to one question.
@@ -23,7 +25,6 @@ struct Attempt {
     question: Vec<Assumption>,
     /// There is none until the assumptions have been propagated.
     tree: Option<Tree>,
-    try_length: u64,
     /// The work at which the current try ends, if one has begun.
     try_ends: Option<u64>,
 }
@@ -38,11 +39,11 @@ impl Scout {
             }
         }
         let weights = (0..solver.store.slots.len() as u32).map(|var| solver.attached(Var(var)).count().max(1) as f32);
-        Self { vars, weights: weights.collect(), guide: Vec::new(), attempt: None }
+        Self { vars, weights: weights.collect(), guide: Vec::new(), attempt: None, try_length: 0 }
     }
 
     /// Drops the search, as it must when the model goes back to its root.
-    pub fn give_up(&mut self) {
+    pub fn leave_model(&mut self) {
         if let Some(tree) = self.attempt.take().and_then(|attempt| attempt.tree) {
             self.weights = tree.chooser.weights;
         }
@@ -59,20 +60,21 @@ impl Scout {
             Err(Stop::Failed) => Answer::Dead(question.len()),
             Err(stop) => return Err(stop),
         };
-        self.give_up();
+        self.leave_model();
+        self.try_length /= 4;
         Ok(answer)
     }
 
     fn make_try(&mut self, model: &mut Model, question: &[Assumption]) -> Outcome<Option<Vec<Int>>> {
         let solver = &mut model.solver;
         if self.attempt.as_ref().is_none_or(|attempt| attempt.question != question) {
-            self.give_up();
+            self.leave_model();
             solver.undo_to(0);
             solver.push_level();
             question.iter().try_for_each(|assumption| assumption.branch.take(&mut solver.store, assumption.var))?;
         }
-        let try_length = FIRST_TRY.0.max(FIRST_TRY.1 * self.vars.len() as u64);
-        let new = || Attempt { question: question.to_vec(), tree: None, try_length, try_ends: None };
+        self.try_length = self.try_length.max(FIRST_TRY.0).max(FIRST_TRY.1 * self.vars.len() as u64);
+        let new = || Attempt { question: question.to_vec(), tree: None, try_ends: None };
         let attempt = self.attempt.get_or_insert_with(new);
         let tree = match &mut attempt.tree {
             Some(tree) => tree,
@@ -84,12 +86,12 @@ impl Scout {
                 tree
             }
         };
-        let try_ends = *attempt.try_ends.get_or_insert(solver.work + attempt.try_length);
+        let try_ends = *attempt.try_ends.get_or_insert(solver.work + self.try_length);
         if tree.explore(solver, &|_| false, try_ends)?.is_some() {
             return Ok(Some(self.vars.iter().map(|&var| solver.store.min(var)).collect()));
         }
         tree.restart(solver, 0);
-        (attempt.try_ends, attempt.try_length) = (None, attempt.try_length + attempt.try_length / 4);
+        (attempt.try_ends, self.try_length) = (None, self.try_length + self.try_length / 4);
         Ok(None)
     }
 }

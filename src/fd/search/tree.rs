@@ -35,6 +35,9 @@ pub struct Decision {
     first_open: usize,
     /// Which of the search's levels it was made in.
     level: usize,
+    /// Of all that lies under the decision before: the part that was left, and the part that this one takes.
+    left: f32,
+    part: f32,
 }
 
 /// What to do next, other than a new decision.
@@ -53,15 +56,16 @@ pub struct Tree {
     pub decisions: Vec<Decision>,
     /// A variable and its greatest value from the next step back on.
     pub limit: Option<(Var, Int)>,
-    /// The dead ends met, and the least depth to which one has sent the search back. The caller resets them.
+    /// The dead ends met since the caller reset it.
     pub failures: u64,
-    pub closest: usize,
     /// Under this many decisions there have been solutions that must not come again. The caller raises it.
     pub fruitful: usize,
     /// The other branches of decisions that had such solutions, each with its position and the decisions before it.
     exhausted: Vec<(usize, Branch, usize)>,
     /// The next is last.
     steps: Vec<Step>,
+    /// The part of what lies under the last decision that has not been searched.
+    left: f32,
     /// How many more decisions may be made in the newest level.
     level_room: usize,
     first_open: usize,
@@ -90,7 +94,7 @@ impl Tree {
             decisions: Vec::new(),
             limit: None,
             failures: 0,
-            closest: usize::MAX,
+            left: 1.0,
             fruitful: 0,
             exhausted: Vec::new(),
             steps: Vec::new(),
@@ -118,7 +122,7 @@ impl Tree {
             match outcome.and_then(|()| solver.propagate()) {
                 Ok(()) => {}
                 Err(Stop::Failed) => {
-                    (self.failures, self.closest) = (self.failures + 1, self.closest.min(self.decisions.len()));
+                    self.failures += 1;
                     if !self.chooser.weights.is_empty() {
                         self.chooser.note_failure(solver);
                     }
@@ -165,6 +169,12 @@ impl Tree {
         std::iter::from_fn(move || {
             exhausted.next_if(|step| decided.peek().is_none_or(|next| step.2 < next.2)).or_else(|| decided.next())
         })
+    }
+
+    /// A guess at how much has been searched of what lies under so many decisions, if all values are worth the same.
+    pub fn done_under(&self, depth: usize) -> f64 {
+        let below = self.decisions.iter().skip(depth).rev();
+        below.fold(f64::from(1.0 - self.left), |done, it| f64::from(1.0 - it.left) + f64::from(it.part) * done)
     }
 
     /// Gives up all that is left under so many decisions.
@@ -226,8 +236,15 @@ impl Tree {
             hold.levels += 1;
             self.level_room = if saved > LARGE_LEVEL.1 { hold.vars.len().isqrt() } else { 0 };
         }
+        let (domain, left) = (solver.store.domain(hold.vars[position]), std::mem::replace(&mut self.left, 1.0));
+        let branches = match branch {
+            Branch::Is(_) if domain.is_narrow() => domain.data.count_ones() as f32,
+            Branch::Is(_) => (domain.max - domain.min) as f32,
+            _ => 2.0,
+        };
         let outcome = branch.take(&mut solver.store, hold.vars[position]);
-        self.decisions.push(Decision { position, branch, first_open: self.first_open, level: hold.levels - 1 });
+        let (first_open, level) = (self.first_open, hold.levels - 1);
+        self.decisions.push(Decision { position, branch, first_open, level, left, part: left / branches });
         outcome
     }
 
@@ -250,10 +267,12 @@ impl Tree {
         let (Step::Retake(decision) | Step::Refute(decision) | Step::Rechoose(decision)) = &step;
         let is_enumerating = self.chooser.strategy.branching == Branching::Enumerate;
         (self.first_open, self.level_room, self.enumerating) = (decision.first_open, 0, None);
+        self.left = decision.left;
         self.checked = if is_enumerating { 0 } else { solver.store.fixed.len() - solver.reported };
         match step {
             Step::Retake(decision) => return self.decide(solver, hold, decision.position, decision.branch),
             Step::Refute(decision) => {
+                self.left -= decision.part;
                 self.enumerating = is_enumerating.then_some(decision.position);
                 let (branch, depth) = (decision.branch.other(), self.decisions.len());
                 let outcome = branch.take(&mut solver.store, hold.vars[decision.position]);
