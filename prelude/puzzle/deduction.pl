@@ -14,7 +14,7 @@
 :- use_module(library(puzzle/fewest)).
 :- use_module(library(puzzle/network)).
 :- use_module(library(puzzle/variants)).
-:- autoload(library(clpfd), [all_distinct/1, fd_dom/2, fd_size/2, (in)/2, label/1]).
+:- use_module(library(clpfd), [all_distinct/1, fd_dom/2, fd_size/2, (in)/2, label/1]).
 
 % The inferences for finding the answers, for proving one step to be the easiest, and for all steps.
 budget(answers, 400_000_000).

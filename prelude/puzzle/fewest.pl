@@ -12,7 +12,7 @@
 :- use_module(library(explain/sandbox)).
 :- use_module(library(puzzle/network)).
 :- use_module(library(puzzle/variants)).
-:- autoload(library(clpfd), [labeling/2, indomain/1, (#\=)/2]).
+:- use_module(library(clpfd), [labeling/2, indomain/1, (#\=)/2]).
 
 % A grid has this Value in this Cell, and breaks these relations.
 :- dynamic witness/4.

@@ -12,7 +12,7 @@
 :- use_module(library(puzzle/paths)).
 :- use_module(library(puzzle/roles)).
 :- use_module(library(puzzle/variants)).
-:- autoload(library(clpfd), [(in)/2, fd_dom/2, fd_size/2, label/1, tuples_in/2, all_different/1]).
+:- use_module(library(clpfd), [(in)/2, fd_dom/2, fd_size/2, label/1, tuples_in/2, all_different/1]).
 
 most_values(5000).
 most_alternatives(5000).
