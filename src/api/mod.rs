@@ -11,6 +11,8 @@ mod predicates;
 mod reference;
 mod running;
 mod term;
+#[cfg(test)]
+mod tests;
 mod transfer;
 
 use std::io;
