@@ -263,7 +263,6 @@ class Generator:
             lines += [self.clause(*predicate) for _ in range(self.random.randint(1, 4))]
             self.predicates.append(predicate)
         goals = [self.call(predicate) for predicate in self.predicates * 2] + ["fact(_, _)"]
-        # Not `error`: whether that is raised depends on which clauses an index skips.
         if self.theme == "occurs check":
             # Under `error`, the result depends on the order in which a system finds a cycle and a clash.
             goals.insert(0, "set_prolog_flag(occurs_check, true)")
