@@ -12,7 +12,7 @@ use numbers::Grouping;
 use crate::atom::{Atom, known};
 use crate::builtins::flags::writes_attributes;
 use crate::builtins::io::stream::{Destination, output_stream, stream_term, write_text};
-use crate::builtins::io::write::{append_term, canonical_options, is_print_plain};
+use crate::builtins::io::write::{append_term, canonical_options, is_print_plain, print_options};
 use crate::engine::{Builtin, Machine};
 use crate::error::{Datum, Error, Result};
 use crate::number::{BigInt, Number};
@@ -210,7 +210,7 @@ impl<'a> Formatter<'a> {
         match letter {
             'w' => self.term(m, |_, _| WriteOptions::write())?,
             'q' => self.term(m, |_, _| WriteOptions::writeq())?,
-            'p' if is_print_plain(m) && self.has_builtin_print(m) => self.term(m, |_, _| WriteOptions::writeq())?,
+            'p' if is_print_plain(m) && self.has_builtin_print(m) => self.term(m, |_, _| print_options())?,
             'k' if !writes_attributes(m) => self.term(m, canonical_options)?,
             'a' | 's' => {
                 let argument = self.next_argument(m)?;

@@ -89,14 +89,19 @@ pub fn canonical_options(heap: &Heap, term: Cell) -> WriteOptions {
     WriteOptions { variable_names: canonical_names(heap, term), ..WriteOptions::canonical() }
 }
 
-/// Whether nothing makes print/1 differ from writeq/1.
+/// What the first value of the flag `print_write_options` comes to.
+pub fn print_options() -> WriteOptions {
+    WriteOptions { quoted: true, numbervars: true, ..WriteOptions::default() }
+}
+
+/// Whether print/1 needs no more than `print_options`.
 pub fn is_print_plain(m: &mut Machine) -> bool {
     !has_been_set(m, "print_write_options") && !has_portray_clauses(m) && !writes_attributes(m)
 }
 
 fn print(m: &mut Machine, stream: StreamId, term: Cell) -> Result<bool> {
     if is_print_plain(m) {
-        return quoted(m, stream, term);
+        return emit(m, stream, term, print_options(), "");
     }
     let options = flag(m, "print_write_options", known::USER).unwrap_or(Cell::NIL);
     with_options(m, stream, term, options)
