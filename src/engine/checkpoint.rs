@@ -63,6 +63,7 @@ impl Machine {
             construct_args: _,
             sandboxes: _,
             profile: _,
+            last_extension: _,
         } = self;
         heap.checkpoint();
         db.checkpoint();

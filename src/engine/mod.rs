@@ -79,8 +79,8 @@ type Extensions = IndexMap<TypeId, Box<dyn Extension>, FxBuildHasher>;
 pub struct Autoloader {
     /// Loads the library that exports a functor, and gives its predicate.
     pub by_export: fn(&mut Machine, Cell) -> Result<Option<PredId>>,
-    /// Loads the library that defines a module, if there is one.
-    pub by_module: fn(&mut Machine, Atom) -> Result<()>,
+    /// Loads the library that defines a module, if there is one, and its clauses for a functor.
+    pub by_module: fn(&mut Machine, Atom, Cell) -> Result<()>,
     pub exports: fn() -> Box<dyn Iterator<Item = Export>>,
 }
 
@@ -118,6 +118,8 @@ pub struct Machine {
     /// Reused by `run_construct`.
     construct_args: Vec<Cell>,
     extensions: Extensions,
+    /// The position of the extension that was last asked for.
+    last_extension: usize,
     /// Innermost last.
     sandboxes: Vec<sandbox::Sandbox>,
     generators: generators::Generators,
@@ -157,6 +159,7 @@ impl Machine {
             internals: Vec::new(),
             construct_args: Vec::new(),
             extensions: Extensions::default(),
+            last_extension: 0,
             sandboxes: Vec::new(),
             host,
             generators: generators::Generators::default(),
@@ -188,13 +191,19 @@ impl Machine {
     }
 
     /// Like `state`, with the heap to use beside it.
+    #[inline]
     pub fn state_and_heap<T: Extension + Default>(&mut self) -> (&mut T, &mut Heap) {
-        // There are so few that a scan is quicker than a hash.
-        let position = self.extensions.keys().position(|&kind| kind == TypeId::of::<T>());
-        let position =
-            position.unwrap_or_else(|| self.extensions.insert_full(TypeId::of::<T>(), Box::new(T::default())).0);
-        let state: &mut dyn Any = &mut *self.extensions[position];
+        if self.extensions.get_index(self.last_extension).is_none_or(|(&kind, _)| kind != TypeId::of::<T>()) {
+            self.find_extension(TypeId::of::<T>(), || Box::new(T::default()));
+        }
+        let state: &mut dyn Any = &mut *self.extensions[self.last_extension];
         (state.downcast_mut().expect("it was found by its type"), &mut self.heap)
+    }
+
+    #[inline(never)]
+    fn find_extension(&mut self, kind: TypeId, make: fn() -> Box<dyn Extension>) {
+        let position = self.extensions.get_index_of(&kind);
+        self.last_extension = position.unwrap_or_else(|| self.extensions.insert_full(kind, make()).0);
     }
 
     /// How text is read in a module.

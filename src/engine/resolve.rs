@@ -16,7 +16,7 @@ impl Machine {
             return Ok(Some(home));
         }
         if module != known::USER && module != known::SYSTEM {
-            (self.autoloader.by_module)(self, module)?;
+            (self.autoloader.by_module)(self, module, functor)?;
         }
         match self.db.visible(module, functor) {
             Some(home) => Ok(Some(home)),

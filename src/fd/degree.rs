@@ -45,7 +45,7 @@ impl Solver {
         *degree = usize::from(*degree).saturating_add_signed(by).min(u16::MAX.into()) as u16;
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn count_terms(&mut self, sum: &Sum) {
         sum.terms.iter().for_each(|term| self.count(term.1, 1));
     }

@@ -105,7 +105,7 @@ impl Store {
     }
 
     /// Whether an inline value is a member.
-    #[inline]
+    #[inline(always)]
     pub fn holds(&self, var: Var, value: i64) -> bool {
         let domain = self.domain(var);
         if value < domain.min || value > domain.max {

@@ -186,7 +186,9 @@ impl Solver {
         }
         self.constraint_bytes += constraint.bytes();
         self.constraints.push(constraint);
-        self.tally.iter_mut().for_each(|tally| tally.add(id));
+        if let Some(tally) = &mut self.tally {
+            tally.add(id);
+        }
         self.subscribe(id, true);
     }
 

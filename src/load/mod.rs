@@ -4,6 +4,7 @@
 
 pub mod check;
 mod context;
+mod deferred;
 mod locate;
 mod messages;
 mod modules;

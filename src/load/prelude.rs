@@ -1,5 +1,10 @@
 //! The libraries embedded in the binary. Each is parsed when it is first needed.
 
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::deferred::{Deferred, Passage, next_clause};
 use super::{modules, reading};
 use crate::atom::{Atom, known};
 use crate::builtins::database::declarations::declare;
@@ -7,7 +12,8 @@ use crate::builtins::io::operators::declare_operators;
 use crate::db::code::PredId;
 use crate::engine::{Autoloader, Export, Extension, Machine};
 use crate::error::{Error, Result};
-use crate::term::Cell;
+use crate::source::SourceId;
+use crate::term::{Cell, tag};
 
 pub struct Library {
     /// Its path under `prelude/`, without the extension.
@@ -59,13 +65,16 @@ fn by_export(m: &mut Machine, functor: Cell) -> Result<Option<PredId>> {
     Ok(None)
 }
 
-fn by_module(m: &mut Machine, module: Atom) -> Result<()> {
+fn by_module(m: &mut Machine, module: Atom, functor: Cell) -> Result<()> {
     let name = m.heap.atoms.name(module);
     let is_taken = m.db.modules.get(&module).is_some_and(|module| module.file.is_some());
-    match LIBRARIES.iter().find(|library| !is_taken && library.module == name) {
-        Some(library) => load(m, library).map(drop),
-        None => Ok(()),
+    if !is_taken && let Some(library) = LIBRARIES.iter().find(|library| library.module == name) {
+        load(m, library)?;
     }
+    let (deferred, heap) = m.state_and_heap::<Deferred>();
+    let passage = deferred.0.get_mut(&module).and_then(|names| names.remove(heap.atoms.name(functor.name())));
+    let Some(Passage { source, text, ranges }) = passage else { return Ok(()) };
+    ranges.into_iter().try_for_each(|range| read_clauses(m, module, source, text, range, &mut FxHashSet::default()))
 }
 
 pub fn find(name: &str) -> Option<&'static Library> {
@@ -86,24 +95,48 @@ pub fn load(m: &mut Machine, library: &'static Library) -> Result<Atom> {
     let source = m.sources.add(&format!("library({})", library.name), None, library.text.into());
     m.db.make_library(&mut m.heap.atoms, module).file = Some(source);
     m.ops.isolate(module);
-    let (options, top, mut offset) = (m.read_options(module), m.heap.top(), 0);
-    loop {
-        let read = match crate::syntax::read_term(&mut m.heap, &m.ops, library.text, offset, &options) {
-            Ok(Some(read)) => read,
-            Ok(None) => return Ok(module),
-            Err(error) => {
-                m.report(crate::diagnostics::syntax_fault(library.text, &error).at(source, error.span))?;
-                offset = error.resume;
-                continue;
+    let (text, mut offset, mut declared) = (library.text, 0, FxHashSet::default());
+    let mut deferred = FxHashMap::default();
+    while let Some((name, range)) = next_clause(text, offset) {
+        offset = range.end;
+        match name.filter(|name| m.heap.atoms.find(name).is_none_or(|name| !declared.contains(&name))) {
+            Some(name) => {
+                deferred.entry(name).or_insert(Passage { source, text, ranges: Vec::new() }).ranges.push(range)
             }
+            None => read_clauses(m, module, source, text, range, &mut declared)?,
+        }
+    }
+    m.state::<Deferred>().0.insert(module, deferred);
+    Ok(module)
+}
+
+/// Reads a part of a library. The names that its directives mention are added to `declared`.
+fn read_clauses(
+    m: &mut Machine,
+    module: Atom,
+    source: SourceId,
+    text: &str,
+    Range { start: mut offset, end }: Range<usize>,
+    declared: &mut FxHashSet<Atom>,
+) -> Result<()> {
+    let (options, top) = (m.read_options(module), m.heap.top());
+    while offset + 1 < end {
+        let read = match crate::syntax::read_term(&mut m.heap, &m.ops, &text[..end], offset, &options) {
+            Ok(Some(read)) => read,
+            Ok(None) => break,
+            Err(error) => return m.report(crate::diagnostics::syntax_fault(text, &error).at(source, error.span)),
         };
-        match m.heap.args_of(read.term, known::NECK) {
-            Some([directive]) => apply_directive(m, directive, module)?,
-            None => reading::add_library_clause(m, read.term, module, source, read.span.start)?,
+        if let Some([directive]) = m.heap.args_of(read.term, known::NECK) {
+            let cells = m.heap.slice(top, m.heap.top() - top).iter();
+            declared.extend(cells.filter(|cell| cell.is_atom() || cell.tag() == tag::FUNCTOR).map(|cell| cell.name()));
+            apply_directive(m, directive, module)?;
+        } else {
+            reading::add_library_clause(m, read.term, module, source, read.span.start)?;
         }
         m.heap.truncate(top);
         offset = read.next;
     }
+    Ok(())
 }
 
 /// The directives that a library may use.
@@ -125,5 +158,26 @@ fn apply_directive(m: &mut Machine, directive: Cell, module: Atom) -> Result<()>
             modules::import(m, from, module, selection.first().copied(), how == "reexport")
         }
         _ => Err(Error::domain("library_directive", directive)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::rc::Rc;
+
+    use super::*;
+
+    #[test]
+    fn every_clause_of_every_library_can_be_read_by_itself() {
+        let mut m = crate::load::new_machine(Rc::new(crate::host::Memory::new(Default::default)), &[]);
+        for library in LIBRARIES {
+            let (module, mut offset) = (load(&mut m, library).ok().expect(library.name), 0);
+            while let Some((_, range)) = next_clause(library.text, offset) {
+                let (text, options) = (&library.text[..range.end], m.read_options(module));
+                let read = crate::syntax::read_term(&mut m.heap, &m.ops, text, range.start, &options);
+                assert!(matches!(read, Ok(Some(_))), "{}: {}", library.name, &text[range.start..]);
+                offset = range.end;
+            }
+        }
     }
 }
