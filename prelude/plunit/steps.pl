@@ -86,7 +86,8 @@ explain(Verdict, Module, Options-Body) :-
     catch(explanation(query(Module:Body, none, []), [time(0.25)], Explanation), error(_, _), fail),
     arg(2, Explanation, Result),
     functor(Result, failure, _),
-    mapsubterms(renamed, Explanation, Shown),
+    without_edits_of_test(Explanation, Trimmed),
+    mapsubterms(renamed, Trimmed, Shown),
     clause(Module:Body, Goals),
     findings(Module:Goals, Explanation, Findings),
     with_output_to(string(Text),
@@ -95,6 +96,11 @@ explain(Verdict, Module, Options-Body) :-
                        write_findings(Findings)
                    )),
     assertz(explained(Text)).
+
+% A test says what is right, so no change to it is suggested.
+without_edits_of_test(explanation(Query, Result), explanation(Query, Trimmed)) :-
+    Result =.. [failure, suspects(_, Kind, Suspects, State)|Rest],
+    Trimmed =.. [failure, suspects(weak, Kind, Suspects, State)|Rest].
 
 renamed(Text, "the test") :- string(Text), sub_string(Text, 0, _, _, "'unit body'").
 

@@ -46,7 +46,10 @@ pub(super) fn next_clause(text: &str, offset: usize) -> Option<(Option<&str>, Ra
     let clause = &text[start..end];
     let (name, rest) =
         clause.split_at(clause.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count());
-    let is_named = name.starts_with(char::is_lowercase)
+    // These hooks are looked for by name before they are called.
+    let is_hook = name.starts_with("attr") || name == "project_attributes";
+    let is_named = !is_hook
+        && name.starts_with(char::is_lowercase)
         && ["(", " :-", " -->", " =>", ".", ","].iter().any(|next| rest.starts_with(next));
     Some((is_named.then_some(name), start..end))
 }

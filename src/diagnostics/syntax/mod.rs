@@ -25,9 +25,12 @@ pub fn syntax_error(m: &mut Machine, source: SourceId, error: &SyntaxError, opti
     match error.kind {
         Kind::UnknownEscape(_) => plain.edit(source, escape, "\\\\"),
         Kind::BadCharacter(c) if c.is_control() => plain.edit(source, error.span, ""),
-        Kind::UnclosedComment | Kind::BadCharacterCode | Kind::FloatOverflow | Kind::TooLarge | Kind::DuplicateKey => {
-            plain
-        }
+        Kind::UnclosedComment
+        | Kind::BadCharacterCode
+        | Kind::FloatOverflow
+        | Kind::TooLarge
+        | Kind::DuplicateKey
+        | Kind::KeyExpected => plain,
         _ => match (mend(m, source, clause, error.span.start, options), error.kind) {
             (Some(mended), _) => describe(m, source, mended),
             (None, Kind::UnclosedBracket { open }) => plain.label(open, "this bracket is still open"),

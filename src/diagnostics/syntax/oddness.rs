@@ -102,6 +102,10 @@ impl Judge<'_, '_> {
         let [indent, margin] = [part, self.clause.whole].map(|part| written.indent_at(part.span().start));
         let is_outdented = indent.zip(margin).is_some_and(|(indent, margin)| indent <= margin)
             && part.span().start > self.clause.whole.span().start;
+        let is_bare_operator = |part: Part| part.cell.is_atom() && part.name().starts_with(is_symbol);
+        if goal.evaluated().flat_map(Part::parts).any(is_bare_operator) {
+            return ABSURD;
+        }
         let unevaluable =
             goal.evaluated().flat_map(Part::parts).filter(|part| part.cell.is_callable() && !part.is_function());
         own + 8 * u32::from(is_outdented) + 6 * unevaluable.count() as u32 + self.arguments(part)
