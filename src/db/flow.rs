@@ -152,6 +152,8 @@ impl Code {
     }
 }
 
+type Made = Vec<(Slot, Arg)>;
+
 impl Moves {
     /// Writes the arguments into a new frame.
     pub(super) fn new(args: impl Iterator<Item = Arg>) -> Self {
@@ -159,7 +161,7 @@ impl Moves {
         Self::of(made, &copies)
     }
 
-    fn split(args: impl Iterator<Item = Arg>) -> (Vec<(Slot, Arg)>, Vec<(Slot, Slot)>) {
+    fn split(args: impl Iterator<Item = Arg>) -> (Made, Vec<(Slot, Slot)>) {
         let (mut made, mut copies) = (Vec::new(), Vec::new());
         for (to, arg) in (FIRST_ARG..).zip(args) {
             if let Arg::Slot(from) = arg { copies.push((to, from)) } else { made.push((to, arg)) }
@@ -168,7 +170,7 @@ impl Moves {
     }
 
     /// The first copies go with what is made, if there is no room for all.
-    fn of(mut made: Vec<(Slot, Arg)>, copies: &[(Slot, Slot)]) -> Self {
+    fn of(mut made: Made, copies: &[(Slot, Slot)]) -> Self {
         let mut moves = Self::default();
         let (first, last) = copies.split_at(copies.len().saturating_sub(moves.copies.len()));
         made.extend(first.iter().map(|&(to, from)| (to, Arg::Slot(from))));

@@ -28,7 +28,8 @@ impl Solver {
         for search in self.searches.iter().filter_map(std::rc::Weak::upgrade) {
             let search = search.borrow();
             (search.base..search.base + search.levels).for_each(&mut keep);
-            roots.extend_from_slice(&search.vars);
+            // A search that has been cut may outlive its variables.
+            roots.extend(search.vars.iter().filter(|var| var.index() < self.store.slots.len()));
         }
         self.marks.levels = Renumbering::apply(&kept, &mut self.levels);
         self.merge_trails();
