@@ -71,6 +71,8 @@ pub struct Backtrace {
     /// How many calls were waiting, estimated if the memory limit or an interrupt stopped a deep recursion.
     pub depth: usize,
     pub choicepoints: usize,
+    /// After the memory limit: a goal with answers left, which had most of the heap in use when it gave its last.
+    pub generator: Option<Step>,
 }
 
 /// A call whose frame is still there.
@@ -130,6 +132,29 @@ impl Machine {
             domain: constrained.map(|var| self.solver().1.values(Var(var))),
             depth: walked + below,
             choicepoints: self.control.choices.len(),
+            generator: if self.limits.is_recovering { self.growing_generator() } else { None },
+        })
+    }
+
+    fn growing_generator(&self) -> Option<Step> {
+        let has_grown =
+            |pair: &&[Choice]| pair[1].heap_top.saturating_sub(pair[0].heap_top) as usize > self.heap.top() / 2;
+        let choice = self.control.choices.windows(2).find(has_grown)?[1];
+        matches!(choice.kind, Kind::Clause | Kind::Retry | Kind::Scan).then_some(())?;
+        let (rule, next) = self.programs_caller(unpack_continuation(self.stack[choice.frame as usize]))?;
+        let goal = self.db.code.place(*self.goals_before(rule, next).first()?).goal as usize;
+        Some(Step { pred: rule.pred, source: rule.source.clone(), goal })
+    }
+
+    /// The nearest clause of the program's text from a frame and its node up, and the node that it will go on with.
+    pub(super) fn programs_caller(&self, start: (usize, NodeId)) -> Option<(&Rule, NodeId)> {
+        let frames = std::iter::successors(Some(start), |&(frame, node)| {
+            (node != STOP).then(|| unpack_continuation(self.stack[frame]))
+        });
+        frames.take(FULL.frames).find_map(|(_, node)| {
+            let rule = self.db.code.rule_of(node)?;
+            (!self.db.is_library(self.db.pred(rule.pred).module) && rule.source.origin.is_some())
+                .then_some((rule, node))
         })
     }
 

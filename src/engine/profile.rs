@@ -8,16 +8,13 @@ use rustc_hash::FxHashMap;
 
 use super::Machine;
 use super::choice::Kind;
-use super::frame::unpack_continuation;
 use crate::db::Source;
-use crate::db::code::{NodeId, PredId, STOP};
+use crate::db::code::{NodeId, PredId};
 use crate::fd::Share;
 
 const SAMPLE_PERIOD: Duration = Duration::from_millis(1);
 /// Choicepoints are first counted when there are this many, and again whenever there are a quarter more.
 const FIRST_CENSUS: usize = 1000;
-/// How far up the stack to look for the program's own goal that posts a constraint.
-const FRAMES_SEARCHED: usize = 200;
 
 /// What one predicate has done.
 #[derive(Clone, Copy, Default)]
@@ -172,15 +169,8 @@ impl Machine {
     /// Tells the solver which of the program's goals is posting constraints.
     #[cold]
     pub(super) fn note_posting(&mut self) {
-        let frames = std::iter::successors(Some((self.control.frame, self.control.node)), |&(frame, node)| {
-            (node != STOP).then(|| unpack_continuation(self.stack[frame]))
-        });
-        let found = frames.take(FRAMES_SEARCHED).find_map(|(_, node)| {
-            let rule = self.db.code.rule_of(node)?;
-            (!self.db.is_library(self.db.pred(rule.pred).module) && rule.source.origin.is_some())
-                .then_some((rule, node))
-        });
         let Some(mut profile) = self.profile.take() else { return };
+        let found = self.programs_caller((self.control.frame, self.control.node));
         let origin = found.map(|(rule, next)| {
             *profile.posting_at.entry(next).or_insert_with(|| {
                 let goal =

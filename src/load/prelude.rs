@@ -171,7 +171,7 @@ mod tests {
     fn every_clause_of_every_library_can_be_read_by_itself() {
         let mut m = crate::load::new_machine(Rc::new(crate::host::Memory::new(Default::default)), &[]);
         for library in LIBRARIES {
-            let (module, mut offset) = (load(&mut m, library).ok().expect(library.name), 0);
+            let (module, mut offset) = (load(&mut m, library).expect(library.name), 0);
             while let Some((_, range)) = next_clause(library.text, offset) {
                 let (text, options) = (&library.text[..range.end], m.read_options(module));
                 let read = crate::syntax::read_term(&mut m.heap, &m.ops, text, range.start, &options);

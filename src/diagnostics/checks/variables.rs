@@ -7,6 +7,9 @@ use crate::diagnostics::written::{Clause, Goal, Part};
 use crate::source::Span;
 use crate::term::Cell;
 
+/// How many parts of a branch are looked at.
+const MOST_PARTS: usize = 500;
+
 /// `N is N + 1` or `N = N + 1`.
 pub fn update(goal: &Goal) -> Option<Diagnostic> {
     let [variable, value] = goal.part.sides(&["is", "="]).filter(|[variable, _]| variable.is_var())?;
@@ -49,9 +52,25 @@ pub fn check(program: &Program) -> Vec<Finding> {
         let again = goals
             .filter(|(_, goal)| update(goal).is_none())
             .filter_map(|(index, goal)| grown(program, goal).or_else(|| assigned_again(clause, index)));
-        all.extend(again.take(1).map(|found| Finding::new(found, subject(clause))));
+        all.extend(again.chain(split_by_semicolon(clause)).take(1).map(|found| Finding::new(found, subject(clause))));
     }
     all
+}
+
+/// A `;` without brackets divides the whole body, so a variable of its first part is a new one in the second.
+fn split_by_semicolon(clause: &Clause) -> Option<Diagnostic> {
+    let [_, body] = clause.whole.sides(&[":-"])?;
+    let [first, second] = body.sides(&[";"]).filter(|_| body.place.bracketed == body.span())?;
+    let is_alone = |variable: &Part| {
+        variable.is_var()
+            && !variable.text().starts_with('_')
+            && !clause.head.mentions(*variable)
+            && first.mentions(*variable)
+            && second.parts().filter(|part| part.cell == variable.cell).count() == 1
+    };
+    let alone = second.parts().take(MOST_PARTS).find(is_alone)?;
+    let warning = alone.warning(format!("`{}` has no value here: it gets one only before the `;`", alone.shown()));
+    Some(warning.help("a `;` divides the whole body; put brackets around the alternatives, as in `( A ; B )`"))
 }
 
 /// `L = [H|L]`, `append(L, [X], L)`, or `N is (N + 1) mod 7`.

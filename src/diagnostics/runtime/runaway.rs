@@ -3,7 +3,7 @@
 use super::super::calls::calls_of_clause;
 use super::super::checks::program_findings;
 use super::super::words::spaced;
-use super::super::{ClauseText, Diagnostic};
+use super::super::{ClauseText, Diagnostic, excerpt};
 use super::scene::Scene;
 use crate::atom::known;
 use crate::db::code::PredId;
@@ -48,7 +48,8 @@ impl Scene<'_> {
         let Some(recursion) = self.recursion().filter(|_| is_deep || in_own_code) else {
             let subject =
                 self.called().map_or_else(|| "this goal".to_owned(), |pred| format!("`{}`", self.name_of(pred)));
-            let error = Diagnostic::error(format!("{subject} needs more than the memory limit of {limit}"));
+            let mut error = Diagnostic::error(format!("{subject} needs more than the memory limit of {limit}"));
+            error.notes.extend(self.generator_note());
             return error.help("look for a goal with endless answers, or a value far larger than was meant").help(more);
         };
         let name = self.name_of(recursion.pred);
@@ -60,6 +61,16 @@ impl Scene<'_> {
             let error = error.help("check that each call gets closer to a clause that ends the recursion").help(more);
             self.with_cause(error, &recursion)
         }
+    }
+
+    fn generator_note(&mut self) -> Option<String> {
+        let step = self.trace?.generator.as_ref()?;
+        let text = self.text_of(step)?;
+        let span = text.goal_span(step.goal);
+        let (goal, place) = (excerpt(text.text(span)), self.line_of(text.source, span));
+        Some(format!(
+            "`{goal}` at {place} was still giving answers, with most of the memory in use: they may have no end"
+        ))
     }
 
     pub(super) fn interrupted(&mut self) -> Diagnostic {
