@@ -3,6 +3,7 @@
 //! Invariant: a text never changes once it is added, so a `Span` stays valid for the life of the machine.
 
 use std::cell::OnceCell;
+use std::collections::VecDeque;
 use std::io::{self, Read};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -98,12 +99,38 @@ impl Source {
 #[derive(Default)]
 pub struct Sources {
     all: Vec<Source>,
+    /// Texts that a reload has replaced, oldest first, and their size. A running clause may still be cited from one.
+    replaced: VecDeque<SourceId>,
+    replaced_bytes: usize,
+    /// What stands for a text that has been given back. It is as long as any, so that old offsets stay in range.
+    blank: Rc<str>,
 }
 
 impl Sources {
     pub fn add(&mut self, name: &str, path: Option<PathBuf>, text: Rc<str>) -> SourceId {
         self.all.push(Source { name: name.to_owned(), path, text, line_starts: OnceCell::new() });
         SourceId(self.all.len() as u32 - 1)
+    }
+
+    /// Notes that a text has been loaded again, and gives back the oldest of such texts.
+    pub fn replace(&mut self, id: SourceId) {
+        const KEPT_BYTES: usize = 4 << 20;
+        if self.replaced.contains(&id) || Rc::ptr_eq(&self.get(id).text, &self.blank) {
+            return;
+        }
+        while self.replaced_bytes > KEPT_BYTES
+            && let Some(oldest) = self.replaced.pop_front()
+        {
+            let source = &mut self.all[oldest.0 as usize];
+            self.replaced_bytes -= source.text.len() + size_of::<Source>();
+            if self.blank.len() < source.text.len() {
+                self.blank = " ".repeat(source.text.len() / 4 * 5 + 4).into();
+            }
+            source.line_starts();
+            source.text = Rc::clone(&self.blank);
+        }
+        self.replaced_bytes += self.get(id).text.len() + size_of::<Source>();
+        self.replaced.push_back(id);
     }
 
     pub fn get(&self, id: SourceId) -> &Source {

@@ -42,6 +42,7 @@ pub(super) fn unload(m: &mut Machine, key: &Path) -> Vec<Gap> {
     file.is_whole = false;
     let (sources, mut gaps) = (file.sources.clone(), Vec::new());
     m.state::<Reports>().forget(&sources);
+    sources.iter().for_each(|&source| m.sources.replace(source));
     let defined =
         m.db.preds().filter(|(_, pred)| pred.file.is_some() && (pred.multifile || !m.db.is_library(pred.module)));
     for id in defined.map(|(id, _)| id).collect::<Vec<_>>() {
