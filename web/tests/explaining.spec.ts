@@ -1,5 +1,6 @@
 // Why, the search tree, and the tools for puzzles.
 
+import { readFileSync } from "node:fs";
 import { expect, test } from "./visitor.ts";
 
 test("the button beside false marks the suspect and the conflict, and offers the edit", async ({ visitor }) => {
@@ -47,13 +48,13 @@ test("a proof folds, and the search tree pans and zooms", async ({ visitor, page
 });
 
 test("a puzzle is shown as a table, checked, and worked step by step", async ({ visitor, page }) => {
-  await visitor.choose("Who owns the zebra?");
-  await visitor.press("Table");
-  await expect(visitor.card.getByRole("row", { name: /Japanese/ })).toContainText("Zebra");
+  await visitor.paste(readFileSync("examples/mistyped_clue.pl", "utf8").replace("Bread #>", "Bread #<"));
+  await visitor.ask("market(Sellers, Goods, Awnings)", "Table");
+  await expect(visitor.card.getByRole("row", { name: /Cleo/ })).toContainText("Cheese");
 
   await visitor.press("Clues");
   await expect(visitor.card).toContainText("exactly one answer");
-  await expect(visitor.marked("redundant")).toContainText(["next_to(Kools, Horse)"]);
+  await expect(visitor.marked("redundant")).toContainText(["White #> Blue"]);
 
   await visitor.press("Steps");
   const placed = visitor.card.locator("td.yes");
@@ -65,5 +66,5 @@ test("a puzzle is shown as a table, checked, and worked step by step", async ({ 
   await visitor.press("Back");
   await expect(placed).toHaveCount(0);
   await page.getByRole("slider").press("End");
-  await expect(placed).toHaveCount(25);
+  await expect(placed).toHaveCount(12);
 });

@@ -25,8 +25,8 @@ export interface Checked extends Suspicion {
 }
 
 /** A table may be wider than the page, and the keyboard can scroll it. */
-export function scrolling(label: string, table: HTMLElement): HTMLElement {
-  return make("div", { className: "scrolling", tabIndex: 0, role: "group", ariaLabel: label }, table);
+export function scrolling(label: string, contents: HTMLElement): HTMLElement {
+  return make("div", { className: "scrolling", tabIndex: 0, role: "group", ariaLabel: label }, contents);
 }
 
 function table({ kind, name, header, rows }: Table): HTMLElement {
