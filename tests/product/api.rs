@@ -159,6 +159,6 @@ fn a_long_search_pauses_when_its_fuel_runs_out() {
         machine.start(&format!("{pigeons}, labeling({options}, [Last|_Ps])")).unwrap();
         let pauses = (0..).take_while(|_| machine.resume(1000).unwrap() == hopple::Step::OutOfFuel).count();
         assert!(pauses > 3, "{options} paused {pauses} times");
-        assert_eq!(machine.answer_text().as_deref(), Some("Last = 8"));
+        assert_eq!(machine.answer_text().as_deref(), Some("_Ps = [1, 2, 3, 4, 5, 6, 7, 8], Last = 8"));
     }
 }
