@@ -16,6 +16,7 @@ mod written;
 
 pub use checks::{check_clause, findings_for};
 pub use clause_text::ClauseText;
+pub use render::printable;
 pub use report::Reports;
 pub use runtime::{error_text, failed, uncaught, uncaught_in};
 pub use summary::{Extent, Summary};

@@ -60,7 +60,7 @@ impl Diagnostic {
             let mark = spot.start - start + before.len()..spot.end.min(end) - start + before.len();
             let (number, column) = source.line_column(spot.start as u32);
             let snippet = Snippet::source(format!("{before}{}{after}", &text[start..end])).line_start(number);
-            let origin = Origin::path(&source.name).line(number).char_column(column);
+            let origin = Origin::path(printable(&source.name)).line(number).char_column(column);
             return group.element(origin).element(snippet.annotation(AnnotationKind::Primary.span(mark)));
         }
         let labels: Vec<_> = (self.labels.iter().map(|(span, words)| (locate(source, *span), words)))
@@ -74,7 +74,7 @@ impl Diagnostic {
         });
         // The space gives a mark at the very end of the line something to stand under.
         let snippet = Snippet::source(format!("{} ", &text[shown.clone()]))
-            .path(&source.name)
+            .path(printable(&source.name))
             .line_start(source.line(shown.start as u32))
             .annotation(AnnotationKind::Primary.span(relative(&spot)))
             .annotations(labels);
@@ -88,6 +88,11 @@ fn locate(source: &Source, span: Span) -> (Range<usize>, Range<usize>) {
     let line = source.line_span(source.line(start as u32)).range();
     let end = source.text.ceil_char_boundary(span.end as usize).min(line.end).max(start);
     (start..end, line)
+}
+
+/// Text with pictures in place of the control characters that a terminal would obey.
+pub fn printable(text: &str) -> String {
+    text.split('\t').map(annotate_snippets::normalize_untrusted_str).collect::<Vec<_>>().join("\t")
 }
 
 /// Drops the rows that say nothing: the gap between the source and the notes, and the header of a cut line.

@@ -131,7 +131,7 @@ fn citation(m: &mut Machine) -> Result<bool> {
     let citation = places.cite(&m.sources, place, is_head);
     *m.state::<Places>() = places;
     let Some(citation) = citation else { return Ok(false) };
-    let mut string = |text: &str| Datum::from(m.heap.new_string(text));
+    let mut string = |text: &str| Datum::from(m.heap.new_string(&crate::diagnostics::printable(text)));
     let comment = match &citation.comment {
         Some(Comment::Own(text)) => Datum::Compound("own", vec![string(text)]),
         Some(Comment::Shared(text)) => Datum::Compound("shared", vec![string(text)]),
