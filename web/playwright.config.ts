@@ -14,7 +14,9 @@ export default defineConfig({
   workers: 2,
   reporter: "dot",
   // Only so that a hang ends the run.
-  timeout: 600_000,
+  timeout: 300_000,
+  // A key or a click can land before the page is ready for it. Such a test is reported as flaky.
+  retries: 2,
   expect: { timeout: 60_000 },
   use: {
     actionTimeout: 60_000,

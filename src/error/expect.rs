@@ -55,7 +55,7 @@ impl Heap {
 
     /// An integer that is not negative, clamped.
     pub fn natural(&self, cell: Cell) -> Result<usize> {
-        usize::try_from(self.clamped_int(cell)?).map_err(|_| Error::wrong_type("not_less_than_zero", cell).at(cell))
+        as_count(self.clamped_int(cell)?).map_err(|_| Error::wrong_type("not_less_than_zero", cell).at(cell))
     }
 
     pub fn number(&self, cell: Cell) -> Result<Number> {
@@ -122,4 +122,9 @@ impl Heap {
         };
         self.list(list)?.into_iter().map(option).collect()
     }
+}
+
+/// Fails for a negative integer. Where words have 32 bits, a larger one is clamped.
+pub fn as_count(value: i64) -> std::result::Result<usize, std::num::TryFromIntError> {
+    u64::try_from(value).map(|value| usize::try_from(value).unwrap_or(usize::MAX / 2))
 }

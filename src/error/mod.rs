@@ -4,6 +4,8 @@
 
 mod expect;
 
+pub use expect::as_count;
+
 use std::borrow::Cow;
 
 use crate::atom::Atom;

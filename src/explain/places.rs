@@ -42,12 +42,15 @@ pub struct Place {
 
 impl Place {
     pub fn to_term(self) -> Cell {
-        Cell::small((self.clause << POSITION_BITS | self.position) as i64)
+        Cell::small((self.clause as i64) << POSITION_BITS | self.position as i64)
     }
 
     pub fn from_term(term: Cell) -> Option<Self> {
-        let number = usize::try_from(term.as_small()?).ok()?;
-        Some(Self { clause: number >> POSITION_BITS, position: number & ((1 << POSITION_BITS) - 1) })
+        let number = u64::try_from(term.as_small()?).ok()?;
+        Some(Self {
+            clause: (number >> POSITION_BITS) as usize,
+            position: (number & ((1 << POSITION_BITS) - 1)) as usize,
+        })
     }
 }
 

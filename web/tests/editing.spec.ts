@@ -12,11 +12,8 @@ test("the text is coloured, and brackets are matched", async ({ visitor, page })
 test("names are completed and described from the reference", async ({ visitor, page }) => {
   await visitor.paste("go :- ");
   await page.keyboard.type("atom_len");
-  await expect(page.getByRole("option", { name: "atom_length" })).toBeVisible();
-  await expect(async () => {
-    await visitor.program.press("Tab");
-    await expect(visitor.program).toHaveText("go :- atom_length", { timeout: 500 });
-  }).toPass();
+  await page.getByRole("option", { name: "atom_length" }).click();
+  await expect(visitor.program).toHaveText("go :- atom_length");
   await visitor.press("Help");
   await page.getByRole("searchbox").fill("all_distinct");
   await expect(page.getByRole("dialog")).toContainText("library(clpfd)");

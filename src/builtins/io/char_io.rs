@@ -133,7 +133,7 @@ fn tab(m: &mut Machine, id: StreamId, count: Cell) -> Result<bool> {
     const SPACES: &str = "                                                                ";
     let count = m.arith.eval(&m.heap, count)?;
     let count = m.heap.make(count);
-    let mut left = usize::try_from(m.heap.int(count)?).unwrap_or(0);
+    let mut left = crate::error::as_count(m.heap.int(count)?).unwrap_or(0);
     while left > 0 {
         let step = left.min(SPACES.len());
         write_text(m, id, &SPACES[..step])?;

@@ -210,7 +210,7 @@ impl Request {
                     "codes" | "chars" | "symbol_char" => {}
                     _ => return Err(Error::domain("back_quotes", value)),
                 },
-                "max_depth" => options.max_depth = usize::try_from(heap.clamped_int(value)?).unwrap_or(1),
+                "max_depth" => options.max_depth = crate::error::as_count(heap.clamped_int(value)?).unwrap_or(1),
                 "priority" => options.priority = priority(heap, value)?,
                 "module" => options.module = heap.atom(value)?,
                 "variable_names" => options.variable_names = variable_names(heap, value)?,

@@ -213,7 +213,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
 
 /// A count or position, which may not be negative.
 pub fn count(heap: &Heap, cell: Cell) -> Result<usize> {
-    usize::try_from(heap.clamped_int(cell)?).map_err(|_| Error::domain("not_less_than_zero", cell).at(cell))
+    crate::error::as_count(heap.clamped_int(cell)?).map_err(|_| Error::domain("not_less_than_zero", cell).at(cell))
 }
 
 /// The parts of a compound that functor/3 and =../2 accept, or `None` for an atomic term.

@@ -89,7 +89,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
 
 #[inline]
 fn count_or_var(m: &Machine, cell: Cell) -> Result<Option<usize>> {
-    let count = m.heap.int_or_var(cell)?.map(usize::try_from).transpose();
+    let count = m.heap.int_or_var(cell)?.map(crate::error::as_count).transpose();
     count.map_err(|_| Error::domain("not_less_than_zero", cell).at(cell))
 }
 
