@@ -22,7 +22,7 @@ pub use runtime::{error_text, failed, uncaught, uncaught_in};
 pub use summary::{Extent, Summary};
 pub use syntax::{headless_clause, syntax_error, syntax_fault};
 pub use unknown::{program_mistakes, undefined_calls};
-pub use words::{indicator, is_near, nearest};
+pub use words::{grouped, indicator, is_near, nearest};
 
 use crate::source::{SourceId, Sources, Span};
 

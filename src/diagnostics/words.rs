@@ -142,3 +142,8 @@ pub fn nearest<T>(name: &str, candidates: impl Iterator<Item = T>, name_of: impl
     let scored = candidates.map(|candidate| (distance(&candidate), candidate));
     scored.filter(|(distance, _)| *distance <= slips).min_by_key(|(distance, _)| *distance).map(|(_, found)| found)
 }
+
+/// With commas between thousands.
+pub fn grouped(number: u64) -> String {
+    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
+}

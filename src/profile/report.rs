@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 
 use crate::atom::known;
 use crate::db::code::PredId;
-use crate::diagnostics::{ClauseText, excerpt, indicator};
+use crate::diagnostics::{ClauseText, excerpt, grouped, indicator};
 use crate::engine::{Machine, Posting, Profile, Usage};
 
 /// A library's predicate that took no time is left out if it had fewer calls.
@@ -119,9 +119,4 @@ fn table(titles: [&str; 5], mut lines: Vec<[String; 5]>) -> String {
     let rows =
         lines.iter().map(|[a, b, c, d, e]| format!("  {a:>first$}  {b:>second$}  {c:>third$}  {d:fourth$}  {e}"));
     rows.map(|row| format!("{}\n", row.trim_end())).collect()
-}
-
-/// With commas between thousands.
-fn grouped(number: u64) -> String {
-    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
 }

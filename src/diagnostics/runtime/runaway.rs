@@ -2,7 +2,7 @@
 
 use super::super::calls::calls_of_clause;
 use super::super::checks::program_findings;
-use super::super::words::spaced;
+use super::super::words::{grouped, spaced};
 use super::super::{ClauseText, Diagnostic, excerpt};
 use super::scene::Scene;
 use crate::atom::known;
@@ -232,7 +232,5 @@ fn size(bytes: usize) -> String {
 /// To one significant digit, with commas.
 fn rounded(count: usize) -> String {
     let unit = 10usize.pow(count.max(1).ilog10());
-    let digits = ((count + unit / 2) / unit * unit).to_string();
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    groups.join(",")
+    grouped(((count + unit / 2) / unit * unit) as u64)
 }
