@@ -184,12 +184,7 @@ pub fn read(files: &dyn Files, path: &Path, encoding: Encoding) -> Result<String
 pub fn decode(bytes: impl Into<Vec<u8>>, encoding: Encoding) -> Result<String, NotText> {
     let mut bytes = bytes.into();
     let marked = Encoding::announced_by(&bytes).inspect(|marked| drop(bytes.drain(..marked.mark().len())));
-    // A program starts with a Latin character, of which one byte is zero in UTF-16.
-    let encoding = marked.unwrap_or(match bytes[..] {
-        [1..=255, 0, ..] => Encoding::Utf16Le,
-        [0, 1..=255, ..] => Encoding::Utf16Be,
-        _ => encoding,
-    });
+    let encoding = marked.or_else(|| unmarked_utf16(&bytes)).unwrap_or(encoding);
     let text = encoding.text(bytes);
     let head = &text[..text.floor_char_boundary(HEAD_BYTES)];
     let controls = head.bytes().filter(|byte| matches!(byte, 0..=7 | 14..=26 | 28..=31)).count();
@@ -197,6 +192,13 @@ pub fn decode(bytes: impl Into<Vec<u8>>, encoding: Encoding) -> Result<String, N
         return Err(NotText);
     }
     Ok(with_plain_newlines(text))
+}
+
+/// No crate tells UTF-16 without a mark. A program's spaces, brackets and newlines do: each has a zero byte.
+fn unmarked_utf16(bytes: &[u8]) -> Option<Encoding> {
+    let units = bytes[..bytes.len().min(HEAD_BYTES)].as_chunks::<2>().0;
+    let is_latin = |low: usize| units.iter().filter(|unit| unit[low] != 0 && unit[1 - low] == 0).count() * 4 > units.len();
+    [(0, Encoding::Utf16Le), (1, Encoding::Utf16Be)].into_iter().find(|&(low, _)| is_latin(low)).map(|found| found.1)
 }
 
 /// A carriage return that ends no line is data, and stays.
@@ -238,6 +240,14 @@ mod tests {
             utf16(text, u16::to_be_bytes),
         ] {
             assert_eq!(decode(bytes, Encoding::Utf8).as_deref(), Ok(text));
+        }
+    }
+
+    #[test]
+    fn utf16_without_a_mark_may_start_with_any_character() {
+        let text = "猫(a, b).\n";
+        for encoding in [Encoding::Utf16Le, Encoding::Utf16Be] {
+            assert_eq!(decode(encoding.bytes(text).unwrap(), Encoding::Utf8).as_deref(), Ok(text));
         }
     }
 

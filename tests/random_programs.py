@@ -66,16 +66,18 @@ left(Exit) :- functor(Exit, Name, _), show(left(Name)).
 
 resumed(Continuation) :- ( Continuation == 0 -> true ; show(shifted), call(Continuation) ).
 
-sorted(Goal) :- findall(Goal, Goal, Answers), msort(Answers, Sorted), show(Sorted).
+sorted(Goal) :- refresh_tables, findall(Goal, Goal, Answers), msort(Answers, Sorted), show(Sorted).
 """
 
 # Stopping a tabled call must change no later answer, so only Hopple does it.
 HOPPLE = r"""
 all_answers(Goals) :- maplist(answers, Goals).
 stopped(Goal, Limit) :- \+ \+ ignore(call_with_inference_limit(Goal, Limit, _)).
+refresh_tables.
 """
 
-# SWI-Prolog 9.0.4 miscompiles some clauses whose variables first occur in a branch, or are moved by a last call.
+# SWI-Prolog 9.0.4 can keep stale answers in incremental tables, so it fills them anew for each call.
+# It also miscompiles some clauses whose variables first occur in a branch, or are moved by a last call.
 # Naming every variable at both ends of the body avoids that.
 SWIPL = r"""
 all_answers(Goals) :-
@@ -84,6 +86,7 @@ all_answers(Goals) :-
 
 keep(_).
 stopped(_, _).
+refresh_tables :- abolish_all_tables.
 
 :- set_prolog_flag(optimise_unify, false).
 term_expansion((Head :- Body), (Head :- keep(All), Body, keep(All))) :-
@@ -177,10 +180,15 @@ class Generator:
             + ["arg(1, f(f({w})), {v})", "{v} =.. [f, {w}]", "msort([{t}], {v})"],
         }
         form, self.names = self.pick(forms[self.theme]), self.names + 1
+        names = {"X": f"X{self.names}", "Y": f"Y{self.names}"}
+        bodies = [self.body(max(depth - 1, 0), 2) for _ in range(form.count("{}"))]
+        if self.theme == "shifts":
+            # Under reset/3, a cut in SWI-Prolog 9.0.4 reaches too far: `reset(forall(!, true), _, _)` fails.
+            bodies = [body.replace("!", "true") for body in bodies]
         return form.format(
-            *(self.body(max(depth - 1, 0), 2) for _ in range(form.count("{}"))),
+            *bodies,
             **{"t": self.term(), "u": self.term(), "v": self.variable(), "w": self.variable()},
-            **{"X": f"X{self.names}", "Y": f"Y{self.names}"},
+            **names,
             kind=self.pick(["dif", "apart", "when", "less", "sum", "different", "reified", "or"]),
             how=self.pick(["copy_term", "duplicate", "findall", "global", "ball", "record"]),
         )
@@ -197,6 +205,9 @@ class Generator:
             + ["findall({t}, ( {} ), {v})", "freeze({v}, ( {} ))", "( {} ; true )", "( {} -> {} ; true )"]
             + ["( {} -> {} ; {} -> {} ; {} )", "setup_call_cleanup(true, once(( {} )), show(done))"]
         )
+        if self.theme == "copies" and form.startswith("freeze"):
+            # Hopple propagates before it wakes a goal, and a goal with effects shows that. See docs/clpfd.md.
+            return self.simple_goal()
         return form.format(*(self.body(depth - 1, 2) for _ in range(form.count("{}"))), t=self.term(), v=self.variable())
 
     def body(self, depth, most):

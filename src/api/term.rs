@@ -29,6 +29,8 @@ pub(super) enum Node {
     String(Arc<str>),
     Number(Number),
     Handle(HandleKind, u32),
+    /// A clause reference, as the number that it interns: the machine may reuse its id meanwhile.
+    Clause(Number),
     Compound(Arc<Compound>),
 }
 
@@ -119,7 +121,7 @@ impl PartialEq for Term {
                 (Node::Number(Number::Float(a)), Node::Number(Number::Float(b))) => {
                     a.to_bits() == b.to_bits() || (a.is_nan() && b.is_nan())
                 }
-                (Node::Number(a), Node::Number(b)) => a == b,
+                (Node::Number(a), Node::Number(b)) | (Node::Clause(a), Node::Clause(b)) => a == b,
                 (Node::Handle(kind, id), Node::Handle(other_kind, other_id)) => (kind, id) == (other_kind, other_id),
                 (Node::Compound(a), Node::Compound(b)) => {
                     if seen.insert((Arc::as_ptr(a), Arc::as_ptr(b))) {

@@ -7,8 +7,9 @@ use rustc_hash::FxHashMap;
 use super::term::Node;
 use super::{Error, Result, Term};
 use crate::atom::{Atom, known};
+use crate::atom::Constant;
 use crate::number::Number;
-use crate::term::{Cell, Heap, View};
+use crate::term::{Cell, HandleKind, Heap, View};
 
 /// Copies out of a heap, which must not change between its calls.
 #[derive(Default)]
@@ -48,6 +49,9 @@ impl Export {
                 View::Ratio(value) => Term(Node::Number(value.clone().into())),
                 View::Float(value) => value.into(),
                 View::String(text) => Term::string(text),
+                View::Handle(HandleKind::Clause, id) if let Constant::Number(number) = heap.atoms.get(id) => {
+ Term(Node::Clause(number.clone()))
+}
                 View::Handle(kind, id) => Term(Node::Handle(kind, id)),
             };
             self.terms.insert(cell, Some(term.clone()));
@@ -80,6 +84,7 @@ impl<'t> Import<'t> {
                 Node::Atom(name) => heap.make(&**name),
                 Node::String(text) => heap.new_string(text),
                 Node::Number(number) => heap.make(number.clone()),
+                Node::Clause(number) => Cell::handle(HandleKind::Clause, heap.atoms.intern_number(number.clone())),
                 Node::Handle(kind, id) => Cell::handle(*kind, *id),
                 Node::Compound(compound) if has_args_made => {
                     let first = made.len() - compound.args.len();

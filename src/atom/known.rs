@@ -81,7 +81,6 @@ known_atoms! {
     FRAME = "$frame",
     LIFTED = "$lifted",
     RESET = "$reset",
-    CLAUSE_REFERENCE = "<clause>",
     TERM_EXPANSION = "term_expansion",
     GOAL_EXPANSION = "goal_expansion",
 }

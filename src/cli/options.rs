@@ -296,6 +296,7 @@ impl Options {
                     self.apply(entry, own, is_on, attached, words)?
                 }
                 None if IGNORED.contains(&without_no(&name).0.trim_start_matches('-')) => drop(words.optional_value()),
+                // It names a file in SWI-Prolog's own home, which is passed over there too if it is missing.
                 None if name == "-F" => drop(words.value().map_err(|_| UsageError::Missing("-F", "FILE"))?),
                 None if UNSUPPORTED.contains(&name.as_str()) && (word == name || name.len() > 2) => {
                     return Err(UsageError::Unsupported(name));

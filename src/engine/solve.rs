@@ -206,7 +206,7 @@ pub(super) fn solve<const WATCHED: bool>(
                         jump!(branch(accept.holds(order), yes, no))
                     }
                     Node::Test { test, slot, yes, no } => {
-                        jump!(branch(test.holds(heap.deref(frame.get(*slot))), yes, no))
+                        jump!(branch(test.holds(heap, heap.deref(frame.get(*slot))), yes, no))
                     }
                     Node::Order { accept, yes, no, left, right } => {
                         let (left, right) = (frame.make(heap, left), frame.make(heap, right));

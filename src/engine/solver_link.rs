@@ -12,8 +12,8 @@ use crate::term::{Cell, Forwarding, Heap, Marker, tag};
 pub struct SolverHooks {
     /// Takes in constrained variables that have just been bound. They are given as they were before.
     pub follow_bindings: fn(&mut Machine, &[Cell]) -> Result<bool>,
-    /// The goals that post the constraints on some variables.
-    pub residual_goals: fn(&mut Machine, &[Cell]) -> Vec<Cell>,
+    /// The goals that post the constraints of some variables on their copies.
+    pub goals_for_copy: fn(&mut Machine, &[Cell]) -> Vec<Cell>,
 }
 
 impl Machine {
@@ -66,9 +66,9 @@ impl Machine {
     }
 
     /// The goals that post the constraints on a term's variables.
-    pub fn constraint_goals(&mut self, term: Cell) -> Vec<Cell> {
+    pub(super) fn constraint_goals(&mut self, term: Cell) -> Vec<Cell> {
         let vars = self.heap.attributed_variables(term);
-        (self.solver_hooks.residual_goals)(self, &vars)
+        (self.solver_hooks.goals_for_copy)(self, &vars)
     }
 
     pub(super) fn solver_bytes(&self) -> usize {

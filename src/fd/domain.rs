@@ -5,7 +5,7 @@
 use smallvec::SmallVec;
 
 use super::int::HUGE;
-use super::set::Set;
+use super::sparse::Sparse;
 
 /// Domains that span fewer values than this keep their holes as bits.
 pub const DENSE_SPAN: i64 = 4096;
@@ -23,7 +23,7 @@ pub struct Domain {
 #[derive(Clone, Debug)]
 pub enum Holes {
     Bits { base: i64, words: Words },
-    Set(Set),
+    Set(Sparse),
 }
 
 pub type Words = SmallVec<[u64; 4]>;

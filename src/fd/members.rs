@@ -6,6 +6,7 @@ use super::domain::{Domain, Holes};
 use super::int::{HUGE, Int};
 use super::scalar::Scalar;
 use super::set::Set;
+use super::sparse::Sparse;
 use super::store::Store;
 
 impl Store {
@@ -15,11 +16,16 @@ impl Store {
     }
 
     #[inline]
-    fn exact_set(&self, domain: &Domain) -> Option<&Set> {
+    pub(super) fn sparse(&self, domain: &Domain) -> Option<&Sparse> {
         match &self.holes[domain.holes()?] {
             Holes::Set(set) => Some(set),
             Holes::Bits { .. } => None,
         }
+    }
+
+    #[inline]
+    fn listed(&self, domain: &Domain) -> Option<&Set> {
+        self.sparse(domain).map(|sparse| &*sparse.listed)
     }
 
     #[inline]
@@ -28,7 +34,7 @@ impl Store {
         if domain.min > -HUGE {
             return Int::Small(domain.min);
         }
-        self.exact_set(domain).map_or(Int::NegInf, |set| set.min().clone())
+        self.listed(domain).map_or(Int::NegInf, |set| set.min().clone())
     }
 
     #[inline]
@@ -37,7 +43,7 @@ impl Store {
         if domain.max < HUGE {
             return Int::Small(domain.max);
         }
-        self.exact_set(domain).map_or(Int::PosInf, |set| set.max().clone())
+        self.listed(domain).map_or(Int::PosInf, |set| set.max().clone())
     }
 
     #[inline]
@@ -46,7 +52,7 @@ impl Store {
         domain.min == domain.max
             || (domain.min == -HUGE
                 && domain.max == HUGE
-                && self.exact_set(domain).is_some_and(|set| set.min() == set.max()))
+                && self.listed(domain).is_some_and(|set| set.min() == set.max()))
     }
 
     #[inline]
@@ -80,26 +86,30 @@ impl Store {
                     .abs_diff(high.inline().map_or(domain.max, |high| high.min(domain.max)))
                     + 1
             };
-            self.stored_ranges(var).iter().map(size).sum()
+            self.stored_ranges(var).iter().map(size).sum::<u64>() - self.count_removed(domain) as u64
         }
     }
 
-    /// The ranges of a domain that is kept as a set. The first and the last may reach past its bounds.
+    /// The listed ranges of a sparse domain. The first and the last may reach past its bounds.
     fn stored_ranges(&self, var: Var) -> &[(Int, Int)] {
-        let ranges = self.exact_set(self.domain(var)).map_or(&[][..], |set| set.ranges_from(&self.min(var)));
+        let ranges = self.listed(self.domain(var)).map_or(&[][..], |set| set.ranges_from(&self.min(var)));
         let max = self.max(var);
         &ranges[..ranges.partition_point(|range| range.0 <= max)]
     }
 
     /// The domain has at least this many ranges.
     pub(super) fn fewest_ranges(&self, var: Var) -> usize {
-        self.stored_ranges(var).len()
+        self.stored_ranges(var).len().saturating_sub(self.count_removed(self.domain(var)))
+    }
+
+    fn count_removed(&self, domain: &Domain) -> usize {
+        self.sparse(domain).map_or(0, |sparse| sparse.count_removed(domain.min, domain.max))
     }
 
     /// The members that are in `set`. A small set takes little time, however many ranges the domain has.
     pub fn values_among(&self, var: Var, set: &Set) -> Set {
-        match self.exact_set(self.domain(var)) {
-            Some(stored) => Set::range(self.min(var), self.max(var)).intersection(set).intersection(stored),
+        match self.sparse(self.domain(var)) {
+            Some(sparse) => sparse.among(&Set::range(self.min(var), self.max(var)).intersection(set)),
             None => self.values(var).intersection(set),
         }
     }
@@ -116,7 +126,7 @@ impl Store {
         }
         domain.data == 0
             || match &self.holes[domain.data as usize - 1] {
-                Holes::Set(set) => set.contains(&Int::Small(value)),
+                Holes::Set(set) => set.contains(value),
                 bits => bits.window(value) & 1 != 0,
             }
     }
@@ -138,8 +148,8 @@ impl Store {
         if !domain.may_have_holes() {
             return bounds;
         }
-        if let Some(set) = self.exact_set(domain) {
-            return bounds.intersection(set);
+        if let Some(sparse) = self.sparse(domain) {
+            return sparse.among(&bounds);
         }
         let mut set = Set::default();
         for from in domain.word_starts() {

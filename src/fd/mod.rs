@@ -33,6 +33,7 @@ mod set;
 mod solver;
 #[cfg(test)]
 mod soundness;
+mod sparse;
 mod store;
 mod sum;
 mod support;

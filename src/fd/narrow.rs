@@ -9,6 +9,7 @@ use super::domain::{Domain, Holes, Words};
 use super::int::{HUGE, Int};
 use super::scalar::Scalar;
 use super::set::Set;
+use super::sparse::Sparse;
 use super::store::Store;
 use super::{Outcome, Stop, Var};
 
@@ -153,13 +154,16 @@ impl Store {
                 let words = old.word_starts().map(|from| self.window(var, from)).collect();
                 self.put_holes(var, Holes::Bits { base: old.min, words })?
             }
-            _ => self.put_holes(var, Holes::Set(self.values(var)))?,
+            _ => {
+                let shared = self.sparse(&old).and_then(Sparse::shared);
+                self.put_holes(var, Holes::Set(shared.unwrap_or_else(|| self.values(var).into())))?
+            }
         };
         match &mut self.holes[data as usize - 1] {
             Holes::Bits { base, words } => words[(value - *base) as usize / 64] &= !(1 << ((value - *base) % 64)),
             Holes::Set(set) => {
                 self.hole_bytes -= set.bytes();
-                set.remove(&value.into());
+                set.remove(value);
                 self.hole_bytes += set.bytes();
             }
         }
@@ -255,7 +259,7 @@ impl Store {
             && (domain.min > -HUGE || *new.min() == Int::NegInf)
             && (domain.max < HUGE || *new.max() == Int::PosInf);
         if !is_plain {
-            domain.data = self.put_holes(var, Holes::Set(new))?;
+            domain.data = self.put_holes(var, Holes::Set(new.into()))?;
         }
         self.note_loss(var, None);
         self.replace(var, domain);
@@ -342,8 +346,7 @@ impl Image {
 /// The least member from `from` on. There is one, and it is inline.
 fn first_member(holes: &Holes, mut from: i64) -> i64 {
     if let Holes::Set(set) = holes {
-        let from = Int::Small(from);
-        return i64::of(set.ranges_from(&from).first().map_or(&from, |range| (&range.0).max(&from)));
+        return set.first_from(from);
     }
     loop {
         match holes.window(from) {
@@ -356,8 +359,7 @@ fn first_member(holes: &Holes, mut from: i64) -> i64 {
 /// The greatest member up to `to`. There is one, and it is inline.
 fn last_member(holes: &Holes, mut to: i64) -> i64 {
     if let Holes::Set(set) = holes {
-        let to = Int::Small(to);
-        return i64::of(set.ranges_to(&to).last().map_or(&to, |range| (&range.1).min(&to)));
+        return set.last_to(to);
     }
     loop {
         match holes.window(to - 63) {

@@ -63,6 +63,7 @@ pub struct Streams {
     pub console: Console,
     /// Called once, before there is first buffered output that a signal could lose.
     pub on_first_risk: Option<fn()>,
+    unguarded_writes: u8,
     stdin: Input,
     opened: BTreeMap<StreamId, Stream>,
     aliases: IndexMap<String, StreamId>,
@@ -86,6 +87,7 @@ impl Streams {
         Self {
             console: Console::new(host),
             on_first_risk: None,
+            unguarded_writes: 0,
             stdin,
             opened: BTreeMap::new(),
             aliases: IndexMap::new(),
@@ -249,6 +251,7 @@ impl Streams {
     pub fn write_or(&mut self, id: StreamId, text: &str, when_full: WhenFull) -> Result<(), Fault> {
         match id {
             _ if self.is_outside_sandbox(id) => self.drop_output(id),
+            Self::OUTPUT if self.on_first_risk.is_some() => self.write_unguarded(text, when_full),
             Self::OUTPUT => self.console.write_out(text, when_full),
             Self::ERROR => self.console.write_err(text),
             _ => self.change_output(id, |output| {
@@ -258,10 +261,25 @@ impl Streams {
         }
     }
 
+    /// The first few writes go out at once, so that a short run needs no guard against signals.
+    #[cold]
+    fn write_unguarded(&mut self, text: &str, when_full: WhenFull) -> Result<(), Fault> {
+        const MOST: u8 = 16;
+        self.unguarded_writes += 1;
+        if self.unguarded_writes == MOST {
+            self.note_risk();
+        }
+        self.console.write_out(text, when_full)?;
+        // A failure is remembered by the stream, and a full pipe is tried again at the next poll.
+        let _ = self.console.flush_out(WhenFull::Pause);
+        Ok(())
+    }
+
     pub fn write_byte(&mut self, id: StreamId, byte: u8) -> Result<(), Fault> {
         if self.is_outside_sandbox(id) {
             return self.drop_output(id);
         }
+        self.note_risk();
         let is_due = self.change_output(id, |output| {
             output.push_byte(byte);
             Ok(output.is_due(if byte == b'\n' { "\n" } else { "" }))

@@ -43,16 +43,18 @@ pub enum HandleKind {
     Record,
     Trie,
     Regex,
+    /// Its id is that of an interned number, which says which clause it is.
+    Clause,
     /// A large argument inside the call of a table. No program sees one.
     Argument,
 }
 
 impl HandleKind {
-    const ALL: [Self; 5] = [Self::Stream, Self::Record, Self::Trie, Self::Regex, Self::Argument];
+    const ALL: [Self; 6] = [Self::Stream, Self::Record, Self::Trie, Self::Regex, Self::Clause, Self::Argument];
 
     /// The name that is written for such a handle, as in `<stream>(0x3)`.
     pub fn name(self) -> &'static str {
-        ["stream", "record", "trie", "regex", "argument"][self as usize]
+        ["stream", "record", "trie", "regex", "clause", "argument"][self as usize]
     }
 }
 
@@ -251,7 +253,8 @@ impl Cell {
     /// Keeps the interned constant that this cell names, if any.
     #[inline]
     pub fn mark(self, marks: &mut Marks) {
-        if self.tag() == tag::FUNCTOR || (self.tag() == tag::CONSTANT && self.kind() <= kind::RATIO) {
+        const CLAUSE: u32 = Cell::handle(HandleKind::Clause, 0).kind();
+        if self.tag() == tag::FUNCTOR || (self.tag() == tag::CONSTANT && matches!(self.kind(), 0..=kind::RATIO | CLAUSE)) {
             marks.keep(self.id());
         }
     }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::cell::{Cell, tag};
+use super::cell::{Cell, HandleKind, tag};
 use super::stored::Stored;
 use super::visits::Places;
 use crate::atom::{Atoms, Marks};
@@ -161,7 +161,7 @@ impl Heap {
             tag::STRUCT => is_functor(cell.index()) == Some(true),
             tag::LIST => is_functor(cell.index()) == Some(false) && is_functor(cell.index() + 1) == Some(false),
             tag::REF | tag::ATTRIBUTED => is_functor(cell.index()) == Some(false),
-            tag::CONSTANT => cell.as_handle().is_some() || self.atoms.has(cell.id()),
+            tag::CONSTANT => cell.as_handle().is_some_and(|(kind, _)| kind != HandleKind::Clause) || self.atoms.has(cell.id()),
             tag::FUNCTOR => false,
             _ => true,
         }

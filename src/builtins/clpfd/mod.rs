@@ -25,4 +25,4 @@ pub(super) const TABLES: &[&[Builtin]] = &[
 ];
 
 pub const HOOKS: SolverHooks =
-    SolverHooks { follow_bindings: bridge::follow_bindings, residual_goals: residue::residual_goals };
+    SolverHooks { follow_bindings: bridge::follow_bindings, goals_for_copy: |m, vars| residue::residual_goals(m, vars, true) };

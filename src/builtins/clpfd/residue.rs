@@ -17,13 +17,17 @@ use crate::term::{Cell, Heap};
 pub(super) const BUILTINS: &[Builtin] =
     &[Builtin::new("$constraint_goals(+Term, -Goals)", "Goals would post the clpfd constraints on Term again.", |m| {
         let [term, goals] = m.args();
-        let found = m.constraint_goals(term);
+        let vars = m.heap.attributed_variables(term);
+        let found = residual_goals(m, &vars, false);
         let found = m.heap.new_list(found);
         m.unify(goals, found)
     })];
 
 /// The domains and constraints of the variables, and of all that they are linked to, as `clpfd:` goals.
-pub fn residual_goals(m: &mut Machine, vars: &[Cell]) -> Vec<Cell> {
+///
+/// A copy may be bound before its goals run, so those `for_copy` begin with every domain. A value that does not fit is
+/// then refused as by the variable itself, and is never read as an expression.
+pub fn residual_goals(m: &mut Machine, vars: &[Cell], for_copy: bool) -> Vec<Cell> {
     let (heap, solver) = m.solver();
     let roots = vars.iter().filter_map(|&var| heap.constraint(heap.deref(var)).map(Var)).collect();
     let module = heap.atoms.intern("clpfd");
@@ -41,16 +45,16 @@ pub fn residual_goals(m: &mut Machine, vars: &[Cell]) -> Vec<Cell> {
             constraints
         });
     }
-    let mut goals = Vec::new();
+    let (mut domains, mut goals) = (Vec::new(), Vec::new());
     for (var, constraints) in linked {
         let values = solver.values(var);
-        if constraints.is_empty() || values.ranges() != [(Int::NegInf, Int::PosInf)] {
+        if for_copy || constraints.is_empty() || values.ranges() != [(Int::NegInf, Int::PosInf)] {
             let parts = [writer.var(var), domain_term(writer.heap, &values)];
-            goals.push(writer.call("in", &parts));
+            if for_copy { &mut domains } else { &mut goals }.push(writer.call("in", &parts));
         }
         goals.extend(constraints.iter().filter_map(|(id, _)| written.remove(id)));
     }
-    goals.into_iter().map(|goal| writer.heap.qualify(module, goal)).collect()
+    domains.into_iter().chain(goals).map(|goal| writer.heap.qualify(module, goal)).collect()
 }
 
 /// SWI-Prolog shows first the constraints that wait for a value, then those that watch bounds, then the rest.

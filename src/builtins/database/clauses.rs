@@ -1,12 +1,13 @@
 //! Adding, removing and reading clauses.
 
 use super::declarations::{indicator, is_protected, make_dynamic, not_modifiable};
-use crate::atom::{Atom, known};
+use crate::atom::{Atom, Constant, known};
 use crate::db::code::PredId;
 use crate::db::{Definition, Form, NewClause, head_of};
 use crate::engine::{Builtin, Machine};
 use crate::error::{Datum, Error, Result};
-use crate::term::Cell;
+use crate::number::{BigInt, Number};
+use crate::term::{Cell, HandleKind};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new("assert(:Clause)", "The same as assertz/1.", |m| assert(m, false)),
@@ -177,7 +178,8 @@ fn clause(m: &mut Machine, sees_all: bool) -> Result<bool> {
         pred = wrapped;
     }
     let is_system = m.heap.atoms.name(m.db.pred(pred).module).starts_with('$') && !m.db.pred(pred).dynamic;
-    if m.db.pred(pred).definition != Definition::Clauses || (is_system && !sees_all) {
+    let is_barred_by_iso = m.arith.iso && !m.db.pred(pred).dynamic && !m.db.is_library(m.context_module());
+    if m.db.pred(pred).definition != Definition::Clauses || (is_system && !sees_all) || is_barred_by_iso {
         return Err(Error::permission("access", "private_procedure", Datum::indicator(parts.name, parts.arity)));
     }
     let extra = [m.arg(1), if m.arity() == 3 { m.arg(2) } else { Cell::NIL }];
@@ -220,23 +222,25 @@ pub fn clause_parts(m: &mut Machine, pred: PredId, position: usize) -> [Cell; 2]
     [source.cells[source.head_position()].shifted(base), body_at(m, base, source.form)]
 }
 
-/// A reference is the term `'<clause>'(Predicate, Generation)`, so it needs no table and never dangles.
+/// A reference interns the clause's predicate and generation as one number, so it never dangles.
 fn unify_reference(m: &mut Machine, reference: Cell, pred: PredId, born: u64) -> Result<bool> {
-    let term = m.heap.new_compound(known::CLAUSE_REFERENCE, &[Cell::small(pred.into()), Cell::small(born as i64)]);
-    m.unify(reference, term)
+    let id = m.heap.atoms.intern_number(BigInt::from(1 << 96 | u128::from(pred) << 64 | u128::from(born)).into());
+    m.unify(reference, Cell::handle(HandleKind::Clause, id))
 }
 
 /// The predicate and position of a referenced clause, unless it has been removed.
 pub fn referenced(m: &Machine, reference: Cell) -> Result<Option<(PredId, usize)>> {
-    let parts = m.heap.args_of(reference, known::CLAUSE_REFERENCE).and_then(|[pred, born]| {
-        Some((
-            PredId::try_from(pred.as_small()?).ok().filter(|&id| (id as usize) < m.db.code.entries.len())?,
-            born.as_small()?,
-        ))
+    let handle = reference.as_handle().filter(|handle| handle.0 == HandleKind::Clause);
+    let parts = handle.and_then(|(_, id)| match m.heap.atoms.get(id) {
+        Constant::Number(Number::Big(packed)) => u128::try_from(&**packed).ok(),
+        _ => None,
     });
+    let parts = parts.map(|packed| ((packed >> 64) as PredId, packed as u64));
+    // The Rust interface can bring in a reference from another machine.
+    let parts = parts.filter(|&(pred, _)| (pred as usize) < m.db.code.entries.len());
     let (pred, born) = parts.ok_or_else(|| m.heap.expected("db_reference", reference))?;
     let clauses = &m.db.pred(pred).clauses;
-    Ok(clauses.find(born as u64).filter(|&position| clauses.get(position).is_alive()).map(|position| (pred, position)))
+    Ok(clauses.find(born).filter(|&position| clauses.get(position).is_alive()).map(|position| (pred, position)))
 }
 
 fn nth_clause(m: &mut Machine) -> Result<bool> {

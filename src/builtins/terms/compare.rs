@@ -70,7 +70,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new("compound(@Term)", "Term is a compound, such as f(x) or a list that is not empty.", |m| {
         is(m, TypeTest::Compound)
     }),
-    Builtin::new("callable(@Term)", "Term is an atom or a compound.", |m| is(m, TypeTest::Callable)),
+    Builtin::new("callable(@Term)", "Term is an atom, or a compound that is not a dict.", |m| is(m, TypeTest::Callable)),
     Builtin::new("string(@Term)", "Term is a string.", |m| is(m, TypeTest::String)),
     Builtin::new("is_list(@Term)", "Term is a list that ends in [].", |m| Ok(m.heap.is_list(m.arg(0)))),
     Builtin::new("ground(@Term)", "Term has no unbound variables.", |m| Ok(m.heap.is_ground(m.arg(0)))),
@@ -102,5 +102,5 @@ fn ordered(m: &mut Machine, accept: u8) -> Result<bool> {
 }
 
 fn is(m: &mut Machine, test: TypeTest) -> Result<bool> {
-    Ok(test.holds(m.arg(0)))
+    Ok(test.holds(&m.heap, m.arg(0)))
 }

@@ -2,7 +2,7 @@
 
 use super::Slot;
 use crate::arith::Function;
-use crate::term::Cell;
+use crate::term::{Cell, Heap};
 
 /// A term to build, as a block of cells. A cell tagged as attributed stands for a slot: see `Template::hole`.
 #[derive(Clone)]
@@ -189,7 +189,7 @@ pub enum TypeTest {
 
 impl TypeTest {
     #[inline(always)]
-    pub fn holds(self, cell: Cell) -> bool {
+    pub fn holds(self, heap: &Heap, cell: Cell) -> bool {
         match self {
             Self::Var => cell.is_var(),
             Self::NonVar => !cell.is_var(),
@@ -199,7 +199,7 @@ impl TypeTest {
             Self::Float => cell.is_float(),
             Self::Atomic => cell.is_atomic(),
             Self::Compound => cell.is_compound(),
-            Self::Callable => cell.is_callable() && cell != Cell::NIL,
+            Self::Callable => cell.is_callable() && cell != Cell::NIL && heap.as_dict(cell).is_none(),
             Self::String => cell.is_string(),
         }
     }

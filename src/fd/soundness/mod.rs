@@ -261,7 +261,7 @@ fn seeds(cost: u64) -> std::ops::Range<u64> {
 
 /// Posts each random system and checks it, given its solutions by brute force.
 fn check_systems(check: impl Fn(&mut Run, &mut fastrand::Rng, &[Vec<BigInt>]) -> Outcome<bool>) {
-    let (systems, mut solvable, mut unfinished) = (seeds(1).end, 0, 0);
+    let (systems, mut solvable, mut unfinished, mut too_big) = (seeds(1).end, 0, 0, 0);
     for seed in seeds(1) {
         let mut generator = Generator::new(seed);
         let rules: Vec<Rule> = (0..generator.random.usize(1..=3)).map(|_| generator.rule()).collect();
@@ -278,12 +278,14 @@ fn check_systems(check: impl Fn(&mut Run, &mut fastrand::Rng, &[Vec<BigInt>]) ->
             posted => posted.and_then(|()| check(&mut run, &mut generator.random, &expected)),
         };
         assert!(is_right != Ok(false), "seed {seed}: {:?} {steps:?}\nexpected {expected:?}", generator.domains);
-        unfinished += u64::from(is_right.is_err());
+        unfinished += u64::from(is_right == Err(Stop::Paused));
+        // Such as `1 << X` with X near 2^62, which is a resource error.
+        too_big += u64::from(is_right == Err(Stop::TooBig));
         solvable += u64::from(!expected.is_empty());
     }
     assert!(solvable > systems / 5, "only {solvable} systems had a solution");
-    assert!(unfinished <= systems / 50_000, "{unfinished} systems were not finished");
-    println!("{solvable} of {systems} systems had solutions, and {unfinished} were not finished");
+    println!("of {systems} systems, {solvable} had solutions, {unfinished} were not finished and {too_big} too big");
+    assert!(unfinished <= systems / 50_000 && too_big <= systems / 20_000);
 }
 
 fn brute_force(domains: &[Vec<BigInt>], rules: &[Rule]) -> Vec<Vec<BigInt>> {
