@@ -197,7 +197,8 @@ pub fn decode(bytes: impl Into<Vec<u8>>, encoding: Encoding) -> Result<String, N
 /// No crate tells UTF-16 without a mark. A program's spaces, brackets and newlines do: each has a zero byte.
 fn unmarked_utf16(bytes: &[u8]) -> Option<Encoding> {
     let units = bytes[..bytes.len().min(HEAD_BYTES)].as_chunks::<2>().0;
-    let is_latin = |low: usize| units.iter().filter(|unit| unit[low] != 0 && unit[1 - low] == 0).count() * 4 > units.len();
+    let is_latin =
+        |low: usize| units.iter().filter(|unit| unit[low] != 0 && unit[1 - low] == 0).count() * 4 > units.len();
     [(0, Encoding::Utf16Le), (1, Encoding::Utf16Be)].into_iter().find(|&(low, _)| is_latin(low)).map(|found| found.1)
 }
 

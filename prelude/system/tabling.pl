@@ -15,8 +15,7 @@
 ]).
 
 :- meta_predicate
-    table(:), untable(:), tnot(0), not_exists(0), tabled_call(0), abolish_table_subgoals(:), current_table(:, -),
-    call_for_table(0).
+    table(:), untable(:), tnot(0), not_exists(0), tabled_call(0), abolish_table_subgoals(:), current_table(:, -).
 
 :- dynamic tabled/4.  % tabled(Head, Module, Modes, Options): Modes has an entry for each aggregated argument
 

@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::term::Node;
 use super::{Error, Result, Term};
-use crate::atom::{Atom, known};
 use crate::atom::Constant;
+use crate::atom::{Atom, known};
 use crate::number::Number;
 use crate::term::{Cell, HandleKind, Heap, View};
 
@@ -50,8 +50,8 @@ impl Export {
                 View::Float(value) => value.into(),
                 View::String(text) => Term::string(text),
                 View::Handle(HandleKind::Clause, id) if let Constant::Number(number) = heap.atoms.get(id) => {
- Term(Node::Clause(number.clone()))
-}
+                    Term(Node::Clause(number.clone()))
+                }
                 View::Handle(kind, id) => Term(Node::Handle(kind, id)),
             };
             self.terms.insert(cell, Some(term.clone()));

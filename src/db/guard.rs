@@ -2,7 +2,7 @@
 //!
 //! Later clauses' tests are not looked at, so a call leaves the same choicepoints as it would without this.
 
-use super::code::{Alt, Code, FAIL, FIRST_ARG, Node, NodeId, Pat, PredId, Slot};
+use super::code::{Alt, Code, FAIL, FIRST_ARG, Node, NodeId, Pat, PredId, Slot, TypeTest};
 use super::flow::Uses;
 
 const MOST_TESTS: usize = 4;
@@ -27,8 +27,9 @@ impl Guard {
             let node = &code.nodes[rest as usize];
             let exits = match *node {
                 Node::Compare { yes, no, .. } | Node::Probe { same: yes, differ: no, .. } => [yes, no],
-                // These also give an answer for a variable, which the rest of the head might bind.
-                Node::Test { yes, no, .. } | Node::Order { yes, no, .. } if uncertain.is_empty() => [yes, no],
+                Node::Test { yes, no, .. } => [yes, no],
+                // This also gives an answer for a variable, which the rest of the head might bind.
+                Node::Order { yes, no, .. } if uncertain.is_empty() => [yes, no],
                 _ => break,
             };
             let mut uses = Uses::default();
@@ -51,6 +52,7 @@ impl Guard {
 
     /// What to try in place of the chain `clause`. `otherwise` is that chain without its first clause.
     pub fn install(self, code: &mut Code, pred: PredId, clause: Alt, otherwise: Alt) -> Alt {
+        let may_bind = self.skips_bindings();
         let mut next = match code.after_cut(self.rest) {
             Some(next) if self.uncertain.is_empty() => next,
             cut => start_of(
@@ -68,6 +70,15 @@ impl Guard {
                     (0 | 1, _) => next,
                     _ => undecided,
                 };
+            }
+            // The type of a variable is not known until the head has had its chance to bind it.
+            match &mut test {
+                Node::Test { test: TypeTest::Var, yes, .. } if may_bind => *yes = undecided,
+                Node::Test { slot, no, .. } if may_bind => {
+                    let is_var = Node::Test { test: TypeTest::Var, slot: *slot, yes: undecided, no: *no };
+                    *no = code.add_selector_node(pred, is_var);
+                }
+                _ => {}
             }
             next = code.add_selector_node(pred, test);
         }

@@ -66,7 +66,9 @@ impl Index {
     pub fn add(&mut self, source: &Source, at_front: bool) {
         let position = self.next.len() as u32;
         let block = Block(&source.cells);
-        let key = if self.reads_bodies {
+        let key = if self.paths.is_empty() {
+            None
+        } else if self.reads_bodies {
             self.key((block, &source.called_args()))
         } else {
             self.key((block, source.head_args()))

@@ -298,10 +298,31 @@ impl Db {
         self.find(module, Cell::functor(name, arity)).unwrap_or_else(|| self.new_pred(atoms, module, name, arity))
     }
 
+    /// Gives one of Hopple's own predicates its definition. No analysed code can depend on it yet.
+    pub fn define(&mut self, atoms: &mut Atoms, module: Atom, functor: Cell, definition: Definition) {
+        let id = self.intern(atoms, module, functor.name(), functor.arity());
+        let pred = &mut self.preds[id as usize];
+        debug_assert!(pred.definition == Definition::None, "{} is defined twice", atoms.name(functor.name()));
+        pred.definition = definition;
+    }
+
+    /// Whether a predicate is defined by clauses, and has some. Those of a library may be still unread.
+    pub fn has_clauses(&self, id: PredId) -> bool {
+        self.pred(id).clauses.count() > 0 || self.is_unread(id)
+    }
+
+    pub fn is_unread(&self, id: PredId) -> bool {
+        let pred = self.pred(id);
+        pred.clauses.count() == 0
+            && pred.definition == Definition::Clauses
+            && !(pred.dynamic || pred.multifile)
+            && self.is_library(pred.module)
+    }
+
     fn new_pred(&mut self, atoms: &mut Atoms, module: Atom, name: Atom, arity: usize) -> PredId {
         let (id, functor) = (self.preds.len() as PredId, Cell::functor(name, arity));
         atoms.pin(name);
-        let context = self.module(atoms, module).context;
+        let context = if module == known::SYSTEM { None } else { self.module(atoms, module).context };
         self.code.table.insert((functor, module), id);
         self.code.entries.push(Entry {
             id,

@@ -3,7 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::block::Block;
-use super::code::{Alt, AltId, Code, Dispatch, FIRST_ARG, Node, NodeId, Other, Pat, PredId, Rule, Slot, Switch};
+use super::code::{
+    Alt, AltId, Case, Cases, Code, Dispatch, FIRST_ARG, Node, NodeId, Other, Pat, PredId, Rule, Slot, Switch,
+};
 use super::guard::Guard;
 use crate::term::Cell;
 
@@ -44,7 +46,19 @@ impl Candidate {
     /// The clause with its cut taken, if a call with the `bound` keys is sure to get that far.
     fn committed(&self, bound: u32) -> Option<Alt> {
         let (_, body) = self.commits.filter(|(needed, _)| needed & !bound == 0)?;
-        Some(Alt { next: 0, body, ..self.alt.clone() })
+        Some(Alt { next: 0, body, ..self.for_keys(bound) })
+    }
+
+    /// The clause without the constants that the `bound` keys have matched already.
+    fn for_keys(&self, bound: u32) -> Alt {
+        let is_matched = |part: &(Slot, Pat)| {
+            matches!(part.1, Pat::Const(_)) && deciding_key(part).is_some_and(|key| key & bound != 0)
+        };
+        let mut alt = self.alt.clone();
+        if alt.head.iter().any(is_matched) {
+            alt.head = alt.head.iter().filter(|part| !is_matched(part)).cloned().collect();
+        }
+        alt
     }
 }
 
@@ -79,7 +93,11 @@ impl Builder<'_> {
         self.spent += clauses.len();
         let tells_apart =
             |&arg: &usize| rest.iter().any(|&other| candidates[other].keys[arg] != candidates[first].keys[arg]);
-        let arg = (from..candidates[first].keys.len()).find(tells_apart).filter(|_| depth > 0 && self.spent < BUDGET);
+        // A few clauses that each cut leave no choicepoint, and a further switch would mostly meet an output.
+        let is_settled =
+            bound != 0 && rest.len() <= 2 && clauses[..rest.len()].iter().all(|&clause| candidates[clause].alt.commits);
+        let may_switch = depth > 0 && self.spent < BUDGET && !is_settled;
+        let arg = (from..candidates[first].keys.len()).find(tells_apart).filter(|_| may_switch);
         let Some(arg) = arg else { return Dispatch::Try(self.chain(first, rest, bound)) };
         let mut keys: Vec<Cell> = clauses.iter().filter_map(|&clause| candidates[clause].keys[arg]).collect();
         keys.retain(|&key| key != Cell::CONS);
@@ -94,14 +112,25 @@ impl Builder<'_> {
                 depth - 1,
             )
         };
-        let mut list = branch(Some(Cell::CONS));
-        let targets = keys.iter().copied().map(Some).chain([None]).map(&mut branch).collect();
+        let (slot, is_inside) = (FIRST_ARG + arg as Slot / 2, arg % 2 == 1);
+        let (mut list, other) = (branch(Some(Cell::CONS)), branch(None));
+        let case = |key: Cell| {
+            let mut target = branch(Some(key));
+            let split = match take_split(&mut target, slot, is_inside) {
+                Some(Pat::Compound(shape)) => shape.new,
+                _ => Box::default(),
+            };
+            Case { key, split, target }
+        };
+        let cases = Cases::new(keys.into_iter().map(case).collect());
         let unbound = self.select(clauses, bound, arg + 1, depth - 1);
-        let slot = FIRST_ARG + arg as Slot / 2;
-        let split = if arg % 2 == 0 { take_split(&mut list, slot) } else { None };
+        let split = match take_split(&mut list, slot, is_inside) {
+            Some(Pat::ListNew(head, tail)) => Some([head, tail]),
+            _ => None,
+        };
         let copies_to = split.filter(|_| depth == DEPTH).and_then(|split| self.copies_to(&list, slot, split));
-        let switch = Box::new(Switch { slot, unbound, list, split, copies_to, keys: keys.into(), targets });
-        if arg % 2 == 0 { Dispatch::Switch(switch) } else { Dispatch::Other(Other::SwitchInside(switch)) }
+        let switch = Box::new(Switch { slot, unbound, list, split, copies_to, cases, other });
+        if is_inside { Dispatch::Other(Other::SwitchInside(switch)) } else { Dispatch::Switch(switch) }
     }
 
     /// The slot of the second list, if a list chooses only a clause like `p([H|T], [H|R]) :- p(T, R)`.
@@ -123,7 +152,7 @@ impl Builder<'_> {
             return alt;
         }
         let next = rest.iter().rev().fold(0, |next, &clause| self.link(clause, next));
-        let alt = Alt { next, ..self.candidates[first].alt.clone() };
+        let alt = Alt { next, ..self.candidates[first].for_keys(bound) };
         if let [second, others @ ..] = rest
             && self.spent < BUDGET
             && let Some(guard) =
@@ -144,10 +173,15 @@ impl Builder<'_> {
     }
 }
 
-/// Takes `[H|T]` out of the head of the clause that a list selects, as the switch has found the list cell already.
-fn take_split(dispatch: &mut Dispatch, slot: Slot) -> Option<[Slot; 2]> {
+/// Takes a compound of new variables out of the head of the clause that a switch selects, as the switch has found the
+/// term already and can take it apart.
+fn take_split(dispatch: &mut Dispatch, slot: Slot, is_inside: bool) -> Option<Pat> {
     let Dispatch::Try(alt) = dispatch else { return None };
-    let &(_, Pat::ListNew(head, tail)) = alt.head.iter().find(|part| part.0 == slot)? else { return None };
+    let pat = alt.head.iter().find(|part| part.0 == slot && !is_inside).map(|part| &part.1).filter(|pat| match pat {
+        Pat::Compound(shape) => shape.functor != Cell::CONS && shape.others.is_empty(),
+        pat => matches!(pat, Pat::ListNew(..)),
+    });
+    let pat = pat?.clone();
     alt.head = alt.head.iter().filter(|part| part.0 != slot).cloned().collect();
-    Some([head, tail])
+    Some(pat)
 }

@@ -31,6 +31,12 @@ const OUT_OF_SCOPE: &[(&str, &str, &str)] = &[
         "fetch the data to a file, and read that",
     ),
     ("CHR", "chr_ find_chr_constraint", "use library(clpfd), freeze/2 or attributed variables"),
+    ("transactions", "transaction snapshot transaction_ current_transaction", "pass the changing data as an argument"),
+    (
+        "well-founded semantics",
+        "undefined call_delays call_residual_program delays_residual_program",
+        "let no tabled goal depend on its own negation",
+    ),
     ("packs", "pack_ attach_packs", "copy the pack's Prolog files, and load them with use_module/1"),
 ];
 

@@ -18,12 +18,15 @@ enum Value {
 
 impl Frame<'_> {
     #[inline(always)]
-    pub fn integer(self, heap: &Heap, expr: &Expr) -> Option<i64> {
-        if expr.slot != 0 {
-            return self.plain(heap, expr);
+    pub fn chain(self, heap: &Heap, chain: &Chain) -> Option<i64> {
+        let value = self.sum(heap, &chain.sum)?;
+        match chain.operations.get(chain.summed..)? {
+            [] => Some(value),
+            [Operation { operator, right: right @ Expr { chain: None, .. }, .. }] => {
+                once_on_integers(*operator, value, self.plain(heap, right)?)
+            }
+            operations => self.apply(heap, value, operations),
         }
-        let Some(chain) = &expr.chain else { return Some(expr.offset) };
-        if chain.summed == chain.operations.len() { self.sum(heap, &chain.sum) } else { self.apply(heap, chain) }
     }
 
     #[inline(always)]
@@ -39,12 +42,11 @@ impl Frame<'_> {
     }
 
     #[inline(never)]
-    fn apply(self, heap: &Heap, chain: &Chain) -> Option<i64> {
-        let mut value = self.sum(heap, &chain.sum)?;
-        for Operation { operator, right, .. } in chain.operations.get(chain.summed..)? {
+    fn apply(self, heap: &Heap, mut value: i64, operations: &[Operation]) -> Option<i64> {
+        for Operation { operator, right, .. } in operations {
             let right = match &right.chain {
                 None => self.plain(heap, right)?,
-                Some(inner) => self.apply(heap, inner)?,
+                Some(inner) => self.chain(heap, inner)?,
             };
             value = on_integers(*operator, value, right)?;
         }
@@ -61,7 +63,7 @@ impl Frame<'_> {
         }
     }
 
-    /// The value of an expression that `integer` could not do.
+    /// The value of an expression that small integers could not do.
     #[inline(never)]
     pub fn number(self, heap: &Heap, context: &mut Context, expr: &Expr) -> Option<Cell> {
         context.is_native().then_some(())?;
@@ -71,8 +73,8 @@ impl Frame<'_> {
         }
     }
 
-    /// The order of two expressions that `integer` could not do.
-    #[inline(never)]
+    /// The order of two expressions that small integers could not do.
+    #[inline(always)]
     pub fn order(self, heap: &Heap, context: &mut Context, left: &Expr, right: &Expr) -> Option<Ordering> {
         context.is_native().then_some(())?;
         self.value(heap, context, left)?.exact_float()?.partial_cmp(&self.value(heap, context, right)?.exact_float()?)
@@ -82,7 +84,7 @@ impl Frame<'_> {
     fn value(self, heap: &Heap, context: &mut Context, expr: &Expr) -> Option<Value> {
         match &expr.chain {
             Some(chain) => self.value_of_chain(heap, context, chain),
-            None => self.integer(heap, expr).map(Value::Int).or_else(|| {
+            None => self.plain(heap, expr).map(Value::Int).or_else(|| {
                 let value = heap.deref(self.get(expr.slot)).as_small_float()?;
                 Some(Value::Float(if expr.offset == 0 { value } else { value + expr.offset as f64 }))
             }),
@@ -110,6 +112,12 @@ impl Value {
             Self::Float(value) => Some(value),
         }
     }
+}
+
+/// Out of line, where it needs no registers saved.
+#[inline(never)]
+fn once_on_integers(operator: Operator, left: i64, right: i64) -> Option<i64> {
+    on_integers(operator, left, right)
 }
 
 #[inline(always)]

@@ -28,10 +28,8 @@ impl Machine {
             if let Some(pause) = self.limits.pause {
                 return Err(pause);
             }
-            let is_watched = (self.heap.occurs_check != OccursCheck::Off)
-                | self.control.depth.gauge.is_some()
-                | self.profile.is_some();
-            let exit = if is_watched { self.solve_watched() } else { self.solve::<false>() };
+            let is_plain = !(self.is_watched() | self.profile.is_some());
+            let exit = if is_plain { self.solve::<false, false>() } else { self.solve_watched() };
             let step = match exit {
                 Exit::Builtin(builtin) => {
                     (self.builtins[builtin as usize].body)(self).and_then(|succeeded| self.finish_call(succeeded))
@@ -51,9 +49,14 @@ impl Machine {
     }
 
     #[inline(always)]
-    fn solve<const WATCHED: bool>(&mut self) -> Exit {
-        let (stack, profile) = (as_words(&mut self.stack), if WATCHED { self.profile.as_deref_mut() } else { None });
-        solve::<WATCHED>(&self.db.code, &mut self.heap, &mut self.control, stack, &mut self.arith, profile)
+    fn is_watched(&self) -> bool {
+        (self.heap.occurs_check != OccursCheck::Off) | self.control.depth.gauge.is_some()
+    }
+
+    #[inline(always)]
+    fn solve<const WATCHED: bool, const PROFILED: bool>(&mut self) -> Exit {
+        let (stack, profile) = (as_words(&mut self.stack), if PROFILED { self.profile.as_deref_mut() } else { None });
+        solve::<WATCHED, PROFILED>(&self.db.code, &mut self.heap, &mut self.control, stack, &mut self.arith, profile)
     }
 
     #[inline(never)]
@@ -62,7 +65,7 @@ impl Machine {
         if self.profile.as_ref().is_some_and(|profile| profile.is_due()) {
             self.sample(None);
         }
-        let exit = self.solve::<true>();
+        let exit = if self.is_watched() { self.solve::<true, true>() } else { self.solve::<false, true>() };
         if matches!(exit, Exit::Backtrack) && self.profile.is_some() {
             self.count_redo();
         }

@@ -67,8 +67,10 @@ impl<'a> Frame<'a> {
     /// Writes a call's arguments into the callee's frame, which may be this one.
     #[inline(always)]
     pub fn pass(self, heap: &mut Heap, moves: &Moves, callee: Self) {
-        for (to, arg) in &moves.made {
-            callee.set(*to, self.make(heap, arg));
+        match &*moves.made {
+            [] => {}
+            [(to, output @ Arg::Fresh(_))] => callee.set(*to, self.make(heap, output)),
+            made => made.iter().for_each(|(to, arg)| callee.set(*to, self.make(heap, arg))),
         }
         let copy_pair = |first: usize| {
             for (to, from) in [moves.copies[first], moves.copies[first + 1]] {

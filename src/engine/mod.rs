@@ -174,11 +174,9 @@ impl Machine {
         let atoms = &mut self.heap.atoms;
         let module = builtin.library.map_or(known::SYSTEM, |library| atoms.intern(library));
         let name = atoms.intern(builtin.name);
-        let id = self.db.intern(atoms, module, name, builtin.arity);
-        let pred = self.db.pred_mut(id);
-        debug_assert!(pred.definition == Definition::None, "{} is defined twice", builtin.signature);
-        pred.definition =
+        let definition =
             if builtin.name == "call" { Definition::Call } else { Definition::Builtin(self.builtins.len() as u32) };
+        self.db.define(atoms, module, Cell::functor(name, builtin.arity), definition);
         self.builtins.push(builtin);
         if module != known::SYSTEM {
             self.db.make_library(atoms, module);

@@ -89,6 +89,17 @@ impl Profile {
         self.of(self.current).misses += 1;
     }
 
+    /// A head has not matched, and the next clause is tried at once.
+    #[inline(always)]
+    pub(super) fn miss_and_redo(&mut self) {
+        let usage = self.of(self.current);
+        (usage.misses, usage.redos) = (usage.misses + 1, usage.redos + 1);
+    }
+
+    pub(super) fn add_calls(&mut self, pred: PredId, calls: u32) {
+        self.of(pred).calls += u64::from(calls);
+    }
+
     #[inline(always)]
     pub(super) fn is_due(&self) -> bool {
         self.is_due.load(Ordering::Relaxed)

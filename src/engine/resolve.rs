@@ -10,6 +10,14 @@ use crate::term::Cell;
 impl Machine {
     /// The predicate that a call in this module reaches, loading a library for it if need be.
     pub fn lookup(&mut self, module: Atom, functor: Cell) -> Result<Option<PredId>> {
+        let home = self.find_home(module, functor)?;
+        if let Some(id) = home.filter(|&id| self.db.is_unread(id)) {
+            (self.autoloader.by_module)(self, self.db.pred(id).module, self.db.code.entries[id as usize].functor)?;
+        }
+        Ok(home)
+    }
+
+    fn find_home(&mut self, module: Atom, functor: Cell) -> Result<Option<PredId>> {
         if let Some(home) = self.db.find(module, functor).map(|id| self.db.home(id))
             && self.db.pred(home).definition != Definition::None
         {

@@ -1,7 +1,7 @@
 //! The solve loop: walks nodes, enters predicates, matches heads and backtracks.
 //!
 //! It borrows the code and the frame stack. Whatever must change either leaves through an `Exit`, for the driver.
-//! It is compiled twice. The copy that is `WATCHED` also makes the occurs check, counts depth and takes a profile.
+//! A copy that is `WATCHED` also makes the occurs check and counts depth, and one that is `PROFILED` takes a profile.
 //! Every variable added to the loop costs a register: measure after each change.
 
 use super::choice::{Control, Kind, Tops};
@@ -45,7 +45,7 @@ pub(super) enum Exit {
 }
 
 #[inline(never)]
-pub(super) fn solve<const WATCHED: bool>(
+pub(super) fn solve<const WATCHED: bool, const PROFILED: bool>(
     code: &Code,
     heap: &mut Heap,
     control: &mut Control,
@@ -77,9 +77,28 @@ pub(super) fn solve<const WATCHED: bool>(
         }};
     }
 
+    // A macro, so that each way of failing is a jump and not a value to test.
+    macro_rules! integer {
+        ($expr:expr, $otherwise:expr) => {
+            if $expr.slot != 0 {
+                let cell = frame.get($expr.slot);
+                let value = match cell.as_small() {
+                    Some(value) => value,
+                    None if let Some(value) = heap.small_integer(cell) => value,
+                    None => $otherwise,
+                };
+                value.wrapping_add($expr.offset)
+            } else if let Some(chain) = &$expr.chain {
+                let Some(value) = frame.chain(heap, chain) else { $otherwise };
+                value
+            } else {
+                $expr.offset
+            }
+        };
+    }
     macro_rules! profiled {
         ($profile:ident => $count:expr) => {
-            if WATCHED && let Some($profile) = &mut profile {
+            if PROFILED && let Some($profile) = &mut profile {
                 $count
             }
         };
@@ -172,12 +191,16 @@ pub(super) fn solve<const WATCHED: bool>(
                         jump!(*next)
                     }
                     Node::Is { slot, first, floats, next, slow, expr } => {
-                        let value = match frame.integer(heap, expr) {
-                            Some(value) => Cell::try_small(value),
-                            None if *floats => frame.number(heap, arith, expr),
-                            None => None,
+                        let value = 'value: {
+                            'integer: {
+                                let Some(value) = Cell::try_small(integer!(expr, break 'integer)) else { jump!(*slow) };
+                                break 'value value;
+                            }
+                            match floats.then(|| frame.number(heap, arith, expr)) {
+                                Some(Some(value)) => value,
+                                _ => jump!(*slow),
+                            }
                         };
-                        let Some(value) = value else { jump!(*slow) };
                         if *first {
                             frame.set(*slot, value);
                             jump!(*next)
@@ -193,17 +216,12 @@ pub(super) fn solve<const WATCHED: bool>(
                         }
                         jump!(*slow)
                     }
-                    Node::Compare { accept, floats, yes, no, slow, left, right } => {
-                        let order = if let Some(left) = frame.integer(heap, left)
-                            && let Some(right) = frame.integer(heap, right)
-                        {
-                            left.cmp(&right)
-                        } else if *floats && let Some(order) = frame.order(heap, arith, left, right) {
-                            order
-                        } else {
-                            jump!(*slow)
-                        };
-                        jump!(branch(accept.holds(order), yes, no))
+                    comparison @ Node::Compare { accept, yes, no, left, right, .. } => {
+                        'integers: {
+                            let (left, right) = (integer!(left, break 'integers), integer!(right, break 'integers));
+                            jump!(branch(accept.holds(left.cmp(&right)), yes, no))
+                        }
+                        jump!(compare_numbers(frame, heap, arith, comparison))
                     }
                     Node::Test { test, slot, yes, no } => {
                         jump!(branch(test.holds(heap, heap.deref(frame.get(*slot))), yes, no))
@@ -230,11 +248,8 @@ pub(super) fn solve<const WATCHED: bool>(
                         ))
                     }
                     Node::ArgOf { term, result, first, next, slow, position } => {
-                        let (Some(position), Some(compound)) =
-                            (frame.integer(heap, position), heap.as_compound(frame.get(*term)))
-                        else {
-                            jump!(*slow)
-                        };
+                        let position = integer!(position, jump!(*slow));
+                        let Some(compound) = heap.as_compound(frame.get(*term)) else { jump!(*slow) };
                         let position = (position as usize).wrapping_sub(1);
                         if position >= compound.arity {
                             jump!(*slow)
@@ -242,6 +257,7 @@ pub(super) fn solve<const WATCHED: bool>(
                         let arg = heap.at(compound.first + position);
                         if *first {
                             frame.set(*result, arg);
+                            jump!(*next)
                         } else if !unifies!(heap.unify_unchecked(frame.get(*result), arg)) {
                             break 'fail;
                         }
@@ -331,25 +347,27 @@ pub(super) fn solve<const WATCHED: bool>(
                     leave_call!(Exit::Poll);
                 }
                 frame.set(BARRIER, Cell::small(control.choices.len() as i64));
+                macro_rules! choose_if_known {
+                    ($dispatch:expr) => {
+                        if let Dispatch::Try(alt) = $dispatch {
+                            profiled!(profile => profile.call(entry.id, control.choices.len()));
+                            break 'chosen alt;
+                        }
+                    };
+                }
                 let mut dispatch = &entry.dispatch;
                 loop {
-                    let other = match dispatch {
-                        Dispatch::Try(alt) => {
-                            profiled!(profile => profile.call(entry.id, control.choices.len()));
-                            break alt;
+                    choose_if_known!(dispatch);
+                    while let Dispatch::Switch(switch) = dispatch {
+                        if !WATCHED && let Some(to) = switch.copies_to {
+                            let calls = frame.copy_list(heap, switch.slot, to, control.fuel - 1);
+                            control.fuel -= calls;
+                            profiled!(profile => profile.add_calls(entry.id, calls));
                         }
-                        Dispatch::Switch(switch) => {
-                            if !WATCHED && let Some(to) = switch.copies_to {
-                                control.fuel -= frame.copy_list(heap, switch.slot, to, control.fuel - 1);
-                            }
-                            dispatch = select(switch, frame, heap, frame.get(switch.slot));
-                            if !WATCHED && let Dispatch::Try(alt) = dispatch {
-                                break alt;
-                            }
-                            continue;
-                        }
-                        Dispatch::Other(other) => other,
-                    };
+                        dispatch = select(switch, frame, heap, frame.get(switch.slot));
+                        choose_if_known!(dispatch);
+                    }
+                    let Dispatch::Other(other) = dispatch else { continue };
                     profiled!(profile => if matches!(other, Other::Fail | Other::Builtin(_) | Other::Indexed(_)) {
                         profile.call(entry.id, control.choices.len());
                     });
@@ -405,6 +423,7 @@ pub(super) fn solve<const WATCHED: bool>(
                 }
                 heap.set_boundary(boundary);
                 alt = &code.alts[alt.next as usize];
+                profiled!(profile => profile.miss_and_redo());
             }
             if WATCHED && alt.next != 0 {
                 control.push(heap, Kind::Clause, alt.next, base, base + usize::from(alt.end));
@@ -458,6 +477,14 @@ fn branch(holds: bool, yes: &NodeId, no: &NodeId) -> NodeId {
     }
 }
 
+/// The exit of a comparison that small integers could not do.
+#[inline(never)]
+fn compare_numbers(frame: Frame, heap: &Heap, arith: &mut arith::Context, comparison: &Node) -> NodeId {
+    let &Node::Compare { accept, floats, yes, no, slow, ref left, ref right } = comparison else { return FAIL };
+    let order = floats.then(|| frame.order(heap, arith, left, right)).flatten();
+    order.map_or(slow, |order| if accept.holds(order) { yes } else { no })
+}
+
 #[inline(always)]
 fn select<'a>(switch: &'a Switch, frame: Frame, heap: &Heap, term: Cell) -> &'a Dispatch {
     let term = heap.deref(term);
@@ -467,18 +494,18 @@ fn select<'a>(switch: &'a Switch, frame: Frame, heap: &Heap, term: Cell) -> &'a 
             frame.set(head, first);
             frame.set(tail, rest);
         }
-        return &switch.list;
+        &switch.list
+    } else if term.is_atomic() {
+        switch.cases.find(term).map_or(&switch.other, |case| &case.target)
     } else if term.is_var() {
-        return &switch.unbound;
-    }
-    let key = if term.tag() == tag::STRUCT { heap.at(term.index()) } else { term };
-    let keys = &switch.keys;
-    let found = if keys.len() <= 12 {
-        keys.iter().position(|&known| known == key)
+        &switch.unbound
     } else {
-        keys.binary_search_by_key(&key.0, |known| known.0).ok()
-    };
-    &switch.targets[found.unwrap_or(keys.len())]
+        let Some(case) = switch.cases.find(heap.at(term.index())) else { return &switch.other };
+        for &(position, slot) in &case.split {
+            frame.set(slot, heap.at(term.index() + 1 + position as usize));
+        }
+        &case.target
+    }
 }
 
 #[inline(never)]

@@ -128,6 +128,11 @@ impl Agenda {
     }
 
     #[inline]
+    pub fn is_idle(&self) -> bool {
+        !self.is_running && self.queues.iter().all(VecDeque::is_empty)
+    }
+
+    #[inline]
     pub fn has(&self, constraint: u32, flag: u8) -> bool {
         self.flags[constraint as usize] & flag != 0
     }

@@ -277,6 +277,13 @@ impl Solver {
         self.pause_if_due()
     }
 
+    /// Whether there is nothing to propagate and nothing to report.
+    #[inline]
+    pub fn is_at_rest(&self) -> bool {
+        let (store, fixed) = (&self.store, self.store.fixed.len());
+        self.excluded == fixed && self.reported == fixed && store.agenda.is_idle() && store.losses.is_empty()
+    }
+
     /// Whether a pause has left propagation half done.
     pub fn is_propagating(&self) -> bool {
         self.store.agenda.is_running
@@ -395,14 +402,19 @@ impl Solver {
 
     fn drop_constraints(&mut self, kept: u32) {
         self.store.agenda.flags.truncate(kept as usize);
-        for constraint in self.constraints.drain(kept as usize..) {
-            self.constraint_bytes -= constraint.bytes();
-            constraint.watches(|var, _| {
-                let watches = &mut self.store.agenda.watchers[var.index()];
-                while watches.pop_if(|watch| watch.constraint >= kept).is_some() {}
-                while self.exclusions[var.index()].pop_if(|exclusion| exclusion.constraint() >= kept).is_some() {}
-            });
+        let (dropped, vars) = (&self.constraints[kept as usize..], self.owners.len());
+        self.constraint_bytes -= dropped.iter().map(Constraint::bytes).sum::<usize>();
+        let mut detach = |var: usize| {
+            let (watches, exclusions) = (&mut self.store.agenda.watchers[var], &mut self.exclusions[var]);
+            while watches.pop_if(|watch| watch.constraint >= kept).is_some() {}
+            while exclusions.pop_if(|exclusion| exclusion.constraint() >= kept).is_some() {}
+        };
+        if dropped.len() > vars {
+            (0..vars).for_each(detach);
+        } else {
+            dropped.iter().for_each(|constraint| constraint.watches(|var, _| detach(var.index())));
         }
+        self.constraints.truncate(kept as usize);
     }
 
     pub fn limit_memory(&mut self, bytes: usize) {

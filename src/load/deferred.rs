@@ -1,4 +1,4 @@
-//! The private predicates of an embedded library, whose clauses are not parsed until one of them is called.
+//! The predicates of an embedded library, whose clauses are not parsed until one of them is called.
 //!
 //! It relies on how the libraries are laid out: a clause starts at the margin, and its other lines do not.
 
@@ -28,7 +28,7 @@ impl Extension for Deferred {
     }
 }
 
-/// The next clause after an offset. It has a name if that is a plain word.
+/// The next clause after an offset. It has a name if that is a plain word, or one such as `'$word'`.
 pub(super) fn next_clause(text: &str, offset: usize) -> Option<(Option<&str>, Range<usize>)> {
     let line_end = |at: usize| text[at..].find('\n').map_or(text.len(), |length| at + length + 1);
     let mut start = offset;
@@ -44,12 +44,13 @@ pub(super) fn next_clause(text: &str, offset: usize) -> Option<(Option<&str>, Ra
         end = line_end(end);
     }
     let clause = &text[start..end];
-    let (name, rest) =
-        clause.split_at(clause.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count());
+    let quote = usize::from(clause.starts_with("'$"));
+    let word = clause[2 * quote..].bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count();
+    let (name, rest) = (&clause[quote..2 * quote + word], clause.get(3 * quote + word..).unwrap_or_default());
     // These hooks are looked for by name before they are called.
     let is_hook = name.starts_with("attr") || name == "project_attributes";
     let is_named = !is_hook
-        && name.starts_with(char::is_lowercase)
+        && name.starts_with(|first: char| first.is_ascii_lowercase() || first == '$')
         && ["(", " :-", " -->", " =>", ".", ","].iter().any(|next| rest.starts_with(next));
     Some((is_named.then_some(name), start..end))
 }

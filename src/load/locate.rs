@@ -14,6 +14,7 @@ const OUT_OF_SCOPE: &[(&str, &[&str])] = &[
     ("foreign code", &["shlib", "jpl", "janus", "pce", "odbc"]),
     ("HTTP", &["http", "socket", "ssl"]),
     ("CHR", &["chr"]),
+    ("well-founded semantics", &["wfs"]),
     ("packs", &["prolog_pack"]),
     ("quasi quotations", &["quasi_quotations"]),
 ];

@@ -145,6 +145,14 @@ const BUILTINS: &[Builtin] = &[
     Builtin::new("$is_library(+Name)", "There is an embedded library of this name.", |m| {
         Ok(prelude::find(&path_text(&m.heap, m.arg(0))?).is_some())
     }),
+    Builtin::new("$is_plain_source(+Spec)", "Spec is an embedded library, or a file's name with no wildcard.", |m| {
+        Ok(match m.heap.args_named(m.arg(0), "library") {
+            Some([name]) => prelude::find(&path_text(&m.heap, name)?).is_some(),
+            None => {
+                m.heap.atom_name(m.arg(0)).is_some_and(|name| name != "user" && !name.contains(['*', '?', '[', '{']))
+            }
+        })
+    }),
     Builtin::new(
         "$loaded(?Path, -Module, -Context, -State)",
         "A file was loaded, and is `loading`, `stopped`, `changed` or `current`.",

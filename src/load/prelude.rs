@@ -9,11 +9,12 @@ use super::{modules, reading};
 use crate::atom::{Atom, known};
 use crate::builtins::database::declarations::declare;
 use crate::builtins::io::operators::declare_operators;
+use crate::db::Definition;
 use crate::db::code::PredId;
 use crate::engine::{Autoloader, Export, Extension, Machine};
 use crate::error::{Error, Result};
 use crate::source::SourceId;
-use crate::term::{Cell, tag};
+use crate::term::Cell;
 
 pub struct Library {
     /// Its path under `prelude/`, without the extension.
@@ -99,18 +100,26 @@ pub fn load(m: &mut Machine, library: &'static Library) -> Result<Atom> {
     let mut deferred = FxHashMap::default();
     while let Some((name, range)) = next_clause(text, offset) {
         offset = range.end;
-        match name.filter(|name| m.heap.atoms.find(name).is_none_or(|name| !declared.contains(&name))) {
+        match name
+            .filter(|name| declared.is_empty() || m.heap.atoms.find(name).is_none_or(|name| !declared.contains(&name)))
+        {
             Some(name) => {
                 deferred.entry(name).or_insert(Passage { source, text, ranges: Vec::new() }).ranges.push(range)
             }
             None => read_clauses(m, module, source, text, range, &mut declared)?,
         }
     }
+    for functor in m.db.modules[&module].exports.clone() {
+        let is_defined = m.db.find(module, functor).is_some_and(|id| m.db.pred(id).definition != Definition::None);
+        if !is_defined && deferred.contains_key(m.heap.atoms.name(functor.name())) {
+            m.db.define(&mut m.heap.atoms, module, functor, Definition::Clauses);
+        }
+    }
     m.state::<Deferred>().0.insert(module, deferred);
     Ok(module)
 }
 
-/// Reads a part of a library. The names that its directives mention are added to `declared`.
+/// Reads a part of a library. The names that it declares dynamic or multifile are added to `declared`.
 fn read_clauses(
     m: &mut Machine,
     module: Atom,
@@ -127,8 +136,9 @@ fn read_clauses(
             Err(error) => return m.report(crate::diagnostics::syntax_fault(text, &error).at(source, error.span)),
         };
         if let Some([directive]) = m.heap.args_of(read.term, known::NECK) {
-            let cells = m.heap.slice(top, m.heap.top() - top).iter();
-            declared.extend(cells.filter(|cell| cell.is_atom() || cell.tag() == tag::FUNCTOR).map(|cell| cell.name()));
+            if ["dynamic", "multifile"].iter().any(|how| m.heap.args_named::<1>(directive, how).is_some()) {
+                declared.extend(m.heap.slice(top, m.heap.top() - top).iter().filter_map(|cell| cell.as_atom()));
+            }
             apply_directive(m, directive, module)?;
         } else {
             reading::add_library_clause(m, read.term, module, source, read.span.start)?;

@@ -121,7 +121,7 @@ impl Script {
     pub fn take_turn(&mut self, m: &mut Machine, question: &Question) {
         let queries = m.state::<Queries>();
         queries.last = queries.current.take().or(queries.last);
-        if !m.heap.atom_name(question.goal).is_some_and(|name| ["why", "clues", "steps", "show"].contains(&name)) {
+        if !question.asks_tool(m) {
             self.make_current(m, question);
         }
     }
@@ -133,6 +133,16 @@ impl Script {
 }
 
 impl Question {
+    /// Whether it asks one of Hopple's own tools about another query.
+    pub fn asks_tool(&self, m: &mut Machine) -> bool {
+        let names = ["why", "clues", "steps", "show"];
+        let Some(goal) = m.heap.as_callable(self.goal).filter(|goal| names.contains(&m.heap.atoms.name(goal.name)))
+        else {
+            return false;
+        };
+        m.lookup(m.source_module, goal.functor()).ok().flatten().is_some_and(|id| m.db.is_library(m.db.pred(id).module))
+    }
+
     pub fn start(self, m: &mut Machine) -> Running {
         let (names, values): (Vec<String>, Vec<Cell>) = self.variables.into_iter().unzip();
         let style = m.heap.make(if self.audience == Audience::Person { "text" } else { "data" });

@@ -67,15 +67,6 @@ pub struct TopLevel<'m> {
     last_place: Option<(SourceId, Span)>,
 }
 
-/// Whether a query asks one of Hopple's own tools about another.
-fn is_tool(m: &mut Machine, goal: Cell) -> bool {
-    let names = ["why", "clues", "steps", "show"];
-    let Some(goal) = m.heap.as_callable(goal).filter(|goal| names.contains(&m.heap.atoms.name(goal.name))) else {
-        return false;
-    };
-    m.lookup(m.source_module, goal.functor()).ok().flatten().is_some_and(|id| m.db.is_library(m.db.pred(id).module))
-}
-
 impl<'m> TopLevel<'m> {
     pub fn new(m: &'m mut Machine, style: Style) -> Self {
         Self {
@@ -171,7 +162,7 @@ impl<'m> TopLevel<'m> {
         if question.goal == Cell::atom(known::END_OF_FILE) {
             question.goal = m.heap.make("halt");
         }
-        let is_tool = is_tool(m, question.goal);
+        let is_tool = question.asks_tool(m);
         // An error in `why.` is one of the query that it runs again.
         let earlier_place = self.last_place.filter(|_| is_tool && question.goal.is_atom());
         let place = *self.last_place.insert(earlier_place.unwrap_or((script.source(m), question.span)));

@@ -110,7 +110,7 @@ impl Cell {
 
     #[inline(always)]
     pub const fn try_small(value: i64) -> Option<Self> {
-        if value << 3 >> 3 == value { Some(Self::small(value)) } else { None }
+        if let Some(shifted) = value.checked_mul(1 << 3) { Some(Self(shifted as u64 | tag::INT)) } else { None }
     }
 
     #[inline]
@@ -254,7 +254,9 @@ impl Cell {
     #[inline]
     pub fn mark(self, marks: &mut Marks) {
         const CLAUSE: u32 = Cell::handle(HandleKind::Clause, 0).kind();
-        if self.tag() == tag::FUNCTOR || (self.tag() == tag::CONSTANT && matches!(self.kind(), 0..=kind::RATIO | CLAUSE)) {
+        if self.tag() == tag::FUNCTOR
+            || (self.tag() == tag::CONSTANT && matches!(self.kind(), 0..=kind::RATIO | CLAUSE))
+        {
             marks.keep(self.id());
         }
     }

@@ -161,7 +161,9 @@ impl Heap {
             tag::STRUCT => is_functor(cell.index()) == Some(true),
             tag::LIST => is_functor(cell.index()) == Some(false) && is_functor(cell.index() + 1) == Some(false),
             tag::REF | tag::ATTRIBUTED => is_functor(cell.index()) == Some(false),
-            tag::CONSTANT => cell.as_handle().is_some_and(|(kind, _)| kind != HandleKind::Clause) || self.atoms.has(cell.id()),
+            tag::CONSTANT => {
+                cell.as_handle().is_some_and(|(kind, _)| kind != HandleKind::Clause) || self.atoms.has(cell.id())
+            }
             tag::FUNCTOR => false,
             _ => true,
         }
@@ -275,8 +277,9 @@ impl Heap {
     #[inline(always)]
     pub fn rewind(&mut self, top: usize, trail_top: usize) {
         if let Some(changes) = self.trail.get(trail_top..) {
+            let cells = &mut self.cells[..];
             for change in changes.iter().rev() {
-                match self.cells.get_mut(change.place) {
+                match cells.get_mut(change.place) {
                     Some(cell) => *cell = change.old,
                     None => self.outside.undo(*change),
                 }

@@ -55,7 +55,7 @@ impl Heap {
     fn unify_compounds(&mut self, left: Cell, right: Cell) -> bool {
         let Some((a, b, count)) = self.argument_ranges(left, right) else { return false };
         // A search among records fails on most of them. Finding that first saves binding variables and undoing them.
-        let clash = |(left, right): (&Cell, &Cell)| left != right && left.is_atomic() && right.is_atomic();
+        let clash = |(left, right): (&Cell, &Cell)| Cell(left.0 & right.0).is_atomic() && left != right;
         if count > 2 && self.slice(a, count).iter().zip(self.slice(b, count)).any(clash) {
             return false;
         }

@@ -101,8 +101,8 @@ impl Heap {
             return Some(value);
         }
         // Most references lead straight to their value.
-        let next = self.cells.get(cell.index()).filter(|_| cell.is_var())?;
-        next.as_small().or_else(|| self.deref(*next).as_small())
+        let next = cell.is_var().then(|| self.cells[cell.index()])?;
+        next.as_small().or_else(|| self.deref(next).as_small())
     }
 
     /// The text of a dereferenced cell that is a string.

@@ -162,3 +162,12 @@ fn a_long_search_pauses_when_its_fuel_runs_out() {
         assert_eq!(machine.answer_text().as_deref(), Some("_Ps = [1, 2, 3, 4, 5, 6, 7, 8], Last = 8"));
     }
 }
+
+#[test]
+fn a_clause_reference_outlives_a_collection() {
+    let mut machine = Machine::new();
+    let reference: Term = first(&mut machine, "assertz(p(1), X), assertz(p(2))").unwrap().get("X").unwrap();
+    machine.define("reference", move |[_]| Ok(vec![[reference.clone()]])).unwrap();
+    first(&mut machine, "garbage_collect_atoms, forall(between(1, 500, N), assertz(q(N), _))").unwrap();
+    assert_eq!(values(&mut machine, "reference(R), clause(X, true, R)"), ["p(1)"]);
+}

@@ -79,13 +79,8 @@ load_option(Given, Option) :-
 % Not option/3, so that loading a file needs no library.
 setting(Option, Options, Default) :-
     functor(Option, Name, 1),
-    functor(Other, Name, 1),
-    first_setting(Options, Other, Default, Value),
-    arg(1, Option, Value).
-
-first_setting([], _, Default, Default).
-first_setting([Option|Options], Wanted, Default, Value) :-
-    ( Option = Wanted -> arg(1, Option, Value) ; first_setting(Options, Wanted, Default, Value) ).
+    functor(First, Name, 1),
+    ( memberchk(First, Options) -> Option = First ; arg(1, Option, Default) ).
 
 '$load_text'(Name, Text, Module) :- load_source(text(Name, Text), Name, Module, []).
 
@@ -101,18 +96,27 @@ consult_user(Module) :-
         '$load_text'(Name, Text, Module)
     ).
 
+% Every run reads the clauses that load its first file, so the rare ways have predicates of their own.
 load(Qualified, Options) :-
     strip_module(Qualified, Module, Spec),
+    (   '$is_plain_source'(Spec),
+        \+ memberchk(if(exists), Options)
+    ->  '$locate'(Spec, Found),
+        load_found(Found, Module, Options)
+    ;   load_any(Spec, Module, Options)
+    ).
+
+load_any(Spec, Module, Options) :-
     (   is_list(Spec)
     ->  load_each(Spec, Module, Options)
     ;   Spec == user
     ->  consult_user(Module)
     ;   setting(if(exists), Options, true),
-        \+ catch(locate(Spec, _), error(existence_error(source_sink, _), _), fail)
+        \+ exists(Spec)
     ->  true
     ;   setting(expand(true), Options, false),
         matching_files(Spec, Files)
-    ->  load_each(Files, Module, [expand(false)|Options])
+    ->  load(Module:Files, [expand(false)|Options])
     ;   locate(Spec, Found),
         load_found(Found, Module, Options)
     ).
@@ -122,18 +126,20 @@ load_each([Spec|Specs], Module, Options) :-
     load(Module:Spec, Options),
     load_each(Specs, Module, Options).
 
+exists(Spec) :- catch(locate(Spec, _), error(existence_error(source_sink, _), _), fail).
+
 % A name with wildcards stands for the files that match it, unless a file has that very name.
 matching_files(Pattern, Files) :-
     ( atom(Pattern) ; string(Pattern) ),
     split_string(Pattern, "*?[{", "", [_, _|_]),
-    \+ catch(locate(Pattern, _), error(existence_error(source_sink, _), _), fail),
+    \+ exists(Pattern),
     expand_file_name(Pattern, Files),
     Files \== [].
 
 locate(Spec, Found) :-
     (   compound(Spec),
         compound_name_arity(Spec, _, 1),
-        \+ ( Spec = library(Name), '$is_library'(Name) ),
+        \+ '$is_plain_source'(Spec),
         absolute_file_name(Spec, Path, [file_type(prolog), access(read), file_errors(fail)])
     ->  '$locate'(Path, Found)
     ;   '$locate'(Spec, Found)
@@ -141,6 +147,12 @@ locate(Spec, Found) :-
 
 load_found(library(From), Module, Options) :- import(From, Module, Options).
 load_found(file(Path), Module, Options) :-
+    (   ( '$loaded'(Path, _, _, _) ; memberchk(encoding(_), Options) )
+    ->  load_file(Path, Module, Options)
+    ;   load_source(file(Path), Path, Module, Options)
+    ).
+
+load_file(Path, Module, Options) :-
     setting(if(When), Options, true),
     (   '$loaded'(Path, _, _, State),
         is_loaded_enough(State, When)

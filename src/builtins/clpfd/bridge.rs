@@ -41,10 +41,11 @@ pub fn post(m: &mut Machine, constrain: impl FnOnce(&mut Bridge) -> Posted) -> R
     let before = solver.bytes();
     let mut bridge = Bridge { heap, solver, equal: SmallVec::new() };
     let posted = constrain(&mut bridge);
-    let (growth, equal) = (bridge.solver.bytes().saturating_sub(before), bridge.equal);
+    let (growth, is_at_rest) = (bridge.solver.bytes().saturating_sub(before), bridge.solver.is_at_rest());
+    let equal = bridge.equal;
     m.reserve(growth)?;
     match posted {
-        Ok(()) => Ok(settle(m)? && equal.into_iter().all(|(left, right)| m.heap.unify(left, right))),
+        Ok(()) => Ok((is_at_rest || settle(m)?) && equal.into_iter().all(|(left, right)| m.heap.unify(left, right))),
         Err(Refusal::Stop(Stop::TooBig)) => Err(Error::out_of_memory()),
         Err(Refusal::Stop(_)) => Ok(false),
         Err(Refusal::Error(error)) => Err(error),

@@ -24,5 +24,7 @@ pub(super) const TABLES: &[&[Builtin]] = &[
     residue::BUILTINS,
 ];
 
-pub const HOOKS: SolverHooks =
-    SolverHooks { follow_bindings: bridge::follow_bindings, goals_for_copy: |m, vars| residue::residual_goals(m, vars, true) };
+pub const HOOKS: SolverHooks = SolverHooks {
+    follow_bindings: bridge::follow_bindings,
+    goals_for_copy: |m, vars| residue::residual_goals(m, vars, true),
+};

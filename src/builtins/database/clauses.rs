@@ -126,7 +126,7 @@ fn dynamic_for_change(m: &mut Machine, module: Atom, name: Atom, arity: usize) -
     let id = if !m.db.pred(id).dynamic && gives_way(m, id) { own } else { id };
     let pred = m.db.pred(id);
     if !pred.dynamic {
-        if pred.clauses.count() > 0 || matches!(pred.definition, Definition::Builtin(_) | Definition::Call) {
+        if m.db.has_clauses(id) || matches!(pred.definition, Definition::Builtin(_) | Definition::Call) {
             return Err(not_modifiable(m, id));
         }
         make_dynamic(m, id)?;
@@ -139,7 +139,7 @@ fn existing_dynamic(m: &mut Machine, module: Atom, functor: Cell) -> Result<Opti
     match m.db.find(module, functor).filter(|&own| m.db.pred(own).dynamic).or_else(|| m.db.visible(module, functor)) {
         Some(pred) if m.db.pred(pred).dynamic => Ok(Some(pred)),
         Some(pred) if gives_way(m, pred) => Ok(None),
-        Some(pred) if m.db.pred(pred).definition != Definition::Clauses || m.db.pred(pred).clauses.count() > 0 => {
+        Some(pred) if m.db.pred(pred).definition != Definition::Clauses || m.db.has_clauses(pred) => {
             Err(not_modifiable(m, pred))
         }
         _ => Ok(None),

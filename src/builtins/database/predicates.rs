@@ -211,7 +211,7 @@ fn current_predicate(m: &mut Machine) -> Result<bool> {
         let pred = m.db.pred(id);
         let is_declared = pred.dynamic || pred.multifile || pred.discontiguous;
         pred.definition != Definition::None
-            && (pred.definition != Definition::Clauses || is_declared || pred.clauses.count() > 0)
+            && (pred.definition != Definition::Clauses || is_declared || m.db.has_clauses(id))
     };
     if let (Some(module), Some(name), Some(arity)) = (module.as_atom(), name.as_atom(), arity) {
         let functor = Cell::functor(name, arity);

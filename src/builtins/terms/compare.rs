@@ -70,7 +70,9 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new("compound(@Term)", "Term is a compound, such as f(x) or a list that is not empty.", |m| {
         is(m, TypeTest::Compound)
     }),
-    Builtin::new("callable(@Term)", "Term is an atom, or a compound that is not a dict.", |m| is(m, TypeTest::Callable)),
+    Builtin::new("callable(@Term)", "Term is an atom, or a compound that is not a dict.", |m| {
+        is(m, TypeTest::Callable)
+    }),
     Builtin::new("string(@Term)", "Term is a string.", |m| is(m, TypeTest::String)),
     Builtin::new("is_list(@Term)", "Term is a list that ends in [].", |m| Ok(m.heap.is_list(m.arg(0)))),
     Builtin::new("ground(@Term)", "Term has no unbound variables.", |m| Ok(m.heap.is_ground(m.arg(0)))),

@@ -3,6 +3,7 @@
 //! A clause's variables live in the slots of its frame. On any path through the graph a slot is written once, before
 //! it is read. A slot holds a value and is never a variable itself, so nothing points into the frame stack.
 
+mod cases;
 mod nodes;
 mod operands;
 mod upkeep;
@@ -11,6 +12,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+pub use cases::{Case, Cases};
 pub use nodes::*;
 pub use operands::*;
 pub use upkeep::InUse;
@@ -56,10 +58,9 @@ pub struct Switch {
     pub split: Option<[Slot; 2]>,
     /// The slot that the list is copied to, if that clause does no more than copy an element and call itself.
     pub copies_to: Option<Slot>,
-    /// Sorted.
-    pub keys: Box<[Cell]>,
-    /// One for each key, then one for any other key.
-    pub targets: Box<[Dispatch]>,
+    pub cases: Cases,
+    /// For a key that has no case.
+    pub other: Dispatch,
 }
 
 /// What a call does once its arguments are in the frame. Three cases take two tests, where more would take a table.
