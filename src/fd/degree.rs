@@ -24,6 +24,17 @@ pub enum Form {
     Long,
 }
 
+impl Constraint {
+    /// Whether `recount` has to find it through a variable that was fixed before it was posted.
+    pub(super) fn is_recounted_through(&self, var: Var) -> bool {
+        match self {
+            Self::Element(element) => element.index == var,
+            Self::Function(function) => function.operation == Operation::Times,
+            _ => false,
+        }
+    }
+}
+
 impl Solver {
     /// The count as of the last `recount`.
     #[inline]

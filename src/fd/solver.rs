@@ -199,8 +199,8 @@ impl Solver {
         constraint.watches(|var, events: Events| {
             let slot = &mut store.slots[var.index()];
             // A variable that is fixed and has no earlier domain to go back to can never wake anything.
-            // `recount` still finds an older constraint through it.
-            if events != Events::NONE && (!is_new || slot.domain.min != slot.domain.max || slot.saved != 0) {
+            let is_idle = is_new && slot.domain.min == slot.domain.max && slot.saved == 0;
+            if events != Events::NONE && (!is_idle || constraint.is_recounted_through(var)) {
                 (slot.wanted, slot.infinite_moves) = (slot.wanted.with(events), 0);
                 store.agenda.watchers[var.index()].push(Watch { constraint: id, events, cost });
             }

@@ -57,10 +57,19 @@ impl Heap {
     pub fn variables(&self, term: Cell) -> Vec<Cell> {
         /// So few are quicker to search than to hash.
         const FEW: usize = 16;
-        let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
+        let (mut found, mut seen, mut end) = (Vec::new(), FxHashSet::default(), 0);
         self.any_variable(term, |var| {
-            if !found.iter().take(FEW).any(|&known| known == var) && (found.len() < FEW || seen.insert(var)) {
+            // Variables mostly come in the order of their cells, and one past all the others needs no search.
+            let is_known = var.index() < end
+                && if found.len() <= FEW {
+                    found.contains(&var)
+                } else {
+                    seen.extend(found[seen.len()..].iter().copied());
+                    seen.contains(&var)
+                };
+            if !is_known {
                 found.push(var);
+                end = end.max(var.index() + 1);
             }
             false
         });

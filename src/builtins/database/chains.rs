@@ -60,16 +60,18 @@ impl Chains {
         let (chain, rank) = (entry.index() as u32, if at_front { -1 } else { 1 } * i64::from(self.last_id));
         entry.or_insert([END; 2]);
         self.bytes += term_bytes(&term.cells);
-        self.link(Record { rank, chain, links: [END; 2], term: Some(term.cells[..].into()) });
+        self.records.push(Record { rank, chain, links: [END; 2], term: Some(term.cells[..].into()) });
+        self.link(self.records.len() - 1);
         Some(self.last_id)
     }
 
-    fn link(&mut self, mut record: Record) {
-        let (inward, position) = (usize::from(record.rank < 0), self.records.len() as u32);
-        record.links = [END; 2];
-        record.links[inward] = std::mem::replace(&mut self.ends[record.chain as usize][inward], position);
-        self.links_of(record.chain, record.links[inward])[1 - inward] = position;
-        self.records.push(record);
+    /// Joins a record to the chain of those before it in the list.
+    fn link(&mut self, position: usize) {
+        let Record { rank, chain, .. } = self.records[position];
+        let (inward, mut links) = (usize::from(rank < 0), [END; 2]);
+        links[inward] = std::mem::replace(&mut self.ends[chain as usize][inward], position as u32);
+        self.links_of(chain, links[inward])[1 - inward] = position as u32;
+        self.records[position].links = links;
     }
 
     /// The ends of a chain act as the links of a record that closes it into a ring.
@@ -90,8 +92,9 @@ impl Chains {
         if 2 * self.erased > self.records.len() + self.ends.len() + 64 {
             self.erased = 0;
             self.ends.values_mut().for_each(|ends| *ends = [END; 2]);
-            let records = std::mem::take(&mut self.records);
-            records.into_iter().filter(|record| record.term.is_some()).for_each(|record| self.link(record));
+            self.records.retain(|record| record.term.is_some());
+            self.records.shrink_to(2 * self.records.len());
+            (0..self.records.len()).for_each(|position| self.link(position));
         }
         true
     }

@@ -260,9 +260,9 @@ fn seeds(cost: u64) -> std::ops::Range<u64> {
 }
 
 /// Posts each random system and checks it, given its solutions by brute force.
-fn check_systems(check: impl Fn(&mut Run, &mut fastrand::Rng, &[Vec<BigInt>]) -> Outcome<bool>) {
+fn check_systems(more_seeds: &[u64], check: impl Fn(&mut Run, &mut fastrand::Rng, &[Vec<BigInt>]) -> Outcome<bool>) {
     let (systems, mut solvable, mut unfinished, mut too_big) = (seeds(1).end, 0, 0, 0);
-    for seed in seeds(1) {
+    for seed in seeds(1).chain(more_seeds.iter().copied()) {
         let mut generator = Generator::new(seed);
         let rules: Vec<Rule> = (0..generator.random.usize(1..=3)).map(|_| generator.rule()).collect();
         let mut steps: Vec<Step> = (0..VARS).map(Step::Domain).chain(rules.iter().cloned().map(Step::Post)).collect();
@@ -302,7 +302,7 @@ fn brute_force(domains: &[Vec<BigInt>], rules: &[Rule]) -> Vec<Vec<BigInt>> {
 
 #[test]
 fn the_solver_finds_exactly_the_solutions_that_brute_force_finds() {
-    check_systems(|run, random, expected| {
+    check_systems(&[], |run, random, expected| {
         let mut strategy = strategy(random);
         match random.u8(..6) {
             0 => strategy.selection = Selection::Random(1),
@@ -315,7 +315,7 @@ fn the_solver_finds_exactly_the_solutions_that_brute_force_finds() {
 
 #[test]
 fn learning_from_the_first_node_finds_the_solutions_and_the_optimum_that_brute_force_finds() {
-    check_systems(|run, random, expected| {
+    check_systems(&[], |run, random, expected| {
         let (strategy, cost) = (Strategy { is_order_free: random.bool(), ..strategy(random) }, random.usize(..VARS));
         let least = expected.iter().map(|row| Int::from(row[cost].clone())).min();
         Ok(sorted(run.answers(VARS, strategy, EAGER)?) == expected
@@ -325,7 +325,8 @@ fn learning_from_the_first_node_finds_the_solutions_and_the_optimum_that_brute_f
 
 #[test]
 fn learning_keeps_the_order_of_answers_and_what_they_leave_open() {
-    check_systems(|run, random, _| {
+    // This system multiplies by a variable that a collection has fixed at 1, which `ffc` must count all the same.
+    check_systems(&[258_108], |run, random, _| {
         let (strategy, count) = (strategy(random), random.usize(2..=VARS + 1).min(VARS));
         Ok(run.answers(count, strategy, ALONE)? == run.answers(count, strategy, EAGER)?)
     });
