@@ -6,6 +6,7 @@ use std::{env, fs};
 
 fn main() {
     println!("cargo::rerun-if-changed=prelude");
+    link_unwinder_in();
     let root = Path::new(&env::var("CARGO_MANIFEST_DIR").expect("cargo sets it")).join("prelude");
     let mut files = Vec::new();
     find_files(&root, &mut files);
@@ -44,6 +45,13 @@ fn main() {
     );
     fs::write(Path::new(&env::var("OUT_DIR").expect("cargo sets it")).join("prelude.rs"), code)
         .expect("OUT_DIR is writable");
+}
+
+/// Loading libgcc_s, only to unwind, would take a tenth of the command's start-up.
+fn link_unwinder_in() {
+    if env::var("TARGET").is_ok_and(|target| target.ends_with("-linux-gnu")) {
+        println!("cargo::rustc-link-arg-bins=-Wl,--whole-archive,-lgcc_eh,--no-whole-archive");
+    }
 }
 
 /// Whether an export is found without an import. A module whose name starts with `$` is a part of Hopple itself: it

@@ -80,7 +80,7 @@ impl Atoms {
         let nil = Entry { constant: Constant::Atom(Text::new(known::TEXTS[0])), hash: 0, pinned: true };
         let mut atoms = Self {
             entries: Vec::with_capacity(2048),
-            prefixes: vec![0],
+            prefixes: Vec::with_capacity(2048),
             lookup: HashTable::with_capacity(1700),
             free: Vec::new(),
             ascii: [known::NIL; 128],
@@ -88,6 +88,7 @@ impl Atoms {
             bytes: 0,
         };
         atoms.entries.push(nil);
+        atoms.prefixes.push(0);
         for text in &known::TEXTS[1..] {
             atoms.permanent(text);
         }

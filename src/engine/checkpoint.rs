@@ -56,6 +56,7 @@ impl Machine {
             sources: _,
             backtrace: _,
             builtins: _,
+            waiting_builtins: _,
             autoloader: _,
             solver_hooks: _,
             diversion: _,

@@ -301,7 +301,8 @@ impl Machine {
         let is_over = used > limit;
         let room = if is_over { (2 * limit).saturating_sub(used) / 8 } else { (limit - used).max(limit / 4) };
         self.limits.give_back_below = if is_over { stacks / 2 } else { 0 };
-        self.limits.next_collection = stacks + (stacks + stacks / 2).max(LEAST_GROWTH).min(room);
+        let walked = stacks - self.extension_bytes();
+        self.limits.next_collection = stacks + (walked + walked / 2).max(LEAST_GROWTH).min(room);
         if sweep_atoms {
             self.limits.next_atom_sweep = atoms + (atoms + (stacks + self.db.bytes()) / 2).max(LEAST_GROWTH).min(room);
         }
@@ -324,7 +325,6 @@ impl Machine {
         let frames = self.control.frame.max(self.control.stack_top) * size_of::<Cell>();
         let choices = self.control.choices.len() * size_of::<Choice>()
             + (self.retries.entries.len() + self.scans.entries.len()) * 64;
-        let extensions: usize = self.extensions.values().map(|state| state.bytes()).sum();
         self.heap.bytes()
             + frames
             + choices
@@ -332,7 +332,12 @@ impl Machine {
             + self.generators.bytes
             + self.solver_bytes()
             + self.streams.bytes()
-            + extensions
+            + self.extension_bytes()
+    }
+
+    /// Memory in tables, records and the like, which a collection of the heap does not look at.
+    fn extension_bytes(&self) -> usize {
+        self.extensions.values().map(|state| state.bytes()).sum()
     }
 
     /// What counts towards the memory limit. Constants count as part of the database up to its own size.

@@ -48,8 +48,8 @@ pub use storing::Bags;
 
 use crate::arith;
 use crate::atom::{Atom, Marks, known};
+use crate::db::Db;
 use crate::db::code::PredId;
-use crate::db::{Db, Definition};
 use crate::error::Result;
 use crate::fd::Solver;
 use crate::host::Host;
@@ -102,6 +102,8 @@ pub struct Machine {
     /// Where the latest error was raised.
     pub backtrace: Option<Backtrace>,
     pub builtins: Vec<&'static Builtin>,
+    /// The numbers of those that no module has yet.
+    waiting_builtins: Vec<u32>,
     pub autoloader: Autoloader,
     solver: Solver,
     solver_hooks: SolverHooks,
@@ -146,6 +148,7 @@ impl Machine {
             source_module: known::USER,
             backtrace: None,
             builtins: Vec::with_capacity(1024),
+            waiting_builtins: Vec::new(),
             autoloader,
             solver: Solver::default(),
             solver_hooks,
@@ -168,19 +171,6 @@ impl Machine {
         machine.set_memory_limit(DEFAULT_MEMORY_LIMIT);
         builtins.for_each(|builtin| machine.define(builtin));
         machine
-    }
-
-    pub fn define(&mut self, builtin: &'static Builtin) {
-        let atoms = &mut self.heap.atoms;
-        let module = builtin.library.map_or(known::SYSTEM, |library| atoms.intern(library));
-        let name = atoms.intern(builtin.name);
-        let definition =
-            if builtin.name == "call" { Definition::Call } else { Definition::Builtin(self.builtins.len() as u32) };
-        self.db.define(atoms, module, Cell::functor(name, builtin.arity), definition);
-        self.builtins.push(builtin);
-        if module != known::SYSTEM {
-            self.db.make_library(atoms, module);
-        }
     }
 
     /// This machine's value of an extension type.

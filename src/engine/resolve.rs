@@ -1,6 +1,6 @@
 //! Ties an entry to its definition at its first call: in its module, in a default module, or in a library.
 
-use super::Machine;
+use super::{Builtin, Machine};
 use crate::atom::{Atom, known};
 use crate::db::code::{Dispatch, FAIL, FIRST_ARG, MAX_PREDICATE_ARITY, Other, PredId};
 use crate::db::{Definition, Unknown, head_of};
@@ -8,6 +8,46 @@ use crate::error::{Error, Result};
 use crate::term::Cell;
 
 impl Machine {
+    /// Adds a builtin. To start sooner, that of a library waits until it is loaded, and an internal one until it is called.
+    pub fn define(&mut self, builtin: &'static Builtin) {
+        let number = self.builtins.len() as u32;
+        self.builtins.push(builtin);
+        if builtin.library.is_some() || builtin.name.starts_with('$') {
+            self.waiting_builtins.push(number);
+        } else {
+            self.define_in(known::SYSTEM, number);
+        }
+    }
+
+    /// Defines the builtins of a library in its module.
+    pub fn define_library(&mut self, library: &str, module: Atom) {
+        let is_its = |number: &mut u32| self.builtins[*number as usize].library == Some(library);
+        let found: Vec<u32> = self.waiting_builtins.extract_if(.., is_its).collect();
+        found.into_iter().for_each(|number| self.define_in(module, number));
+    }
+
+    /// Defines an internal builtin, if there is one that waits for this functor.
+    fn define_internal(&mut self, functor: Cell) {
+        let name = self.heap.atoms.name(functor.name());
+        let is_it = |&number: &u32| {
+            let builtin = self.builtins[number as usize];
+            builtin.name == name && builtin.arity == functor.arity() && builtin.library.is_none()
+        };
+        if name.starts_with('$')
+            && let Some(position) = self.waiting_builtins.iter().position(is_it)
+        {
+            let number = self.waiting_builtins.swap_remove(position);
+            self.define_in(known::SYSTEM, number);
+        }
+    }
+
+    fn define_in(&mut self, module: Atom, number: u32) {
+        let (builtin, atoms) = (self.builtins[number as usize], &mut self.heap.atoms);
+        let functor = Cell::functor(atoms.intern(builtin.name), builtin.arity);
+        let definition = if builtin.name == "call" { Definition::Call } else { Definition::Builtin(number) };
+        self.db.define(atoms, module, functor, definition);
+    }
+
     /// The predicate that a call in this module reaches, loading a library for it if need be.
     pub fn lookup(&mut self, module: Atom, functor: Cell) -> Result<Option<PredId>> {
         let home = self.find_home(module, functor)?;
@@ -23,6 +63,7 @@ impl Machine {
         {
             return Ok(Some(home));
         }
+        self.define_internal(functor);
         if module != known::USER && module != known::SYSTEM {
             (self.autoloader.by_module)(self, module, functor)?;
         }

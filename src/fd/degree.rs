@@ -25,12 +25,13 @@ pub enum Form {
 }
 
 impl Constraint {
-    /// Whether `recount` has to find it through a variable that was fixed before it was posted.
-    pub(super) fn is_recounted_through(&self, var: Var) -> bool {
+    /// The variables through which `recount` has to find it, even if they were fixed before it was posted.
+    #[inline]
+    pub(super) fn recounted_through(&self) -> Option<[Var; 2]> {
         match self {
-            Self::Element(element) => element.index == var,
-            Self::Function(function) => function.operation == Operation::Times,
-            _ => false,
+            Self::Element(element) => Some([element.index; 2]),
+            &Self::Function(Function { operation: Operation::Times, x, y, .. }) => Some([x, y]),
+            _ => None,
         }
     }
 }

@@ -80,30 +80,13 @@ impl Store {
         } else if domain.is_dense() {
             domain.word_starts().map(|from| u64::from(self.window(var, from).count_ones())).sum()
         } else {
-            let size = |(low, high): &(Int, Int)| {
-                low.inline()
-                    .map_or(domain.min, |low| low.max(domain.min))
-                    .abs_diff(high.inline().map_or(domain.max, |high| high.min(domain.max)))
-                    + 1
-            };
-            self.stored_ranges(var).iter().map(size).sum::<u64>() - self.count_removed(domain) as u64
+            self.sparse(domain).map_or(0, |sparse| sparse.count(domain.min, domain.max))
         }
-    }
-
-    /// The listed ranges of a sparse domain. The first and the last may reach past its bounds.
-    fn stored_ranges(&self, var: Var) -> &[(Int, Int)] {
-        let ranges = self.listed(self.domain(var)).map_or(&[][..], |set| set.ranges_from(&self.min(var)));
-        let max = self.max(var);
-        &ranges[..ranges.partition_point(|range| range.0 <= max)]
     }
 
     /// The domain has at least this many ranges.
     pub(super) fn fewest_ranges(&self, var: Var) -> usize {
-        self.stored_ranges(var).len().saturating_sub(self.count_removed(self.domain(var)))
-    }
-
-    fn count_removed(&self, domain: &Domain) -> usize {
-        self.sparse(domain).map_or(0, |sparse| sparse.count_removed(domain.min, domain.max))
+        self.sparse(self.domain(var)).map_or(0, |sparse| sparse.fewest_ranges(&self.min(var), &self.max(var)))
     }
 
     /// The members that are in `set`. A small set takes little time, however many ranges the domain has.

@@ -196,11 +196,12 @@ impl Solver {
         let (constraint, store) = (&self.constraints[id as usize], &mut self.store);
         constraint.exclusions(id, |var, exclusion| self.exclusions[var.index()].push(exclusion));
         let Some(cost) = constraint.cost() else { return };
+        let recounted = constraint.recounted_through();
         constraint.watches(|var, events: Events| {
             let slot = &mut store.slots[var.index()];
             // A variable that is fixed and has no earlier domain to go back to can never wake anything.
             let is_idle = is_new && slot.domain.min == slot.domain.max && slot.saved == 0;
-            if events != Events::NONE && (!is_idle || constraint.is_recounted_through(var)) {
+            if events != Events::NONE && (!is_idle || recounted.is_some_and(|vars| vars.contains(&var))) {
                 (slot.wanted, slot.infinite_moves) = (slot.wanted.with(events), 0);
                 store.agenda.watchers[var.index()].push(Watch { constraint: id, events, cost });
             }
@@ -332,10 +333,8 @@ impl Solver {
     #[inline]
     fn exclude_value<N: Bound>(&mut self, var: Var, value: &N) -> Outcome {
         for exclusion in &self.exclusions[var.index()] {
-            if self.store.agenda.has(exclusion.constraint(), flag::DEAD) {
-                continue;
-            }
             match *exclusion {
+                // Even a dead one still holds, and asking would cost more than it saves.
                 Exclusion::Offset { other, offset, .. } => {
                     value
                         .plus(&i64::from(offset).into())
@@ -343,7 +342,9 @@ impl Solver {
                         .inspect_err(|_| self.culprit = exclusion.constraint())?;
                 }
                 Exclusion::Group { constraint, position } => {
-                    if let Constraint::Distinct(distinct) = &self.constraints[constraint as usize] {
+                    if !self.store.agenda.has(constraint, flag::DEAD)
+                        && let Constraint::Distinct(distinct) = &self.constraints[constraint as usize]
+                    {
                         self.work += distinct.vars.len() as u64;
                         distinct
                             .exclude(&mut self.store, position as usize, value)

@@ -95,6 +95,7 @@ pub fn load(m: &mut Machine, library: &'static Library) -> Result<Atom> {
     m.state::<Loaded>().0.push((library.name, module));
     let source = m.sources.add(&format!("library({})", library.name), None, library.text.into());
     m.db.make_library(&mut m.heap.atoms, module).file = Some(source);
+    m.define_library(library.module, module);
     m.ops.isolate(module);
     let (text, mut offset, mut declared) = (library.text, 0, FxHashSet::default());
     let mut deferred = FxHashMap::default();

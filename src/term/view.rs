@@ -173,7 +173,15 @@ impl Heap {
     /// The number of list cells, and the dereferenced term after them, which is a list cell if the list is cyclic.
     pub fn skip_list(&self, list: Cell) -> (usize, Cell) {
         let mut rest = self.deref(list);
-        let (mut length, mut landmark, mut lap_end) = (0usize, rest, 1);
+        // Most lists are too short to repay a guess at their layout.
+        const SHORT: usize = 12;
+        for length in 0..SHORT {
+            if !rest.is_cons() {
+                return (length, rest);
+            }
+            rest = self.deref(self.at(rest.index() + 1));
+        }
+        let (mut length, mut landmark, mut lap_end) = (SHORT, rest, 2 * SHORT);
         while rest.is_cons() {
             let (passed, later) = self.skip_run(rest, usize::MAX);
             (length, rest) = (length + passed, later);

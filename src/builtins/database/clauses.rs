@@ -84,7 +84,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     })
     .in_library("persistency"),
     Builtin::new("$erase_clause(+Reference)", "Removes a clause.", |m| {
-        let (pred, position) = referenced(m, m.arg(0))?.ok_or_else(|| Error::existence("db_reference", m.arg(0)))?;
+        let Some((pred, position)) = referenced(m, m.arg(0))? else { return Ok(false) };
         if !m.db.pred(pred).dynamic {
             return Err(not_modifiable(m, pred));
         }

@@ -6,7 +6,8 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::chains::Chains;
-use crate::atom::Marks;
+use super::clauses::{clause_parts, referenced};
+use crate::atom::{Marks, known};
 use crate::engine::{Builtin, Extension, Machine, Retry};
 use crate::error::{Error, Result};
 use crate::term::{Cell, HandleKind, Heap, View, tag};
@@ -23,7 +24,11 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new("recorded(?Key, ?Term)", "Term is recorded under Key.", recorded),
     Builtin::new("recorded(?Key, ?Term, ?Reference)", "Term is recorded under Key, as Reference.", recorded),
     Builtin::new("erase(+Reference)", "Removes a record or a clause.", erase),
-    Builtin::new("instance(+Reference, -Term)", "Term is a copy of a record or a clause.", instance),
+    Builtin::new(
+        "instance(+Reference, -Term)",
+        "Term is a copy of a record, or of a clause as Head :- Body.",
+        instance,
+    ),
     Builtin::new("current_key(?Key)", "Some term is recorded under Key.", |m| {
         let keys = m.state::<Chains>().keys();
         each_key(m, keys)
@@ -91,8 +96,10 @@ fn erase(m: &mut Machine) -> Result<bool> {
 fn instance(m: &mut Machine) -> Result<bool> {
     let [reference, term] = m.args();
     let Some((HandleKind::Record, id)) = reference.as_handle() else {
-        let module = m.heap.new_var();
-        return m.run_instead("$stored_clause", &[reference, module, term]);
+        let Some((pred, position)) = referenced(m, reference)? else { return Ok(false) };
+        let parts = clause_parts(m, pred, position);
+        let clause = m.heap.new_compound(known::NECK, &parts);
+        return m.unify(term, clause);
     };
     let Some((_, stored)) = m.state::<Chains>().get(id) else { return Ok(false) };
     let copy = m.load_cells(&stored);
