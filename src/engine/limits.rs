@@ -54,6 +54,8 @@ pub struct Limits {
     /// Sizes, in bytes, of the stacks and of the constant table at which they are next collected.
     next_collection: usize,
     next_atom_sweep: usize,
+    /// The size of the extensions at the last collection.
+    extensions_then: usize,
     /// The size up to which the database is known to have room.
     database_granted: usize,
     /// The limit was passed: once the stacks have unwound to this size, they are collected to give memory back.
@@ -84,6 +86,7 @@ impl Limits {
             fuel_end: 1,
             next_collection: LEAST_GROWTH,
             next_atom_sweep: LEAST_GROWTH,
+            extensions_then: 0,
             database_granted: LARGE_BYTES,
             give_back_below: 0,
             is_recovering: false,
@@ -268,10 +271,12 @@ impl Machine {
     /// Whether the heap, the constants or the code are due to be collected.
     fn is_upkeep_due(&self) -> bool {
         let (limits, stacks) = (&self.limits, self.stack_bytes());
+        // What records and tables have given back since is no room for garbage.
+        let most = limits.next_collection.saturating_sub(limits.extensions_then.saturating_sub(self.extension_bytes()));
         limits.is_recovering
             || self.db.code.retired.count() > 4096 + 2 * self.db.code.retired_in_use + stacks / 256
             || self.heap.atoms.bytes() > limits.next_atom_sweep
-            || !(limits.give_back_below..=limits.next_collection).contains(&stacks)
+            || !(limits.give_back_below..=most).contains(&stacks)
     }
 
     /// Collections come less often as they cost more, so that large and long programs can be tested too.
@@ -301,7 +306,8 @@ impl Machine {
         let is_over = used > limit;
         let room = if is_over { (2 * limit).saturating_sub(used) / 8 } else { (limit - used).max(limit / 4) };
         self.limits.give_back_below = if is_over { stacks / 2 } else { 0 };
-        let walked = stacks - self.extension_bytes();
+        self.limits.extensions_then = self.extension_bytes();
+        let walked = stacks - self.limits.extensions_then;
         self.limits.next_collection = stacks + (walked + walked / 2).max(LEAST_GROWTH).min(room);
         if sweep_atoms {
             self.limits.next_atom_sweep = atoms + (atoms + (stacks + self.db.bytes()) / 2).max(LEAST_GROWTH).min(room);

@@ -93,8 +93,15 @@ impl Distinct {
     /// Removes the value of the variable at `position` from the others.
     #[inline]
     pub(in crate::fd) fn exclude<N: Bound>(&self, store: &mut Store, position: usize, value: &N) -> Outcome {
-        self.vars[..position].iter().try_for_each(|&var| value.remove_from(store, var))?;
-        self.vars[position + 1..].iter().try_for_each(|&var| value.remove_from(store, var))
+        for others in [&self.vars[..position], &self.vars[position + 1..]] {
+            let mut others = others.iter();
+            let may_hold =
+                |store: &Store, var| matches!(N::bounds(store, var), (min, max) if min <= *value && *value <= max);
+            while let Some(&var) = others.find(|&&var| may_hold(store, var)) {
+                value.remove_from(store, var)?;
+            }
+        }
+        Ok(())
     }
 
     pub(in crate::fd) fn is_entailed(&self, store: &Store) -> bool {
