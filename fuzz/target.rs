@@ -7,8 +7,10 @@ use std::cell::RefCell;
 use hopple::fuzzing::Subject;
 
 thread_local! {
-    static STATE: RefCell<(Subject, String)> =
-        RefCell::new((Subject::new("checks.pl"), std::env::var("FUZZ_TARGET").expect("a target is named")));
+    static STATE: RefCell<(Subject, String)> = RefCell::new((
+        Subject::new(include_str!("checks.pl")),
+        std::env::var("FUZZ_TARGET").expect("a target is named"),
+    ));
 }
 
 /// A panic cannot leave this function, so it aborts, and the fuzzer keeps the input.

@@ -1,8 +1,12 @@
 //! What the fuzz targets in `fuzz/` call. It is compiled only for them.
 
+use std::path::Path;
+use std::rc::Rc;
+
 use crate::atom::known;
 use crate::diagnostics::{check_clause, syntax_error};
 use crate::engine::{Machine, Outcome};
+use crate::host::{Memory, Mode};
 use crate::source;
 use crate::syntax::{read_term, skipped_predicate};
 
@@ -10,10 +14,13 @@ use crate::syntax::{read_term, skipped_predicate};
 pub struct Subject(Machine);
 
 impl Subject {
-    /// Loads the checks.
-    pub fn new(file: &str) -> Self {
-        let mut subject = Self(crate::help::new_machine(std::rc::Rc::new(crate::host::Memory::new(Default::default))));
-        assert!(subject.holds("consult", file));
+    /// Loads the text of the checks. The machine's files are in memory, so no input can reach a real one.
+    pub fn new(checks: &str) -> Self {
+        const FILE: &str = "/checks.pl";
+        let mut subject = Self(crate::help::new_machine(Rc::new(Memory::new(Default::default))));
+        let file = subject.0.host.files().open(Path::new(FILE), Mode::Write, 0o666);
+        file.and_then(|mut file| file.write(checks.as_bytes())).expect("a file in memory can be written");
+        assert!(subject.holds("consult", FILE));
         subject
     }
 

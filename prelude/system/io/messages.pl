@@ -132,7 +132,8 @@ print_message_lines(Stream, Prefix0, Lines) :-
     ;   print_element(Prefix, Stream)
     ),
     print_elements(Lines, Stream, Prefix),
-    (   last(Lines, flush)
+    (   last(Lines, Last),
+        memberchk(Last, [flush, nl])
     ->  true
     ;   nl(Stream)
     ).
