@@ -233,9 +233,16 @@ permutation(List, Permutation) :-
     ).
 
 arrange([], []).
-arrange([First|Rest], [Chosen|Permutation]) :-
-    take_first_or_later(Rest, First, Chosen, Others),
-    arrange(Others, Permutation).
+arrange([First|Rest], Permutation) :-
+    arrange(Rest, First, Permutation).
+
+arrange([], Only, [Only]).
+arrange([Next|Rest], First, [Chosen|Permutation]) :-
+    (   Chosen = First,
+        arrange(Rest, Next, Permutation)
+    ;   take_first_or_later(Rest, Next, Chosen, Others),
+        arrange(Others, First, Permutation)
+    ).
 
 %!  flatten(+Nested, -Flat) is det.
 %   Flat holds, in order, everything in Nested that is not itself a list.

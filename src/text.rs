@@ -188,15 +188,19 @@ impl Heap {
         if text.is_empty() {
             return tail;
         }
-        // The links are laid down first, in one sweep with no test for room.
-        let (start, end) = (self.top(), self.top() + 2 * text.chars().count());
-        self.extend((start..end).map(|index| Cell::pointer(tag::LIST, index + 1)));
-        for (index, char) in (start..).step_by(2).zip(text.chars()) {
-            let head =
-                if kind == TextKind::Codes { Cell::small(char as i64) } else { Cell::atom(self.atoms.char(char)) };
-            self.set(index, head);
+        let start = self.top();
+        let pair = |position: usize, head: Cell| [head, Cell::pointer(tag::LIST, start + 2 * position + 2)];
+        if kind == TextKind::Codes && text.is_ascii() {
+            // Its length is known, so there is one test for room.
+            self.extend(text.bytes().enumerate().flat_map(|(position, byte)| pair(position, Cell::small(byte.into()))));
+        } else {
+            for (position, char) in text.chars().enumerate() {
+                let head =
+                    if kind == TextKind::Codes { Cell::small(char as i64) } else { Cell::atom(self.atoms.char(char)) };
+                self.push_pair(pair(position, head));
+            }
         }
-        self.set(end - 1, tail);
+        self.set(self.top() - 1, tail);
         Cell::pointer(tag::LIST, start)
     }
 }

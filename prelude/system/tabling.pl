@@ -204,17 +204,17 @@ resume(Consumer, Wanted, Continuation) :-
 
 % Succeeds only when the table can take no more answers.
 run(Work, Goal) :-
-    reset(Work, '$table_wait'(Source, Wanted), Continuation),
     Goal = filling(Table, Keeping, Answer),
+    reset(Work, '$table_wait'(Source, Wanted), Continuation),
     (   Continuation \== 0
     ->  '$table_suspend'(Source, Table, consumer(Wanted, Continuation, Goal)),
         fail
+    ;   Keeping == []
+    ->  '$table_add'(Table, Answer)
     ;   keep(Keeping, Table, Answer)
     ),
     !.
 
-keep([], Table, Answer) :-
-    '$table_add'(Table, Answer).
 keep(at_most(Most), Table, Answer) :-
     (   '$table_overflows'(Table, Answer, Most)
     ->  same_length(Answer, General),
@@ -225,9 +225,11 @@ keep([Mode|Modes], Table, Answer) :-
     aggregate_answer(Table, [Mode|Modes], Answer),
     fail.
 
+% Fails if the answer changes nothing.
 aggregate_answer(Table, Modes, Keys-New) :-
     (   '$table_best'(Table, Keys, Keys-Old)
-    ->  combine_all(Modes, Old, New, Best)
+    ->  combine_all(Modes, Old, New, Best),
+        Best \== Old
     ;   Best = New
     ),
     '$table_replace'(Table, Keys, Keys-Best),

@@ -242,7 +242,7 @@ impl Machine {
 
     /// A slot of a branch that was not taken holds a stale word. It is never followed out of the heap.
     fn slot_value(&self, frame: usize, slot: Slot) -> Cell {
-        let cell = Cell(self.stack[frame + usize::from(slot)]);
+        let cell = self.stack[frame + usize::from(slot)];
         if self.heap.is_sound_root(cell) { cell } else { Cell::atom(known::ELLIPSIS) }
     }
 

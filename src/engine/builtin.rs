@@ -87,13 +87,13 @@ impl Machine {
     #[inline]
     pub fn args<const N: usize>(&self) -> [Cell; N] {
         let slots = &self.stack[self.control.frame + usize::from(FIRST_ARG)..][..N];
-        std::array::from_fn(|position| self.heap.deref(Cell(slots[position])))
+        std::array::from_fn(|position| self.heap.deref(slots[position]))
     }
 
     /// One argument, counted from 0, for a builtin that serves several arities.
     #[inline]
     pub fn arg(&self, position: usize) -> Cell {
-        self.heap.deref(Cell(self.stack[self.control.frame + usize::from(FIRST_ARG) + position]))
+        self.heap.deref(self.stack[self.control.frame + usize::from(FIRST_ARG) + position])
     }
 
     pub fn name(&self) -> Atom {
@@ -176,21 +176,21 @@ impl Machine {
     }
 
     /// Makes a frame for a call, and sets the registers to enter it.
-    pub(super) fn enter(&mut self, frame: usize, continuation: u64, pred: PredId, args: &[Cell]) {
+    pub(super) fn enter(&mut self, frame: usize, continuation: Cell, pred: PredId, args: &[Cell]) {
         self.make_room(frame);
         self.stack[frame] = continuation;
         if self.control.depth.gauge.is_some() {
             self.control.depth.descend(self.control.frame, frame, 0);
             self.control.depth.is_call_written = false;
         }
-        self.stack[frame + usize::from(FIRST_ARG)..].iter_mut().zip(args).for_each(|(slot, arg)| *slot = arg.0);
+        self.stack[frame + usize::from(FIRST_ARG)..].iter_mut().zip(args).for_each(|(slot, arg)| *slot = *arg);
         (self.control.frame, self.control.pred, self.control.node) = (frame, pred, ENTER);
     }
 
     /// Grows the stack so that a frame at this index has its window.
     pub(super) fn make_room(&mut self, frame: usize) {
         if frame + WINDOW > self.stack.len() {
-            self.stack.resize(frame + WINDOW + (frame / 8).max(WINDOW / 2), 0);
+            self.stack.resize(frame + WINDOW + (frame / 8).max(WINDOW / 2), Cell(0));
             self.poll_soon();
         }
     }
@@ -261,7 +261,7 @@ impl Machine {
     /// Whether the clause that called the running builtin has made no choicepoint, but for its own alternatives.
     pub fn is_caller_deterministic(&self) -> bool {
         let (frame, _) = unpack_continuation(self.stack[self.control.frame]);
-        let older = Cell(self.stack[frame + usize::from(BARRIER)]).index();
+        let older = self.stack[frame + usize::from(BARRIER)].index();
         let is_own =
             |choice: &Choice| choice.frame as usize == frame && matches!(choice.kind, Kind::Clause | Kind::Scan);
         self.control.choices.iter().skip(older).all(is_own)

@@ -58,7 +58,7 @@ impl Machine {
         let end = self.control.frame + usize::from(FIRST_ARG) + self.arity();
         let roots = self.find_roots(end);
         let mut marker = Marker::new(&self.heap);
-        roots.slots.iter().for_each(|slot| marker.mark(&self.heap, Cell(self.stack[slot])));
+        roots.slots.iter().for_each(|slot| marker.mark(&self.heap, self.stack[slot]));
         marker.mark_own_roots(&self.heap);
         let forwarding = self.slide_with_solver(marker, &mut tops);
 
@@ -69,11 +69,11 @@ impl Machine {
         let mut header_end = 0;
         for (position, word) in self.stack[..end].iter_mut().enumerate() {
             if roots.slots.contains(position) {
-                *word = forwarding.cell(Cell(*word)).0;
+                *word = forwarding.cell(*word);
             } else if roots.frames.contains(position) {
                 header_end = position + usize::from(FIRST_ARG);
-            } else if position >= header_end && Cell(*word).tag() != tag::INT && !Cell(*word).is_atomic() {
-                *word = Cell::atom(known::ELLIPSIS).0;
+            } else if position >= header_end && word.tag() != tag::INT && !word.is_atomic() {
+                *word = Cell::atom(known::ELLIPSIS);
             }
         }
         if self.db.code.retired.count() > 0 {
@@ -131,7 +131,7 @@ impl Machine {
     pub(super) fn sweep_atoms(&mut self) {
         let mut marks = self.heap.atoms.begin_marking();
         let end = self.control.frame + usize::from(FIRST_ARG) + self.arity();
-        self.stack[..end].iter().for_each(|&word| Cell(word).mark(&mut marks));
+        self.stack[..end].iter().for_each(|word| word.mark(&mut marks));
         self.heap.mark_atoms(&mut marks);
         self.db.mark_atoms(&mut marks);
         self.bags.mark_atoms(&mut marks);
@@ -163,7 +163,7 @@ impl Machine {
 }
 
 /// Adds the code that the frames and choicepoints of some stacks may go on with. Their registers are at a call.
-fn find_code(code: &Code, stack: &[u64], control: &Control, in_use: &mut InUse) {
+fn find_code(code: &Code, stack: &[Cell], control: &Control, in_use: &mut InUse) {
     let mut frames = Positions::below(stack.len());
     let mut add_callers = |in_use: &mut InUse, mut frame: usize| {
         let mut node = FAIL;

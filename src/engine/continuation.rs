@@ -19,7 +19,7 @@ impl Machine {
         let (mut frame, mut node) = unpack_continuation(self.stack[self.control.frame]);
         let mut parts = Vec::new();
         while node != STOP {
-            let slot = |m: &Self, slot| Cell(m.stack[frame + usize::from(slot)]);
+            let slot = |m: &Self, slot| m.stack[frame + usize::from(slot)];
             let functor = self.db.code.rule_of(node).map(|rule| self.db.code.entries[rule.pred as usize].functor);
             let resume_at = &self.db.code.nodes[node as usize];
             let (is_done, is_in_goal) = (matches!(resume_at, Node::Proceed), matches!(resume_at, Node::Leave { .. }));
@@ -71,9 +71,9 @@ impl Machine {
         }
         let (node, first) = self.checked_frame(part).ok_or_else(|| Error::wrong_type("continuation", part))?;
         let (base, size) = (self.control.frame, self.db.code.frame_size(node));
-        self.stack[base + 1..base + size].fill(Cell::small(self.control.choices.len() as i64).0);
+        self.stack[base + 1..base + size].fill(Cell::small(self.control.choices.len() as i64));
         for (index, &slot) in (first..).zip(self.db.code.live_slots(node).iter()) {
-            self.stack[base + usize::from(slot)] = self.heap.at(index).0;
+            self.stack[base + usize::from(slot)] = self.heap.at(index);
         }
         (self.control.node, self.transferred) = (node, true);
         Ok(true)

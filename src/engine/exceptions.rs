@@ -170,7 +170,7 @@ impl Machine {
     fn schedule_cleanup(&mut self, index: usize, reason: Cell) {
         let choice = self.control.choices[index];
         if choice.kind == Kind::Cleanup {
-            let handler = Cell(self.stack[choice.frame as usize + usize::from(FIRST_ARG) + 1]);
+            let handler = self.stack[choice.frame as usize + usize::from(FIRST_ARG) + 1];
             let goal = self.heap.new_named("$run_cleanup", &[handler, reason]);
             self.schedule(goal);
             self.limits.cleanups_due += 1;

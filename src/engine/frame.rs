@@ -3,7 +3,7 @@
 use crate::db::code::{Arg, CONTINUATION, Moves, NodeId, Pat, Shape, Slot, Template};
 use crate::term::{Cell, Heap, tag};
 
-pub(super) type Word = std::cell::Cell<u64>;
+pub(super) type Word = std::cell::Cell<Cell>;
 
 /// Every `Slot` is in bounds, so only moving to another frame needs a check.
 pub(super) const WINDOW: usize = Slot::MAX as usize + 1;
@@ -12,16 +12,21 @@ pub(super) const WINDOW: usize = Slot::MAX as usize + 1;
 pub(super) struct Frame<'a>(&'a [Word; WINDOW]);
 
 #[inline(always)]
-pub(super) fn pack_continuation(frame: usize, node: NodeId) -> u64 {
-    (frame as u64) << 32 | u64::from(node)
+pub(super) fn pack_continuation(frame: usize, node: NodeId) -> Cell {
+    Cell((frame as u64) << 32 | u64::from(node))
 }
 
 #[inline(always)]
-pub(super) fn unpack_continuation(word: u64) -> (usize, NodeId) {
+pub(super) fn unpack_continuation(Cell(word): Cell) -> (usize, NodeId) {
     ((word >> 32) as usize, word as NodeId)
 }
 
-pub(super) fn as_words(stack: &mut [u64]) -> &[Word] {
+/// It starts as zeros, whose pages the system provides only when they are used.
+pub(super) fn new_stack() -> Vec<Cell> {
+    vec![0; 2 * WINDOW].into_iter().map(Cell).collect()
+}
+
+pub(super) fn as_words(stack: &mut [Cell]) -> &[Word] {
     std::cell::Cell::from_mut(stack).as_slice_of_cells()
 }
 
@@ -36,17 +41,17 @@ impl<'a> Frame<'a> {
 
     #[inline(always)]
     pub fn get(self, slot: Slot) -> Cell {
-        Cell(self.0[usize::from(slot)].get())
+        self.0[usize::from(slot)].get()
     }
 
     #[inline(always)]
     pub fn set(self, slot: Slot, cell: Cell) {
-        self.0[usize::from(slot)].set(cell.0);
+        self.0[usize::from(slot)].set(cell);
     }
 
     #[inline(always)]
-    pub fn continuation(self) -> u64 {
-        self.get(CONTINUATION).0
+    pub fn continuation(self) -> Cell {
+        self.get(CONTINUATION)
     }
 
     #[inline(always)]

@@ -17,7 +17,7 @@ use crate::term::{Cell, ParkedHeap};
 pub(super) struct Stacks {
     heap: ParkedHeap,
     solver: Solver,
-    pub stack: Vec<u64>,
+    pub stack: Vec<Cell>,
     pub control: Control,
     pub scans: SideStack<Scan>,
     retries: SideStack<Resume>,
@@ -32,7 +32,7 @@ impl Stacks {
     fn mark_atoms(&self, marks: &mut Marks) {
         self.heap.mark_atoms(marks);
         self.bags.mark_atoms(marks);
-        self.stack.iter().for_each(|&word| Cell(word).mark(marks));
+        self.stack.iter().for_each(|word| word.mark(marks));
     }
 }
 
@@ -102,7 +102,7 @@ impl Machine {
         let mut stacks = Stacks {
             heap: ParkedHeap::default(),
             solver: Solver::default(),
-            stack: vec![0; 2 * frame::WINDOW],
+            stack: frame::new_stack(),
             control: Control::new(),
             scans: SideStack::new(),
             retries: SideStack::new(),

@@ -43,14 +43,14 @@ impl Machine {
     pub fn start(&mut self, goal: Cell) -> Query {
         let (barrier, frame) = (self.control.choices.len(), self.control.stack_top);
         self.make_room(frame);
-        self.stack[frame + usize::from(FIRST_ARG)] = goal.0;
+        self.stack[frame + usize::from(FIRST_ARG)] = goal;
         self.control.push(&mut self.heap, Kind::Barrier, STOP, frame, frame + self.db.code.frame_size(STOP));
         Query { barrier, frame, started: false.into(), is_paused: false.into() }
     }
 
     /// The query's goal, with the bindings of its current answer. Any earlier cell for it may have moved.
     pub fn goal_of(&self, query: &Query) -> Cell {
-        Cell(self.stack[query.frame + usize::from(FIRST_ARG)])
+        self.stack[query.frame + usize::from(FIRST_ARG)]
     }
 
     /// Runs the newest query to its next answer.

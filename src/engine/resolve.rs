@@ -133,7 +133,7 @@ impl Machine {
             return Err(Error::resource("database"));
         }
         self.db.intern(&mut self.heap.atoms, module, head.name, arity);
-        self.stack[self.control.frame + usize::from(FIRST_ARG)] = self.heap.qualify(module, closure).0;
+        self.stack[self.control.frame + usize::from(FIRST_ARG)] = self.heap.qualify(module, closure);
         Ok(())
     }
 }

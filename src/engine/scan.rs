@@ -1,5 +1,7 @@
 //! Scans over indexed clauses, on behalf of calls and of builtins such as `clause/2`.
 
+use std::ops::Range;
+
 use smallvec::SmallVec;
 
 use super::Machine;
@@ -37,45 +39,34 @@ impl Machine {
     pub fn scan_clauses(&mut self, pred: PredId, head: Cell, extra: &[Cell], attempt: Attempt) -> Result<bool> {
         let own = self.heap.as_compound(head).map_or(&[][..], |head| self.heap.args(head));
         let slots = &mut self.stack[self.control.frame + usize::from(FIRST_ARG)..];
-        slots.iter_mut().zip(own.iter().chain(extra)).for_each(|(slot, arg)| *slot = arg.0);
+        slots.iter_mut().zip(own.iter().chain(extra)).for_each(|(slot, arg)| *slot = *arg);
         self.begin_scan(pred, extra.len(), attempt, false)
     }
 
+    /// Where the arguments of a scan are in the stack. They are dereferenced when it begins.
     #[inline(always)]
-    fn scanned_args(&self, pred: PredId) -> SmallVec<[Cell; 8]> {
-        let slots = &self.stack[self.control.frame + usize::from(FIRST_ARG)..][..self.db.pred(pred).arity];
-        let deref = |&word: &u64| self.heap.deref(Cell(word));
-        if slots.len() > 8 {
-            return slots.iter().map(deref).collect();
-        }
-        // Filling an array is much cheaper than pushing.
-        let mut args = [Cell::NIL; 8];
-        args.iter_mut().zip(slots).for_each(|(arg, word)| *arg = deref(word));
-        SmallVec::from_buf_and_len(args, slots.len())
+    fn scanned_args(&self, pred: PredId) -> Range<usize> {
+        let first = self.control.frame + usize::from(FIRST_ARG);
+        first..first + self.db.pred(pred).arity
     }
 
     #[inline(always)]
     fn begin_scan(&mut self, pred: PredId, extra: usize, attempt: Attempt, is_call: bool) -> Result<bool> {
         self.sweep_if_due(pred);
-        let (args, generation) = (self.scanned_args(pred), self.db.generation);
+        let (slots, generation) = (self.scanned_args(pred), self.db.generation);
+        let (end, args) = (slots.end + extra, &mut self.stack[slots]);
+        args.iter_mut().for_each(|arg| *arg = self.heap.deref(*arg));
         let heap = Block(self.heap.slice(0, self.heap.top()));
         if self.db.pred(pred).incremental {
-            self.db.watches.read(pred, heap, &args);
+            self.db.watches.read(pred, heap, args);
         }
-        let Some((position, cursor)) = self.db.clauses_mut(pred).open(heap, &args, generation, is_call) else {
+        let Some((position, cursor)) = self.db.clauses_mut(pred).open(heap, args, generation, is_call) else {
             return Ok(false);
         };
         if !cursor.is_done() {
             let target =
                 self.scans.push(self.control.choices.len(), Scan { pred, caller: self.control.pred, cursor, attempt });
-            let frame = self.control.frame;
-            self.control.push(
-                &mut self.heap,
-                Kind::Scan,
-                target,
-                frame,
-                frame + usize::from(FIRST_ARG) + args.len() + extra,
-            );
+            self.control.push(&mut self.heap, Kind::Scan, target, self.control.frame, end);
         }
         self.attempt_clause(attempt, pred, position)
     }
@@ -86,7 +77,7 @@ impl Machine {
         const LARGE: usize = 64;
         let source = &self.db.pred(pred).clauses.get(position).source;
         if source.cells.len() > LARGE
-            && source.clashes(Block(self.heap.slice(0, self.heap.top())), &self.scanned_args(pred))
+            && source.clashes(Block(self.heap.slice(0, self.heap.top())), &self.stack[self.scanned_args(pred)])
         {
             return Ok(false);
         } else if !self.heap.make_room(source.cells.len()) {
@@ -99,9 +90,9 @@ impl Machine {
         let Scan { pred, caller, attempt, .. } = self.scans.entries[target as usize].1;
         (self.control.pred, self.control.node) = (caller, ENTER);
         self.tick()?;
-        let args = self.scanned_args(pred);
+        let args = &self.stack[self.scanned_args(pred)];
         let cursor = &mut self.scans.entries[target as usize].1.cursor;
-        let position = self.db.clauses_mut(pred).advance(cursor, Block(self.heap.slice(0, self.heap.top())), &args);
+        let position = self.db.clauses_mut(pred).advance(cursor, Block(self.heap.slice(0, self.heap.top())), args);
         if cursor.is_done() {
             self.control.pop(&mut self.heap);
         }
@@ -131,8 +122,9 @@ impl Machine {
         if self.db.pred(pred).transparent {
             module = self.db.in_context(&mut self.heap.atoms, module, context);
         }
-        let goal = self.heap.new_callable(name, &self.scanned_args(pred));
-        let barrier = Cell(self.stack[self.control.frame + usize::from(BARRIER)]);
+        let args = &self.stack[self.scanned_args(pred)];
+        let goal = self.heap.new_callable(name, args);
+        let barrier = self.stack[self.control.frame + usize::from(BARRIER)];
         let clause = self.heap.import(&source.cells);
         self.run_instead("$interpret", &[clause, goal, Cell::atom(module), barrier])
     }
@@ -147,10 +139,10 @@ impl Machine {
             self.heap.import(&source.cells);
         }
         let slots = &self.stack[self.control.frame + usize::from(FIRST_ARG)..];
-        for (own, &word) in own.iter().zip(slots) {
+        for (own, &arg) in own.iter().zip(slots) {
             let unifies = match own.is_atomic() {
-                true => self.heap.unify_atomic(Cell(word), *own),
-                false => self.heap.unify(own.shifted(base), Cell(word)),
+                true => self.heap.unify_atomic(arg, *own),
+                false => self.heap.unify(own.shifted(base), arg),
             };
             if !unifies {
                 return None;

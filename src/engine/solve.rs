@@ -129,7 +129,7 @@ pub(super) fn solve<const WATCHED: bool, const PROFILED: bool>(
                 let call: &Call = $call;
                 let callee_base = control.stack_top.max(base + usize::from(call.size));
                 let Some(callee) = Frame::at(stack, callee_base) else { leave!(Exit::Grow) };
-                callee.set(CONTINUATION, Cell($continuation));
+                callee.set(CONTINUATION, $continuation);
                 frame.pass(heap, &call.args, callee);
                 (base, frame) = (callee_base, callee);
             }};

@@ -117,6 +117,10 @@ impl Console {
         self.out.position.column = self.shared_column(c.encode_utf8(&mut [0; 4]));
     }
 
+    pub(super) fn note_printable_input(&mut self, count: usize) {
+        self.out.position.column += count as u64;
+    }
+
     pub(super) fn prepare_for_input(&mut self) -> Result<(), Fault> {
         if self.terminals[0] && !self.is_waiting_for_input {
             self.is_waiting_for_input = true;

@@ -237,9 +237,17 @@ impl Reader<'_> {
         text: &mut String,
         mut is_last: impl FnMut(char) -> bool,
     ) -> Result<Option<char>, Fault> {
-        for _ in 0..CHARS_PER_PAUSE {
+        let pause_at = text.len() + CHARS_PER_PAUSE;
+        while text.len() < pause_at {
+            let mut has_ended = false;
+            let plain = self.plain_text(0, |c| {
+                has_ended = is_last(c);
+                has_ended
+            });
+            text.push_str(plain);
+            self.pass_plain(plain.len());
             match self.get_char()? {
-                Some(c) if !is_last(c) => text.push(c),
+                Some(c) if !has_ended && !is_last(c) => text.push(c),
                 last => return Ok(last),
             }
         }
@@ -304,7 +312,8 @@ impl Reader<'_> {
     ///
     /// Stopping early keeps a line of many terms from being looked at once for each of them.
     pub fn look_at_line(&mut self, ahead: &mut Lookahead) -> Result<(), Fault> {
-        for _ in 0..CHARS_PER_PAUSE {
+        let pause_at = ahead.text.len() + CHARS_PER_PAUSE;
+        while ahead.text.len() < pause_at {
             let follows_stop = ahead.text.ends_with('.');
             match self.look_at_char(ahead)? {
                 None | Some('\n') => {
@@ -313,7 +322,12 @@ impl Reader<'_> {
                 }
                 Some('%') => ahead.may_be_comment = true,
                 Some(' ' | '\t') if follows_stop && !ahead.may_be_comment => return Ok(()),
-                Some(_) => {}
+                Some('.') => {}
+                Some(_) => {
+                    let plain = self.plain_text(ahead.bytes, |c| matches!(c, '.' | '%'));
+                    ahead.text.push_str(plain);
+                    ahead.bytes += plain.len();
+                }
             }
         }
         Err(Fault::Paused)
@@ -321,7 +335,15 @@ impl Reader<'_> {
 
     /// Reads `text`, which is the start of what has been looked at.
     pub fn consume(&mut self, text: &str) -> Result<(), Fault> {
-        text.chars().try_for_each(|_| self.get_char().map(drop))
+        let mut rest = text.chars();
+        loop {
+            let plain = self.plain_text(0, |_| rest.next().is_none()).len();
+            self.pass_plain(plain);
+            if rest.next().is_none() {
+                return Ok(());
+            }
+            self.get_char()?;
+        }
     }
 
     /// Notes that the end has been read.
@@ -350,6 +372,27 @@ impl Reader<'_> {
         self.input.position.pass(c);
         if let Some(console) = &mut self.console {
             console.note_input(c);
+        }
+    }
+
+    /// The printable ASCII that is buffered `offset` bytes ahead, which needs no decoding, up to a character that `ends` it.
+    #[inline]
+    fn plain_text(&self, offset: usize, mut ends: impl FnMut(char) -> bool) -> &str {
+        let is_bytewise = !self.input.settings.encoding.is_utf16() && !self.input.expects_mark;
+        let bytes = self.unread().get(offset..).filter(|_| is_bytewise).unwrap_or_default();
+        let bytes = &bytes[..bytes.len().min(CHARS_PER_PAUSE)];
+        let end = bytes.iter().position(|&byte| !matches!(byte, b' '..=b'~') || ends(byte.into()));
+        str::from_utf8(&bytes[..end.unwrap_or(bytes.len())]).unwrap_or_default()
+    }
+
+    /// Reads so many characters of `plain_text`.
+    #[inline]
+    fn pass_plain(&mut self, count: usize) {
+        self.input.next += count;
+        self.input.position.bytes += count as u64;
+        self.input.position.pass_printable(count);
+        if let Some(console) = &mut self.console {
+            console.note_printable_input(count);
         }
     }
 

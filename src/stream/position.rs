@@ -34,6 +34,13 @@ impl Position {
         };
     }
 
+    /// Moves over characters that each take one column.
+    #[inline]
+    pub fn pass_printable(&mut self, count: usize) {
+        self.chars += count as u64;
+        self.column += count as u64;
+    }
+
     #[inline]
     pub fn pass_text(&mut self, text: &str) {
         text.chars().for_each(|c| self.pass(c));

@@ -226,7 +226,8 @@ impl Heap {
         if var.index() < self.boundary {
             self.trail.push(Change { place: var.index(), old: var });
         }
-        if var.tag() == tag::ATTRIBUTED {
+        // One bit tells the two kinds of variable apart.
+        if var.0 & tag::ATTRIBUTED != 0 {
             self.wake(var);
         }
     }

@@ -9,6 +9,13 @@ pub struct Stored {
     pub cells: Box<[Cell]>,
 }
 
+/// Lets a table of stored terms be searched without making one.
+impl std::borrow::Borrow<[Cell]> for Stored {
+    fn borrow(&self) -> &[Cell] {
+        &self.cells
+    }
+}
+
 impl Stored {
     pub fn bytes(&self) -> usize {
         size_of_val(&*self.cells) + 32

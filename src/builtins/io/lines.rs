@@ -172,7 +172,7 @@ fn copy(m: &mut Machine, mut left: usize) -> Result<bool> {
 
 /// A line, and the newline that ended it, if one did.
 fn read_line(m: &mut Machine, stream: Cell) -> Result<(String, Option<char>)> {
-    let mut line = String::new();
+    let mut line = String::with_capacity(64);
     let newline =
         reading_into(m, input_stream(m, stream)?, &mut line, |reader, line| reader.read_until(line, |c| c == '\n'))?;
     Ok((line, newline))

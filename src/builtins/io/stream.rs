@@ -296,6 +296,7 @@ fn keep_crlf(m: &mut Machine, id: StreamId, is_kept: bool) -> Result<()> {
 
 fn read_to_full_stop(m: &mut Machine, id: StreamId, dialect: Dialect) -> Result<(String, Position)> {
     let (mut ahead, mut search) = (Lookahead::default(), ClauseEnd::in_dialect(dialect));
+    ahead.text.reserve(64);
     let end = loop {
         looking(m, id, &mut ahead, |reader, ahead| reader.look_at_line(ahead))?;
         let end = search.find(&ahead.text);

@@ -35,8 +35,8 @@ pub(super) const BUILTINS: &[Builtin] = &[
         },
     ),
     Builtin::new("$table_add(+Table, +Answer)", "Adds Answer to Table. Succeeds if that can take no more.", |m| {
-        let (table, answer) = (table(m, 0)?, variant_form(m, m.arg(1))?);
-        Ok(with_room(m)?.add(table, answer))
+        let table = table(m, 0)?;
+        with_variant_form(m, m.arg(1), |m, answer| Ok(with_room(m)?.add(table, answer)))
     }),
     Builtin::new("$table_overflows(+Table, +Answer, +Most)", "Answer would be one more than Most.", |m| {
         let (table, answer, most) = (table(m, 0)?, variant_form(m, m.arg(1))?, m.heap.natural(m.arg(2))?);
@@ -45,7 +45,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new("$table_close(+Table, +Answer)", "Adds Answer to Table as its last.", |m| {
         let (table, answer) = (table(m, 0)?, variant_form(m, m.arg(1))?);
         let tables = m.state::<Tables>();
-        tables.add(table, answer);
+        tables.add(table, &answer.cells);
         tables.close(table);
         Ok(true)
     }),
@@ -53,9 +53,11 @@ pub(super) const BUILTINS: &[Builtin] = &[
         Ok(arguments::is_larger(&m.heap, m.arg(0), m.heap.natural(m.arg(1))?.min(m.limits.memory()), usize::MAX))
     }),
     Builtin::new("$table_best(+Table, +Keys, -Answer)", "Answer is the aggregated answer for Keys so far.", |m| {
-        let (table, keys, answer) = (table(m, 0)?, variant_form(m, m.arg(1))?, m.arg(2));
-        let (tables, heap) = m.state_and_heap::<Tables>();
-        Ok(tables.best(table, &keys).is_some_and(|best| unify_stored(heap, answer, best)))
+        let (table, answer) = (table(m, 0)?, m.arg(2));
+        with_variant_form(m, m.arg(1), |m, keys| {
+            let (tables, heap) = m.state_and_heap::<Tables>();
+            Ok(tables.best(table, keys).is_some_and(|best| unify_stored(heap, answer, best)))
+        })
     }),
     Builtin::new("$table_replace(+Table, +Keys, +Answer)", "Makes Answer the aggregated answer for Keys.", |m| {
         let (table, keys, answer) = (table(m, 0)?, variant_form(m, m.arg(1))?, variant_form(m, m.arg(2))?);
@@ -165,16 +167,26 @@ fn with_call(
         m.state::<Tables>().abolish(outdated);
     }
     let Some([module, head]) = m.heap.args_of(m.arg(0), known::COLON) else { return Ok(false) };
-    let (mut cells, mut large) = (std::mem::take(&mut m.state::<Tables>().scratch), arguments::Found::new());
+    let mut large = arguments::Found::new();
     let result = arguments::with_handles(m, head, &mut large, large_arguments).and_then(|head| {
         let call = if large.is_empty() { m.arg(0) } else { m.heap.new_compound(known::COLON, &[module, head]) };
-        write_variant_form(m, call, &mut cells)?;
-        work(m, call, &cells, &mut large)
+        with_variant_form(m, call, |m, cells| work(m, call, cells, &mut large))
     });
-    let tables = m.state::<Tables>();
-    tables.calls.large.release(large.iter().map(|&[_, handle]| handle));
+    m.state::<Tables>().calls.large.release(large.iter().map(|&[_, handle]| handle));
+    result
+}
+
+/// Lends `work` the variant form of a term. Most are only looked up, so none is allocated.
+#[inline]
+fn with_variant_form(
+    m: &mut Machine,
+    term: Cell,
+    work: impl FnOnce(&mut Machine, &[Cell]) -> Result<bool>,
+) -> Result<bool> {
+    let mut cells = std::mem::take(&mut m.state::<Tables>().scratch);
+    let result = write_variant_form(m, term, &mut cells).and_then(|()| work(m, &cells));
     if cells.capacity() <= 1 << 12 {
-        tables.scratch = cells;
+        m.state::<Tables>().scratch = cells;
     }
     result
 }
@@ -264,10 +276,11 @@ fn report(m: &mut Machine, status: Status) -> Result<bool> {
         Status::New(table) => (known::NEW, table),
         Status::Incomplete(table) => (known::INCOMPLETE, table),
         Status::Answered(answers) => {
-            return m.each(0..answers.len(), move |m, place| {
-                let [_, answer, status] = m.args();
-                Ok(unify_stored(&mut m.heap, answer, &answers[place]) && m.unify(status, known::ANSWERED)?)
-            });
+            return Ok(m.unify(m.arg(2), known::ANSWERED)?
+                && m.each(0..answers.len(), move |m, place| {
+                    let answer = m.arg(1);
+                    Ok(unify_stored(&mut m.heap, answer, &answers[place]))
+                })?);
         }
     };
     let status = m.heap.new_compound(name, &[Cell::small(table as i64)]);

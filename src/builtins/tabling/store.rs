@@ -106,7 +106,7 @@ pub struct Tables {
     bytes: usize,
     /// The flag `table_space`, if it has been set.
     pub space: Option<usize>,
-    /// Reused for calls.
+    /// Reused for the variant forms of calls and answers.
     pub scratch: Vec<Cell>,
 }
 
@@ -176,11 +176,14 @@ impl Tables {
     }
 
     /// Adds an answer unless the table has it, and says whether the table can take no more.
-    pub fn add(&mut self, table: TableId, answer: Stored) -> bool {
-        let (bytes, filling) = (answer.bytes(), &mut self.filling[table]);
+    pub fn add(&mut self, table: TableId, answer: &[Cell]) -> bool {
+        let filling = &mut self.filling[table];
         if let (Answers::All(set), false) = (&mut filling.answers, filling.is_closed) {
-            filling.is_closed = *answer.cells == [Cell::NIL];
-            if set.insert(answer) {
+            filling.is_closed = answer == [Cell::NIL];
+            if !set.contains(answer) {
+                let answer = Stored { cells: answer.into() };
+                let bytes = answer.bytes();
+                set.insert(answer);
                 self.answered(table, bytes);
             }
         }
@@ -197,7 +200,7 @@ impl Tables {
     }
 
     /// The best answer so far for these values of the arguments that are not aggregated.
-    pub fn best(&self, table: TableId, keys: &Stored) -> Option<&Stored> {
+    pub fn best(&self, table: TableId, keys: &[Cell]) -> Option<&Stored> {
         let Answers::Best { log, places } = &self.filling[table].answers else { return None };
         log[*places.get(keys)?].as_ref()
     }

@@ -5,7 +5,7 @@ use crate::db;
 use crate::engine::{Builtin, Machine, Retry};
 use crate::error::{Error, Result};
 use crate::number::BigInt;
-use crate::term::{Cell, View};
+use crate::term::{Cell, Heap, View};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new(
@@ -64,6 +64,8 @@ fn skip_cells(m: &mut Machine) -> Result<bool> {
 fn memberchk(m: &mut Machine) -> Result<bool> {
     let [element, list] = m.args();
     let (key, mut rest) = (m.heap.key(element), list);
+    // Most searches are for a pair with a known key, which one look rules out.
+    let inner_key = first_constant(&m.heap, element);
     // A list longer than the heap is cyclic.
     for _ in 0..=m.heap.top() {
         let Some((head, tail)) = m.heap.as_cons(rest) else {
@@ -75,7 +77,9 @@ fn memberchk(m: &mut Machine) -> Result<bool> {
         };
         if head == element {
             return Ok(true);
-        } else if element.is_var() || head.is_var() || m.heap.key(head) == key {
+        }
+        let may_match = || inner_key.is_none_or(|wanted| first_constant(&m.heap, head).is_none_or(|own| own == wanted));
+        if element.is_var() || head.is_var() || (m.heap.key(head) == key && may_match()) {
             let snapshot = m.heap.snapshot();
             let unified = m.heap.unify(element, head);
             if unified && m.heap.woken.is_empty() {
@@ -91,6 +95,13 @@ fn memberchk(m: &mut Machine) -> Result<bool> {
         rest = tail;
     }
     Err(Error::wrong_type("list", list))
+}
+
+/// The first argument of a compound, if that is atomic.
+#[inline(always)]
+fn first_constant(heap: &Heap, term: Cell) -> Option<Cell> {
+    let compound = heap.as_compound(term).filter(|compound| compound.arity > 0)?;
+    Some(heap.arg(compound, 0)).filter(|arg| arg.is_atomic())
 }
 
 fn between(m: &mut Machine) -> Result<bool> {

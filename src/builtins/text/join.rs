@@ -122,13 +122,20 @@ fn join(m: &mut Machine, pieces: Cell, separator: Option<Cell>, whole: Cell, kin
     for position in 0..count {
         let Some((piece, tail)) = m.heap.as_cons(rest).filter(|(piece, _)| !piece.is_var()) else { break };
         let glue = glue.as_deref().filter(|_| position > 0).unwrap_or("");
-        let piece = m.heap.atomic_text(piece, "text")?;
+        let (mut digits, text);
+        let piece: &str = if let Some(integer) = piece.as_small() {
+            digits = itoa::Buffer::new();
+            digits.format(integer)
+        } else {
+            text = m.heap.atomic_text(piece, "text")?;
+            &text
+        };
         if joined.capacity() - joined.len() < glue.len() + piece.len() {
             m.reserve(joined.len() + glue.len() + piece.len())?;
             joined.reserve((glue.len() + piece.len()).max(64));
         }
         joined.push_str(glue);
-        joined.push_str(&piece);
+        joined.push_str(piece);
         rest = tail;
     }
     let unknown = m.heap.as_cons(rest).map_or(rest, |(piece, _)| piece);
