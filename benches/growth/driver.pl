@@ -3,7 +3,7 @@
 :- use_module([library(aggregate), library(apply), library(assoc), library(dcg/basics), library(heaps), library(lists),
                library(pairs), library(rbtrees), library(readutil), library(time), library(ugraphs)]).
 :- dynamic fact/2, scratch/1, scratch/2.
-:- table doubled/2, below/1, chained/2.
+:- table doubled/2, below/1, chained/2, reached/2.
 
 sweep :-
     current_prolog_flag(argv, Arguments),
@@ -106,3 +106,5 @@ below(0).
 below(N) :- N > 0, M is N - 1, below(M).
 chained(_, 0).
 chained(Limit, N) :- chained(Limit, M), M < Limit, N is M + 1.
+reached(_, 1).
+reached(N, To) :- reached(N, From), between(1, 10, Step), To is From * Step mod N + 1.

@@ -253,7 +253,12 @@ impl Heap {
                 if !make_room(block, size) || (REPEAT == SHARE && !can_grow(&copies)) {
                     break;
                 }
-                block.extend_from_slice(self.slice(cell.index(), size));
+                if cell.is_cons() {
+                    // A copy of a known size needs no call.
+                    block.extend_from_slice(&self.pair(cell.index()));
+                } else {
+                    block.extend_from_slice(self.slice(cell.index(), size));
+                }
                 if REPEAT == SHARE {
                     copies.insert(cell, copy);
                 }
@@ -267,7 +272,7 @@ impl Heap {
             next += 1;
         }
         copied.variables = !marked.is_empty();
-        for var in marked {
+        for &var in &marked {
             self.set(var.index(), var);
         }
         (position >= block.len()).then_some(copied)
