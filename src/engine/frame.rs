@@ -201,9 +201,18 @@ impl<'a> Frame<'a> {
     }
 
     #[inline(never)]
-    fn unify_others(self, heap: &mut Heap, shape: &Shape, first: usize) -> bool {
-        for (position, pat) in &shape.others {
-            if !self.unify(heap, pat, heap.at(first + *position as usize)) {
+    fn unify_others(self, heap: &mut Heap, shape: &Shape, mut first: usize) -> bool {
+        let mut others = shape.others.iter();
+        while let Some((position, pat)) = others.next() {
+            let term = heap.at(first + *position as usize);
+            // The last part, such as the rest of a list, is entered with no call.
+            if let (Pat::Compound(inner), []) = (pat, others.as_slice())
+                && let term = heap.deref(term)
+                && !term.is_var()
+            {
+                let Some(inside) = self.take_apart(heap, inner, term) else { return false };
+                (first, others) = (inside, inner.others.iter());
+            } else if !self.unify(heap, pat, term) {
                 return false;
             }
         }

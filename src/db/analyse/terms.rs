@@ -7,8 +7,10 @@ use crate::db::code::{Arg, Chain, Expr, Operation, Operator, Pat, Shape, Slot, T
 use crate::term::{Cell, tag};
 
 /// Patterns and expressions are matched, and dropped, by recursion.
-const PATTERN_DEPTH: usize = 5;
+const PATTERN_DEPTH: usize = 5 * LEVEL;
 const EXPRESSION_DEPTH: usize = 24;
+/// The depth that a compound takes. A list cell that starts with a variable takes one, as puzzles have long rows of them.
+const LEVEL: usize = 4;
 
 #[derive(Clone, Copy, Default)]
 struct Variable {
@@ -174,13 +176,13 @@ impl<'a> Terms<'a> {
         }
         let checkpoint = self.checkpoint();
         let template = self.template(term);
-        if depth == 0 {
+        let Some(depth) = depth.checked_sub(if term.is_cons() && args[0].is_var() { 1 } else { LEVEL }) else {
             return Pat::Build(Box::new(template));
-        }
+        };
         self.undo(checkpoint);
         let (mut new, mut others) = (Vec::new(), Vec::new());
         for (position, &arg) in (0..).zip(args) {
-            match self.pat_within(arg, depth - 1) {
+            match self.pat_within(arg, depth) {
                 Pat::Void => {}
                 Pat::First(slot) => new.push((position, slot)),
                 other => others.push((position, other)),
