@@ -7,7 +7,7 @@ use super::choice::{Control, Kind};
 use super::frame::{WINDOW, unpack_continuation};
 use crate::atom::known;
 use crate::db::code::{Code, FAIL, FIRST_ARG, InUse, NodeId, STOP};
-use crate::term::{Cell, Marker, tag};
+use crate::term::{Cell, Marker};
 
 /// A set of positions in the frame stack.
 struct Positions(Vec<u64>);
@@ -72,7 +72,7 @@ impl Machine {
                 *word = forwarding.cell(*word);
             } else if roots.frames.contains(position) {
                 header_end = position + usize::from(FIRST_ARG);
-            } else if position >= header_end && word.tag() != tag::INT && !word.is_atomic() {
+            } else if position >= header_end && !word.is_atomic() {
                 *word = Cell::atom(known::ELLIPSIS);
             }
         }

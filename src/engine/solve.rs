@@ -5,13 +5,13 @@
 //! Every variable added to the loop costs a register: measure after each change.
 
 use super::choice::{Control, Kind, Tops};
+use super::closures::{qualify, spread_closure};
 use super::frame::{Frame, Word, pack_continuation, unpack_continuation};
+use super::inspection::run_inspection;
 use super::profile::Profile;
 use crate::arith;
-use crate::atom::{Atom, known};
 use crate::db::code::{
-    Accept, BARRIER, Branch, CONTINUATION, Call, Code, Dispatch, ENTER, Entry, FAIL, FIRST_ARG, Inspect, Inspection,
-    MAX_PREDICATE_ARITY, Node, NodeId, Other, Pat, PredId, Slot, Switch,
+    Accept, BARRIER, Branch, CONTINUATION, Call, Code, Dispatch, ENTER, FAIL, Node, NodeId, Other, PredId, Switch,
 };
 use crate::term::{Cell, Heap, OccursCheck, tag};
 
@@ -517,52 +517,6 @@ fn select_inside<'a>(switch: &'a Switch, frame: Frame, heap: &Heap) -> &'a Dispa
 }
 
 #[inline(never)]
-fn qualify(frame: Frame, heap: &mut Heap, mut mask: u32, module: Atom) {
-    while mask != 0 {
-        let slot = FIRST_ARG + mask.trailing_zeros() as Slot;
-        if heap.key(frame.get(slot)) != Cell::functor(known::COLON, 2) {
-            frame.set(slot, heap.qualify(module, frame.get(slot)));
-        }
-        mask &= mask - 1;
-    }
-}
-
-/// Turns the frame of a `call/N` into that of the goal that it makes, and returns the goal's entry.
-#[inline(never)]
-fn spread_closure(code: &Code, frame: Frame, heap: &Heap, entry: &Entry) -> Option<PredId> {
-    const QUALIFIED: Cell = Cell::functor(known::COLON, 2);
-    let extra = entry.functor.arity() - 1;
-    let (mut module, mut closure) = (entry.module, heap.deref(frame.get(FIRST_ARG)));
-    if closure.tag() == tag::STRUCT && heap.at(closure.index()) == QUALIFIED {
-        let [qualifier, inner] = heap.pair(closure.index() + 1);
-        (module, closure) = (heap.deref(qualifier).as_atom()?, heap.deref(inner));
-    }
-    if let Some(name) = closure.as_atom() {
-        let target = code.find(Cell::functor(name, extra), module)?;
-        // Moving a few slots too many is cheaper than counting them.
-        let mut shift = |slot| frame.set(slot, frame.get(slot + 1));
-        (FIRST_ARG..FIRST_ARG + 3).for_each(&mut shift);
-        if extra > 3 {
-            (FIRST_ARG + 3..FIRST_ARG + extra as Slot).for_each(shift);
-        }
-        return Some(target);
-    }
-    let closure = heap
-        .as_compound(closure)
-        .filter(|closure| closure.arity <= MAX_PREDICATE_ARITY && closure.functor() != QUALIFIED)?;
-    let target = code.find(Cell::functor(closure.name, closure.arity + extra), module)?;
-    let (own, extra) = (closure.arity as Slot, extra as Slot);
-    let shift = |offset| frame.set(FIRST_ARG + own + offset, frame.get(FIRST_ARG + 1 + offset));
-    match own {
-        0 => (0..extra).for_each(shift),
-        1 => {}
-        _ => (0..extra).rev().for_each(shift),
-    }
-    (FIRST_ARG..FIRST_ARG + own).zip(closure.first..).for_each(|(slot, index)| frame.set(slot, heap.at(index)));
-    Some(target)
-}
-
-#[inline(never)]
 fn soft_cut(control: &mut Control, heap: &mut Heap, index: usize, base: usize) {
     // In a resumed continuation the mark names no choicepoint of this frame.
     if let Some(choice) = control.choices.get_mut(index).filter(|choice| choice.frame as usize == base) {
@@ -571,32 +525,4 @@ fn soft_cut(control: &mut Control, heap: &mut Heap, index: usize, base: usize) {
             control.pop(heap);
         }
     }
-}
-
-/// `None` if the arguments are not of the usual kind.
-#[inline(never)]
-fn run_inspection(frame: Frame, heap: &mut Heap, inspect: &Inspect) -> Option<bool> {
-    let (first, second) = (frame.make(heap, &inspect.inputs[0]), frame.make(heap, &inspect.inputs[1]));
-    let output = |heap: &mut Heap, index: usize, value| match &inspect.outputs[index] {
-        Pat::First(slot) => {
-            frame.set(*slot, value);
-            true
-        }
-        pat => frame.unify_rarely(heap, pat, value),
-    };
-    let result = match inspect.what {
-        Inspection::Functor => {
-            let (name, arity) = match heap.as_compound(first) {
-                Some(compound) if compound.arity > 0 => (Cell::atom(compound.name), compound.arity),
-                _ => (Some(heap.deref(first)).filter(|term| term.is_atomic())?, 0),
-            };
-            return Some(output(heap, 0, name) && output(heap, 1, Cell::small(arity as i64)));
-        }
-        Inspection::Skeleton => {
-            let arity = heap.small_integer(second).filter(|arity| (1..256).contains(arity))?;
-            heap.new_skeleton(heap.deref(first).as_atom()?, arity as usize)
-        }
-        Inspection::Compare => Cell::order(heap.compare(first, second)),
-    };
-    Some(output(heap, 0, result))
 }

@@ -39,15 +39,17 @@ pub(super) const BUILTINS: &[Builtin] = &[
         with_variant_form(m, m.arg(1), |m, answer| Ok(with_room(m)?.add(table, answer)))
     }),
     Builtin::new("$table_overflows(+Table, +Answer, +Most)", "Answer would be one more than Most.", |m| {
-        let (table, answer, most) = (table(m, 0)?, variant_form(m, m.arg(1))?, m.heap.natural(m.arg(2))?);
-        Ok(m.state::<Tables>().is_too_many(table, &answer, most))
+        let (table, most) = (table(m, 0)?, m.heap.natural(m.arg(2))?);
+        with_variant_form(m, m.arg(1), |m, answer| Ok(m.state::<Tables>().is_too_many(table, answer, most)))
     }),
     Builtin::new("$table_close(+Table, +Answer)", "Adds Answer to Table as its last.", |m| {
-        let (table, answer) = (table(m, 0)?, variant_form(m, m.arg(1))?);
-        let tables = m.state::<Tables>();
-        tables.add(table, &answer.cells);
-        tables.close(table);
-        Ok(true)
+        let table = table(m, 0)?;
+        with_variant_form(m, m.arg(1), |m, answer| {
+            let tables = m.state::<Tables>();
+            tables.add(table, answer);
+            tables.close(table);
+            Ok(true)
+        })
     }),
     Builtin::new("$has_more_compounds(+Term, +Most)", "Term is made of more compounds than Most.", |m| {
         Ok(arguments::is_larger(&m.heap, m.arg(0), m.heap.natural(m.arg(1))?.min(m.limits.memory()), usize::MAX))

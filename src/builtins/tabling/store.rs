@@ -191,7 +191,7 @@ impl Tables {
     }
 
     /// Whether this answer would be one more than `most`.
-    pub fn is_too_many(&self, table: TableId, answer: &Stored, most: usize) -> bool {
+    pub fn is_too_many(&self, table: TableId, answer: &[Cell], most: usize) -> bool {
         matches!(&self.filling[table].answers, Answers::All(set) if set.len() >= most && !set.contains(answer))
     }
 
